@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS engine/include/tephra/base.h version_line REGEX "define TEPHRA_VERSION")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(tephra VERSION ${version} LANGUAGES C)
+
+option(TEPHRA_LUA "Build the Lua binding into the library" ON)
+option(TEPHRA_CLI "Build the tephra command" ${PROJECT_IS_TOP_LEVEL})
+option(TEPHRA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TEPHRA_WERROR "Treat compiler warnings as errors" OFF)
+set(TEPHRA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/options.cmake)
+include(cmake/embed.cmake)
+
+# Each part of the library compiles once, and joins both of these through tephra_add_part().
+add_library(tephra_static STATIC)
+add_library(tephra_shared SHARED)
+foreach(library tephra_static tephra_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME tephra)
+  target_include_directories(${library} PUBLIC engine/include)
+  target_link_libraries(${library} PRIVATE tephra_options)
+endforeach()
+if(WIN32)
+  set_target_properties(tephra_static PROPERTIES OUTPUT_NAME tephra_static)
+endif()
+
+add_subdirectory(engine)
+if(TEPHRA_LUA AND EXISTS ${PROJECT_SOURCE_DIR}/bindings/lua/CMakeLists.txt)
+  add_subdirectory(bindings/lua)
+endif()
+if(TEPHRA_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/bindings/cli/CMakeLists.txt)
+  add_subdirectory(bindings/cli)
+endif()
+if(TEPHRA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,5 @@
+foreach(system base draw assets particles render world)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${system}/CMakeLists.txt)
+    add_subdirectory(${system})
+  endif()
+endforeach()

@@ -1,0 +1,39 @@
+// A world's textures, as pixels in memory. Renderers mirror them by slot and revision.
+#ifndef TEPHRA_ASSETS_TEXTURES_H
+#define TEPHRA_ASSETS_TEXTURES_H
+
+#include "base/context.h"
+#include "base/handles.h"
+
+#include <tephra/draw.h>
+
+typedef struct tp_texture
+{
+    tephra_image image;
+    uint32_t references;
+    bool held_by_creator;
+} tp_texture;
+
+typedef struct tp_textures
+{
+    tp_context *context;
+    tp_handles handles;
+    uint32_t revisions;
+    tp_texture *soft_dot;
+} tp_textures;
+
+tephra_result tp_textures_init(tp_textures *textures, tp_context *context);
+void tp_textures_destroy(tp_textures *textures);
+
+/// Returns the null handle on failure.
+tephra_texture tp_textures_add(tp_textures *textures, uint32_t width, uint32_t height,
+                               const uint8_t *pixels);
+
+/// Drops the reference that tp_textures_add() gave; a second call does nothing.
+void tp_textures_disown(tp_textures *textures, tephra_texture handle);
+
+/// Adds a reference. The null handle gives the soft dot, and a stale one null.
+tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle);
+void tp_textures_release(tp_textures *textures, tp_texture *texture);
+
+#endif

@@ -1,0 +1,78 @@
+// What every system of one world shares: memory, messages and files.
+#ifndef TEPHRA_BASE_CONTEXT_H
+#define TEPHRA_BASE_CONTEXT_H
+
+#include <tephra/base.h>
+
+#if defined(__MINGW32__)
+#define TP_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
+#elif defined(__GNUC__)
+#define TP_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#else
+#define TP_PRINTF(string, first)
+#endif
+
+#define TP_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define TP_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define TP_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+enum
+{
+    TP_MESSAGE_SIZE = 1024,
+    TP_MESSAGES_KEPT = 64,
+    TP_CACHE_LINE = 64,
+};
+
+/// Of fixed size, so that running out of memory can still be reported.
+typedef struct tp_message_queue
+{
+    uint32_t first, count, lost;
+    char text[TP_MESSAGES_KEPT][TP_MESSAGE_SIZE];
+} tp_message_queue;
+
+typedef struct tp_context
+{
+    tephra_allocator allocator;
+    tephra_logger logger;
+    tephra_files files;
+    uint64_t bytes, allocations;
+    tephra_result last_result;
+    char last_error[TP_MESSAGE_SIZE];
+    tp_message_queue messages[TEPHRA_LOG_INFO]; // errors and warnings
+} tp_context;
+
+/// A zeroed allocator or null `files` means the system's.
+void tp_context_init(tp_context *context, tephra_allocator allocator, tephra_logger logger,
+                     const tephra_files *files);
+
+/// Uninitialised, aligned to 16 bytes. On failure it records the error and returns null.
+void *tp_allocate(tp_context *context, size_t size);
+void *tp_allocate_zeroed(tp_context *context, size_t size);
+/// Uninitialised, aligned to a cache line.
+void *tp_allocate_aligned(tp_context *context, size_t size);
+/// `size` is what was asked for. Null is ignored.
+void tp_release(tp_context *context, void *memory, size_t size);
+
+/// Grows the array at `*items` (a `T **`) to hold at least `needed`, and keeps its contents.
+bool tp_reserve(tp_context *context, void *items, size_t *capacity, size_t needed,
+                size_t item_size);
+
+/// Records why the current call fails, and returns `result`. Arguments may point at `last_error`.
+tephra_result tp_fail(tp_context *context, tephra_result result, const char *format, ...)
+    TP_PRINTF(3, 4);
+
+/// Tells the logger and queues the message for polling: for what no call can return.
+void tp_report(tp_context *context, tephra_log_level level, const char *format, ...)
+    TP_PRINTF(3, 4);
+
+const char *tp_poll_message(tp_context *context, tephra_log_level level);
+
+/// Copies a caller's descriptor over `ours`, which holds the defaults, as far as both reach. Fails
+/// if its `size` (the first member) shows that it did not start from `type`_default().
+tephra_result tp_read_desc(tp_context *context, void *ours, size_t our_size, const void *theirs,
+                           const char *type);
+
+/// The body of a tephra_*_init(): writes `defaults` to a descriptor of the caller's `size`.
+void tp_write_desc(void *theirs, size_t size, const void *defaults, size_t our_size);
+
+#endif

@@ -1,0 +1,24 @@
+// Comparing, hashing and suggesting the names that people type.
+#ifndef TEPHRA_BASE_NAMES_H
+#define TEPHRA_BASE_NAMES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+uint32_t tp_name_hash(const char *name);
+
+/// Finds the valid name nearest to a mistyped one. Start it as `{.typed = name}`.
+typedef struct tp_suggestion
+{
+    const char *typed;
+    const char *best;
+    int distance;
+    char text[192];
+} tp_suggestion;
+
+void tp_suggestion_offer(tp_suggestion *suggestion, const char *candidate);
+
+/// ` (did you mean "rate"?)`, or an empty string if nothing was offered.
+const char *tp_suggestion_text(tp_suggestion *suggestion);
+
+#endif

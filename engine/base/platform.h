@@ -1,0 +1,47 @@
+// Every system call that the library makes: platform_posix.c or platform_windows.c.
+#ifndef TEPHRA_BASE_PLATFORM_H
+#define TEPHRA_BASE_PLATFORM_H
+
+#include <tephra/base.h>
+
+/// The default tephra_allocator.
+void *tp_platform_allocate(void *user, size_t size, size_t alignment);
+void tp_platform_release(void *user, void *memory, size_t size);
+
+/// The default tephra_files.
+bool tp_platform_stat(void *user, const char *path, tephra_file_info *info);
+bool tp_platform_read(void *user, const char *path, void *buffer, size_t size);
+
+/// Seconds on a clock that never goes back.
+double tp_platform_seconds(void);
+
+uint32_t tp_platform_cpu_count(void);
+
+bool tp_platform_variable_is(const char *name, const char *value);
+
+typedef struct tp_thread
+{
+    void (*main)(void *argument);
+    void *argument;
+    uintptr_t native;
+} tp_thread;
+
+/// `thread` must stay where it is until it is joined.
+bool tp_thread_start(tp_thread *thread);
+void tp_thread_join(tp_thread *thread);
+void tp_thread_yield(void);
+
+/// A mutex and a condition variable.
+typedef struct tp_monitor
+{
+    uint64_t native[16];
+} tp_monitor;
+
+bool tp_monitor_init(tp_monitor *monitor);
+void tp_monitor_destroy(tp_monitor *monitor);
+void tp_monitor_lock(tp_monitor *monitor);
+void tp_monitor_unlock(tp_monitor *monitor);
+void tp_monitor_wait(tp_monitor *monitor);
+void tp_monitor_wake_all(tp_monitor *monitor);
+
+#endif

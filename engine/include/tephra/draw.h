@@ -1,0 +1,130 @@
+// Views, textures and the draw list, for the built-in renderers and for a host's own.
+#ifndef TEPHRA_DRAW_H
+#define TEPHRA_DRAW_H
+
+#include <tephra/base.h>
+
+enum
+{
+    TEPHRA_MAX_TEXTURE_SIDE = 8192,
+};
+
+/// A generation of 0 is the null handle.
+typedef struct tephra_texture
+{
+    uint32_t index, generation;
+} tephra_texture;
+
+/// Copies rows of sRGB bytes with linear alpha (RGBA, top row first). Returns null on failure.
+TEPHRA_API tephra_texture tephra_texture_create(tephra_world *world, uint32_t width,
+                                                uint32_t height, const uint8_t *pixels);
+
+/// Decodes a PNG, JPEG, TGA or BMP file's bytes. `name` starts the message of a failure.
+TEPHRA_API tephra_texture tephra_texture_decode(tephra_world *world, const char *name,
+                                                const void *bytes, size_t size);
+
+/// Gives up the creator's reference. The texture lasts while a definition uses it.
+TEPHRA_API void tephra_texture_release(tephra_world *world, tephra_texture texture);
+
+typedef struct tephra_image
+{
+    uint32_t slot;     ///< Small, and unique among the world's live textures.
+    uint32_t revision; ///< Changes when the slot's pixels do: upload again.
+    uint32_t width, height;
+    const uint8_t *pixels;
+} tephra_image;
+
+/// How colour c and alpha a (each the texture's times the particle's) change the target d.
+typedef enum tephra_blend
+{
+    TEPHRA_BLEND_ALPHA,         ///< c * a + d * (1 - a)
+    TEPHRA_BLEND_ADDITIVE,      ///< c * a + d
+    TEPHRA_BLEND_PREMULTIPLIED, ///< c + d * (1 - a)
+    TEPHRA_BLEND_OPAQUE,        ///< c where a is at least 0.5. Writes depth.
+} tephra_blend;
+
+typedef struct tephra_material
+{
+    tephra_blend blend;
+    const tephra_image *image; ///< Never null.
+} tephra_material;
+
+typedef enum tephra_clip_depth
+{
+    TEPHRA_CLIP_MINUS_ONE_TO_ONE, ///< OpenGL's default.
+    TEPHRA_CLIP_ZERO_TO_ONE,      ///< Direct3D's.
+} tephra_clip_depth;
+
+/// Matrices are column-major and multiply column vectors.
+typedef struct tephra_view
+{
+    uint32_t size;
+    tephra_clip_depth clip_depth;
+    bool reversed_z;
+    /// The world position that `view` takes as (0, 0, 0). Far from the world's origin, put the
+    /// camera's position here and leave the translation out of `view`.
+    tephra_position origin;
+    float view[16]; ///< A rotation and a translation.
+    float projection[16];
+    /// The scene's depth as a texture of the renderer's API, the size of the target, or 0. Sprites
+    /// behind it are hidden, so they can be drawn into a target that has no depth buffer.
+    uintptr_t scene_depth;
+} tephra_view;
+
+TEPHRA_API void tephra_view_init(tephra_view *view, size_t size);
+TEPHRA_DEFINE_DEFAULT(tephra_view)
+
+/// Sets `origin`, `view` and `projection` to a perspective camera with Y up, for the view's
+/// `clip_depth` and `reversed_z`. `fov` is vertical.
+TEPHRA_API void tephra_view_look_at(tephra_view *view, tephra_position eye, tephra_position target,
+                                    float fov, float aspect, float near_plane, float far_plane);
+
+typedef enum tephra_draw_kind
+{
+    TEPHRA_DRAW_SPRITES, ///< A quad that faces the camera for each instance.
+} tephra_draw_kind;
+
+typedef enum tephra_vertex_layout
+{
+    TEPHRA_LAYOUT_SPRITE, ///< tephra_sprite.
+} tephra_vertex_layout;
+
+/// Every number in a sprite is finite.
+typedef struct tephra_sprite
+{
+    float position[3]; ///< Relative to the draw list's `eye`.
+    float rotation;    ///< Anticlockwise.
+    float size[2];     ///< Full width and height.
+    uint16_t color[4]; ///< Half floats, not negative, and alpha at most 1.
+} tephra_sprite;
+
+TEPHRA_API float tephra_half_to_float(uint16_t half);
+
+/// One draw call. Skip an item whose kind or layout you do not know.
+typedef struct tephra_draw_item
+{
+    tephra_draw_kind kind;
+    tephra_vertex_layout layout;
+    const tephra_material *material;
+    size_t offset; ///< Bytes into the list's `vertices`.
+    uint32_t stride, count;
+} tephra_draw_item;
+
+typedef struct tephra_draw_list
+{
+    const tephra_draw_item *items; ///< In drawing order.
+    uint32_t item_count;
+    uint32_t sprite_count;
+    const void *vertices;
+    size_t vertex_bytes;
+    tephra_position eye;
+    float view_projection[16]; ///< From positions relative to `eye` to clip space.
+    tephra_vec3 right, up;     ///< The camera's axes in the world.
+} tephra_draw_list;
+
+/// Culls, sorts and batches for one view; call it again for each further view. The list is valid
+/// until the next call that draws, steps or changes this world. Returns null on failure.
+TEPHRA_API const tephra_draw_list *tephra_world_draw_list(tephra_world *world,
+                                                          const tephra_view *view);
+
+#endif

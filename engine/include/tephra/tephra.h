@@ -1,0 +1,26 @@
+// Tephra, a scriptable effects engine. This header includes the whole public API.
+//
+// Errors. A call that can fail returns a tephra_result, or a null pointer or handle, and
+// tephra_world_last_error() then says why. The world stays usable after any failure. Faults that
+// no call can return, such as a script error during a step, go to the logger and to
+// tephra_world_poll_message().
+//
+// Threads. Calls on one world, and on its renderers, must not overlap; any thread may make them.
+// Worlds share nothing. Every callback runs on the calling thread, except the tasks that the world
+// hands to tephra_jobs.
+//
+// Descriptors. Start each from its tephra_*_default() and leave `size` alone: it lets a later
+// library accept a descriptor from an earlier header. The library copies what it keeps.
+//
+// Units are metres, seconds and radians. Y is up, -Z is forward, and colours are linear.
+#ifndef TEPHRA_TEPHRA_H
+#define TEPHRA_TEPHRA_H
+
+#include <tephra/base.h>
+#include <tephra/definition.h>
+#include <tephra/draw.h>
+#include <tephra/effect.h>
+#include <tephra/module.h>
+#include <tephra/world.h>
+
+#endif

@@ -1,0 +1,93 @@
+// A world owns definitions, playing effects and the clock. Stepping one needs no GPU.
+#ifndef TEPHRA_WORLD_H
+#define TEPHRA_WORLD_H
+
+#include <tephra/base.h>
+
+enum
+{
+    TEPHRA_MAX_THREADS = 64,
+};
+
+typedef struct tephra_world_desc
+{
+    uint32_t size;
+    /// Threads that share a step, the calling one included: 1 (the default) to TEPHRA_MAX_THREADS.
+    /// With `jobs` the world starts none itself, and this only says how finely to split work.
+    uint32_t threads;
+    uint64_t seed;
+    /// Use AVX2 where the processor has it (the default). TEPHRA_CPU=portable in the environment
+    /// also turns it off.
+    bool simd;
+    /// The pack that a bare name means. Null: the first pack that the host names.
+    const char *default_pack;
+    tephra_allocator allocator; ///< Zero: the C library's.
+    tephra_logger logger;       ///< Zero: silent.
+    tephra_jobs jobs;           ///< Zero: the world's own threads.
+    const tephra_files *files;  ///< Null: the file system.
+} tephra_world_desc;
+
+TEPHRA_API void tephra_world_desc_init(tephra_world_desc *desc, size_t size);
+TEPHRA_DEFINE_DEFAULT(tephra_world_desc)
+
+/// Returns null on failure, and tells the descriptor's logger why. A null `desc` is the default.
+TEPHRA_API tephra_world *tephra_world_create(const tephra_world_desc *desc);
+
+/// Destroy the world's renderers first. Null is ignored.
+TEPHRA_API void tephra_world_destroy(tephra_world *world);
+
+/// Advances by `dt` seconds. 0 changes nothing; a negative, infinite or NaN `dt` is refused.
+/// A step over 0.25 s is cut into a bounded number of slices and ends in the steady state.
+TEPHRA_API tephra_result tephra_world_step(tephra_world *world, double dt);
+
+/// Why the latest failing call failed. Valid until the next call on this world.
+TEPHRA_API const char *tephra_world_last_error(const tephra_world *world);
+
+/// Takes the oldest unread error or warning of that level, or returns null. Valid until the next
+/// call on this world. The world keeps the first 64 unread of each level, then a count of the rest.
+TEPHRA_API const char *tephra_world_poll_message(tephra_world *world, tephra_log_level level);
+
+typedef struct tephra_camera
+{
+    tephra_position position, target;
+} tephra_camera;
+
+/// Levels of detail go by the distance from this camera. Until one is set, all are at full detail.
+TEPHRA_API tephra_result tephra_world_set_camera(tephra_world *world, const tephra_camera *camera);
+
+/// Null until a camera is set.
+TEPHRA_API const tephra_camera *tephra_world_camera(const tephra_world *world);
+
+/// Makes `origin` the new (0, 0, 0): it is subtracted from every effect, particle, point
+/// parameter and unread event, and from the camera.
+TEPHRA_API tephra_result tephra_world_shift_origin(tephra_world *world, tephra_position origin);
+
+/// The box round every live particle, sizes included. Returns false if there is none.
+TEPHRA_API bool tephra_world_bounds(const tephra_world *world, tephra_bounds *bounds);
+
+/// A digest of every particle. With one build on one CPU path, the same seed and calls give the
+/// same hash whatever the thread count.
+TEPHRA_API uint64_t tephra_world_hash(const tephra_world *world);
+
+/// Gives the memory that finished effects left for reuse back to the allocator.
+TEPHRA_API void tephra_world_trim(tephra_world *world);
+
+typedef struct tephra_stats
+{
+    double time; ///< The sum of all steps.
+    uint64_t effects;
+    uint64_t particles;
+    uint64_t spawned;        ///< Births so far, with those that lived and died inside a long step.
+    uint64_t dropped;        ///< Births refused so far because an emitter was at its `max`.
+    uint64_t events_dropped; ///< Events lost so far because too many were waiting.
+    uint64_t bytes;          ///< Held from the allocator now, scripts included.
+    uint64_t allocations;    ///< Calls to the allocator so far.
+    uint64_t script_bytes;
+    uint32_t threads;
+    const char *cpu_path; ///< "avx2" or "portable".
+} tephra_stats;
+
+/// Valid until the next call of this function.
+TEPHRA_API const tephra_stats *tephra_world_stats(tephra_world *world);
+
+#endif

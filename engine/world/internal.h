@@ -1,0 +1,56 @@
+// What the script binding and the renderer's glue may use beyond the public API.
+#ifndef TEPHRA_WORLD_INTERNAL_H
+#define TEPHRA_WORLD_INTERNAL_H
+
+#include "base/context.h"
+#include "draw/target.h"
+
+#include <tephra/tephra.h>
+
+tp_context *tp_world_context(tephra_world *world);
+
+/// Fails, naming `call`, while a module's callback is running.
+tephra_result tp_world_check_idle(tephra_world *world, const char *call);
+
+/// A script runtime that lives and dies with the world. Any callback may be null.
+typedef struct tp_extension
+{
+    void *state;
+    void (*before_step)(void *state, double dt); ///< Not called for a step of 0.
+    void (*after_step)(void *state);             ///< After the step's hooks.
+    uint64_t (*bytes)(void *state);
+    /// After every effect and definition has been released, and before the textures are.
+    void (*destroy)(void *state);
+} tp_extension;
+
+/// Zeroed until a binding fills it in.
+tp_extension *tp_world_extension(tephra_world *world);
+
+uint64_t tp_world_seed(const tephra_world *world);
+
+/// Makes `pack` the default pack, unless the world has one.
+void tp_world_offer_default_pack(tephra_world *world, const char *pack);
+
+// tephra_world_define() in two phases, so that a pack's effects go in together or not at all.
+typedef struct tp_definition tp_definition;
+
+/// Checks and lays out the effect. Returns null on failure. The caller holds one reference.
+tp_definition *tp_world_compile(tephra_world *world, const tephra_effect_desc *desc);
+const tephra_effect_info *tp_definition_info(const tp_definition *definition);
+/// Cannot fail. The world takes a reference of its own.
+void tp_world_install(tephra_world *world, tp_definition *definition);
+/// Effects that are playing run on. Does nothing if the definition is not installed.
+void tp_world_uninstall(tephra_world *world, tp_definition *definition);
+void tp_world_release_definition(tephra_world *world, tp_definition *definition);
+
+// tephra_world_draw_list() in two phases, so that sprites go straight into mapped GPU memory.
+
+/// The list has no `vertices`. Returns null on failure.
+const tephra_draw_list *tp_world_plan_draw(tephra_world *world, const tephra_view *view);
+/// Writes the planned list's `sprite_count` sprites. Cannot fail.
+void tp_world_fill_draw(tephra_world *world, const tp_sprite_target *target);
+
+/// Whether a texture with this slot and revision still exists, so a renderer can drop its copy.
+bool tp_world_has_image(const tephra_world *world, uint32_t slot, uint32_t revision);
+
+#endif
