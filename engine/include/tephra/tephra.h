@@ -20,6 +20,7 @@
 #include <tephra/definition.h>
 #include <tephra/draw.h>
 #include <tephra/effect.h>
+#include <tephra/host.h>
 #include <tephra/module.h>
 #include <tephra/world.h>
 

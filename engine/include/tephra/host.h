@@ -1,0 +1,36 @@
+// Running game-side Lua: what `tephra run` is built on. Needs a library built with Lua.
+#ifndef TEPHRA_HOST_H
+#define TEPHRA_HOST_H
+
+#include <tephra/base.h>
+
+/// Draws `world` into a PNG file at `path`. On failure it writes the reason to `error` and returns
+/// false. It may be called for any of the script's worlds, each of which the script may destroy at
+/// any time, so it must keep no renderer between calls.
+typedef bool tephra_screenshot_callback(void *user, tephra_world *world, const char *path,
+                                        uint32_t width, uint32_t height, char *error,
+                                        size_t error_size);
+
+typedef struct tephra_run_desc
+{
+    uint32_t size;
+    uint32_t argument_count;
+    const char *const *arguments; ///< The script's `...`, and `arg[1]` onwards.
+    const char *path;
+    tephra_logger logger;                   ///< Told why the script failed, with a traceback.
+    tephra_screenshot_callback *screenshot; ///< Null: world:screenshot() fails and says why.
+    void *user;                             ///< For `screenshot`.
+} tephra_run_desc;
+
+TEPHRA_API void tephra_run_desc_init(tephra_run_desc *desc, size_t size);
+TEPHRA_DEFINE_DEFAULT(tephra_run_desc)
+
+/// Runs a Lua file to its end in a Lua state of its own, with require("tephra.host"). The script is
+/// the game, not a pack: it has the whole standard library, so it can print, write files and exit.
+TEPHRA_API tephra_result tephra_run_script(const tephra_run_desc *desc);
+
+/// The public headers as text for ffi.cdef(), exactly as this library was built. It is how
+/// tephra.host binds to the library.
+TEPHRA_API const char *tephra_ffi_declarations(void);
+
+#endif
