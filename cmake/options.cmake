@@ -1,6 +1,7 @@
 # Compiler settings for all of Tephra's own code.
 
 find_package(PkgConfig)
+find_package(Threads REQUIRED)
 
 add_library(tephra_options INTERFACE)
 set(CMAKE_C_STANDARD 17)

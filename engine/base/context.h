@@ -23,6 +23,11 @@ enum
     TP_CACHE_LINE = 64,
 };
 
+static inline size_t tp_round_up(size_t size, size_t multiple)
+{
+    return (size + multiple - 1) / multiple * multiple;
+}
+
 /// Of fixed size, so that running out of memory can still be reported.
 typedef struct tp_message_queue
 {
@@ -44,6 +49,8 @@ typedef struct tp_context
 /// A zeroed allocator or null `files` means the system's.
 void tp_context_init(tp_context *context, tephra_allocator allocator, tephra_logger logger,
                      const tephra_files *files);
+
+tephra_allocator tp_allocator_or_default(tephra_allocator allocator);
 
 /// Uninitialised, aligned to 16 bytes. On failure it records the error and returns null.
 void *tp_allocate(tp_context *context, size_t size);
@@ -68,7 +75,10 @@ void tp_report(tp_context *context, tephra_log_level level, const char *format, 
 const char *tp_poll_message(tp_context *context, tephra_log_level level);
 
 /// Copies a caller's descriptor over `ours`, which holds the defaults, as far as both reach. Fails
-/// if its `size` (the first member) shows that it did not start from `type`_default().
+/// if its `size` (the first member) shows that it did not start from its default.
+bool tp_copy_desc(void *ours, size_t our_size, const void *theirs);
+
+/// tp_copy_desc() with a message that names `type`. A null descriptor leaves the defaults.
 tephra_result tp_read_desc(tp_context *context, void *ours, size_t our_size, const void *theirs,
                            const char *type);
 

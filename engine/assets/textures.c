@@ -1,0 +1,116 @@
+#include "assets/textures.h"
+
+#include <math.h>
+#include <string.h>
+
+enum
+{
+    DOT_SIDE = 64,
+};
+
+static size_t texture_size(uint32_t width, uint32_t height)
+{
+    return sizeof(tp_texture) + (size_t)width * height * 4;
+}
+
+// The pixels follow the record, and are left for the caller to write.
+static tp_texture *add(tp_textures *textures, uint32_t width, uint32_t height)
+{
+    tp_texture *texture = tp_allocate(textures->context, texture_size(width, height));
+    if (!texture)
+        return NULL;
+    tp_handle handle = tp_handles_add(&textures->handles, textures->context, texture);
+    if (handle.generation == 0)
+    {
+        tp_release(textures->context, texture, texture_size(width, height));
+        return NULL;
+    }
+    *texture = (tp_texture){
+        .image = {handle.index, ++textures->revisions, width, height, (uint8_t *)(texture + 1)},
+        .references = 1,
+    };
+    return texture;
+}
+
+// White, solid at the centre and clear at the rim, with no visible edge at either.
+static void paint_soft_dot(uint8_t *pixel)
+{
+    for (int y = 0; y < DOT_SIDE; y++)
+        for (int x = 0; x < DOT_SIDE; x++, pixel += 4)
+        {
+            float centre = (DOT_SIDE - 1) / 2.0F;
+            float distance = hypotf((float)x - centre, (float)y - centre) / centre;
+            float inside = fmaxf(1 - distance * distance, 0);
+            memset(pixel, 255, 3);
+            pixel[3] = (uint8_t)lroundf(255 * inside * inside);
+        }
+}
+
+tephra_result tp_textures_init(tp_textures *textures, tp_context *context)
+{
+    *textures = (tp_textures){.context = context};
+    textures->soft_dot = add(textures, DOT_SIDE, DOT_SIDE);
+    if (!textures->soft_dot)
+        return TEPHRA_ERROR_MEMORY;
+    paint_soft_dot((uint8_t *)(textures->soft_dot + 1));
+    return TEPHRA_OK;
+}
+
+static void discard(tp_textures *textures, tp_texture *texture)
+{
+    tp_handles_remove(&textures->handles, texture->image.slot);
+    tp_release(textures->context, texture,
+               texture_size(texture->image.width, texture->image.height));
+}
+
+void tp_textures_destroy(tp_textures *textures)
+{
+    for (uint32_t slot = 0; slot < textures->handles.count; slot++)
+        if (textures->handles.slots[slot].object)
+            discard(textures, textures->handles.slots[slot].object);
+    tp_handles_destroy(&textures->handles, textures->context);
+}
+
+tephra_texture tp_textures_add(tp_textures *textures, uint32_t width, uint32_t height,
+                               const uint8_t *pixels)
+{
+    if (!pixels || TP_MIN(width, height) == 0 || TP_MAX(width, height) > TEPHRA_MAX_TEXTURE_SIDE)
+    {
+        tp_fail(textures->context, TEPHRA_ERROR_INVALID,
+                "a texture needs pixels and sides of 1 to %d, not %u by %u",
+                TEPHRA_MAX_TEXTURE_SIDE, width, height);
+        return (tephra_texture){0};
+    }
+    tp_texture *texture = add(textures, width, height);
+    if (!texture)
+        return (tephra_texture){0};
+    memcpy(texture + 1, pixels, (size_t)width * height * 4);
+    texture->held_by_creator = true;
+    uint32_t slot = texture->image.slot;
+    return (tephra_texture){slot, textures->handles.slots[slot].generation};
+}
+
+void tp_textures_disown(tp_textures *textures, tephra_texture handle)
+{
+    tp_texture *texture = tp_handles_get(&textures->handles, handle.index, handle.generation);
+    if (!texture || !texture->held_by_creator)
+        return;
+    texture->held_by_creator = false;
+    tp_textures_release(textures, texture);
+}
+
+tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle)
+{
+    tp_texture *texture = textures->soft_dot;
+    if (handle.generation != 0)
+        texture = tp_handles_get(&textures->handles, handle.index, handle.generation);
+    if (texture)
+        texture->references++;
+    return texture;
+}
+
+void tp_textures_release(tp_textures *textures, tp_texture *texture)
+{
+    if (texture && --texture->references == 0)
+        discard(textures, texture);
+}

@@ -1,0 +1,39 @@
+#include "base/files.h"
+
+bool tp_file_stat(tp_context *context, const char *path, tephra_file_info *info)
+{
+    *info = (tephra_file_info){0};
+    return context->files.stat(context->files.user, path, info);
+}
+
+tephra_result tp_file_read(tp_context *context, const char *path, size_t limit, tp_file *file)
+{
+    *file = (tp_file){0};
+    tephra_file_info info;
+    if (!tp_file_stat(context, path, &info))
+        return tp_fail(context, TEPHRA_ERROR_NOT_FOUND, "%s: no such file", path);
+    if (info.is_folder)
+        return tp_fail(context, TEPHRA_ERROR_INVALID, "%s: is a folder, not a file", path);
+    if (info.size > limit)
+        return tp_fail(context, TEPHRA_ERROR_INVALID, "%s: has %llu bytes, and the limit is %zu",
+                       path, (unsigned long long)info.size, limit);
+
+    size_t size = (size_t)info.size;
+    char *data = tp_allocate(context, size + 1);
+    if (!data)
+        return TEPHRA_ERROR_MEMORY;
+    if (!context->files.read(context->files.user, path, data, size))
+    {
+        tp_release(context, data, size + 1);
+        return tp_fail(context, TEPHRA_ERROR_SYSTEM, "%s: cannot be read", path);
+    }
+    data[size] = '\0';
+    *file = (tp_file){data, size};
+    return TEPHRA_OK;
+}
+
+void tp_file_release(tp_context *context, tp_file *file)
+{
+    tp_release(context, file->data, file->size + 1);
+    *file = (tp_file){0};
+}

@@ -1,0 +1,59 @@
+#include "base/names.h"
+
+#include "base/context.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum
+{
+    COMPARED = 64, // bytes of each name; the rest cannot change which is nearest by much
+};
+
+uint32_t tp_name_hash(const char *name)
+{
+    uint32_t hash = 2166136261U; // FNV-1a
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 16777619U;
+    return hash;
+}
+
+// Edits from one name to the other, where swapping two neighbours counts as one.
+static int edit_distance(const char *a, const char *b)
+{
+    int rows = (int)TP_MIN(strlen(a), COMPARED), columns = (int)TP_MIN(strlen(b), COMPARED);
+    int table[COMPARED + 1][COMPARED + 1] = {{0}};
+    for (int i = 0; i <= rows; i++)
+        for (int j = 0; j <= columns; j++)
+        {
+            int edits = i + j;
+            if (i > 0 && j > 0)
+            {
+                edits = TP_MIN(table[i - 1][j], table[i][j - 1]) + 1;
+                edits = TP_MIN(edits, table[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                edits = TP_MIN(edits, table[i - 2][j - 2] + 1);
+            table[i][j] = edits;
+        }
+    return table[rows][columns];
+}
+
+void tp_suggestion_offer(tp_suggestion *suggestion, const char *candidate)
+{
+    int distance = edit_distance(suggestion->typed, candidate);
+    if (!suggestion->best || distance < suggestion->distance)
+    {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}
+
+const char *tp_suggestion_text(tp_suggestion *suggestion)
+{
+    if (!suggestion->best)
+        return "";
+    snprintf(suggestion->text, sizeof suggestion->text, " (did you mean \"%s\"?)",
+             suggestion->best);
+    return suggestion->text;
+}

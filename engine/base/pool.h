@@ -1,0 +1,26 @@
+// Keeps freed memory for the next request of the same size, so a warm world never allocates.
+#ifndef TEPHRA_BASE_POOL_H
+#define TEPHRA_BASE_POOL_H
+
+#include "base/context.h"
+
+enum
+{
+    TP_POOL_BUCKETS = 64,
+};
+
+/// Start it as `{.context = context}`.
+typedef struct tp_pool
+{
+    tp_context *context;
+    struct tp_pool_item *buckets[TP_POOL_BUCKETS];
+} tp_pool;
+
+/// Uninitialised and aligned to a cache line. `size` is at least a cache line.
+void *tp_pool_take(tp_pool *pool, size_t size);
+/// Cannot fail. Null is ignored.
+void tp_pool_give(tp_pool *pool, void *memory, size_t size);
+/// Releases all that is waiting for reuse.
+void tp_pool_trim(tp_pool *pool);
+
+#endif
