@@ -24,7 +24,8 @@ void *tp_platform_allocate(void *user, size_t size, size_t alignment)
     (void)user;
     if (alignment <= _Alignof(max_align_t))
         return malloc(size);
-    // Particle blocks are swept whole in every step, and small pages would cost a TLB miss for each.
+    // Particle blocks are swept whole in every step, and small pages would cost a TLB miss for
+    // each.
     bool huge = size >= (size_t)2 * HUGE_PAGE;
     void *memory;
     if (posix_memalign(&memory, huge ? HUGE_PAGE : alignment, size) != 0)

@@ -1,0 +1,1 @@
+tephra_add_part(tephra_assets SOURCES textures.c)
