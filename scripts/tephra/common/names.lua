@@ -1,0 +1,65 @@
+-- Words for messages: the valid name nearest to a mistyped one, and what a wrong value was.
+local names = {}
+
+local LONGEST = 64 -- Bytes compared, which bounds the work for a huge key.
+
+---Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
+---@param a string
+---@param b string
+---@return integer
+local function distance(a, b)
+  local older, previous = {}, {}
+  for j = 0, #b do previous[j] = j end
+  for i = 1, #a do
+    local row = { [0] = i }
+    for j = 1, #b do
+      local cost = a:byte(i) == b:byte(j) and 0 or 1
+      row[j] = math.min(previous[j] + 1, row[j - 1] + 1, previous[j - 1] + cost)
+      if i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j) then
+        row[j] = math.min(row[j], older[j - 2] + 1)
+      end
+    end
+    older, previous = previous, row
+  end
+  return previous[#b]
+end
+
+---A tie goes to the name that sorts first, so the answer does not depend on the order of `pairs`.
+---@param typed any
+---@param valid table A list of names, or a table whose keys are the names.
+---@return string? nearest Nil if nothing is valid.
+function names.nearest(typed, valid)
+  local word = tostring(typed):sub(1, LONGEST):lower()
+  local best, least = nil, math.huge
+  for key, value in pairs(valid) do
+    local name = type(key) == "string" and key or value
+    if type(name) == "string" then
+      local edits = distance(word, name:sub(1, LONGEST):lower())
+      if edits < least or (edits == least and name < best) then
+        best, least = name, edits
+      end
+    end
+  end
+  return best
+end
+
+---` (did you mean "rate"?)`, or an empty string if nothing is valid.
+---@param typed any
+---@param valid table As for `nearest`.
+---@return string
+function names.suggest(typed, valid)
+  local nearest = names.nearest(typed, valid)
+  return nearest and (' (did you mean "%s"?)'):format(nearest) or ""
+end
+
+---A value as a message shows it: `nil`, `3`, `"text"`, `a table`.
+---@param value any
+---@return string
+function names.describe(value)
+  local kind = type(value)
+  if kind == "string" then return '"' .. (#value > LONGEST and value:sub(1, LONGEST) .. "..." or value) .. '"' end
+  if kind == "nil" or kind == "number" or kind == "boolean" then return tostring(value) end
+  return "a " .. kind
+end
+
+return names
