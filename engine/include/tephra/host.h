@@ -29,8 +29,9 @@ TEPHRA_DEFINE_DEFAULT(tephra_run_desc)
 /// the game, not a pack: it has the whole standard library, so it can print, write files and exit.
 TEPHRA_API tephra_result tephra_run_script(const tephra_run_desc *desc);
 
-/// The public headers as text for ffi.cdef(), exactly as this library was built. It is how
-/// tephra.host binds to the library.
-TEPHRA_API const char *tephra_ffi_declarations(void);
+/// The public headers as text for LuaJIT's ffi.cdef(), exactly as this library was built. Functions
+/// are declared as members of `struct tephra_functions`, and `*functions` is set to one, so that
+/// scripts reach them in a program that links the library statically too.
+TEPHRA_API const char *tephra_ffi_declarations(const void **functions);
 
 #endif

@@ -1,0 +1,4 @@
+std = "luajit"
+max_line_length = 120
+exclude_files = { "build/", "build-*/", ".cache/" }
+files["tests/bench/love"] = { globals = { "love" } }
