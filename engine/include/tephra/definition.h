@@ -24,12 +24,14 @@ typedef enum tephra_value_kind
     TEPHRA_VALUE_CURVE,  ///< Linear between `keys`, and level outside them.
 } tephra_value_kind;
 
-/// A constant, with as many components as the setting has, or else an effect parameter. A float
-/// parameter also fits a vector setting, and fills each component.
+/// A constant, with as many components as the setting has, or else an effect parameter. A scalar,
+/// or a float parameter, fills each component of a vector setting. A range between two scalars is
+/// drawn once, so `size` stays square; one between vectors is drawn for each component.
 typedef struct tephra_operand
 {
     double constant[4];
     const char *param;
+    bool scalar; ///< The constant is one number, constant[0].
 } tephra_operand;
 
 typedef struct tephra_key

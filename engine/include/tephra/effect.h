@@ -85,7 +85,7 @@ TEPHRA_API tephra_result tephra_effect_stop(tephra_world *world, tephra_effect e
 /// Frees the effect and its particles at once, kept or not. No event fires.
 TEPHRA_API tephra_result tephra_effect_kill(tephra_world *world, tephra_effect effect);
 
-/// Starts the emitters' clocks again. Live particles stay.
+/// Starts the emitters' clocks again. Live particles stay, and only an empty emitter prewarms.
 TEPHRA_API tephra_result tephra_effect_restart(tephra_world *world, tephra_effect effect);
 
 /// False once the effect has finished, kept or not.
