@@ -1,0 +1,23 @@
+# Each NAME_bench.c is the case NAME: it defines `void bench_NAME(bench *run)`. A case that includes
+# <tephra/script.h> is left out of a build without Lua.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_bench.c)
+set(sources "")
+set(cases "")
+foreach(file IN LISTS files)
+  file(STRINGS ${file} needs_lua REGEX "<tephra/script.h>")
+  if(TEPHRA_LUA OR NOT needs_lua)
+    string(REGEX REPLACE "_bench.c$" "" name ${file})
+    list(APPEND sources ${file})
+    string(APPEND cases " X(${name})")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT cases.h CONTENT "#define BENCH_CASES(X)${cases}\n")
+
+add_executable(tephra_bench EXCLUDE_FROM_ALL main.c bench.c love.c scene.c ${sources})
+set_target_properties(tephra_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(tephra_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(tephra_bench PRIVATE
+  _POSIX_C_SOURCE=200809L BENCH_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(tephra_bench PRIVATE tephra_static tephra_options)
+# The peer that only reads and writes memory must be as fast as the compiler can make it.
+set_source_files_properties(fountain_bench.c PROPERTIES COMPILE_OPTIONS -O3)

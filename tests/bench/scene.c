@@ -1,0 +1,135 @@
+#include "scene.h"
+
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static const double mean_lifetime = 2;
+
+static tephra_value between(double min, double max)
+{
+    return tephra_range(tephra_number(min), tephra_number(max));
+}
+
+static tephra_module_desc builtin(const char *name, const tephra_setting *settings, uint32_t count)
+{
+    tephra_module_desc module = tephra_module_desc_default();
+    module.name = name;
+    module.settings = settings;
+    module.setting_count = count;
+    return module;
+}
+
+void scene_define(tephra_world *world, tephra_emitter_desc emitter)
+{
+    static const tephra_key sizes[] = {{0, {0.05, 0.05, 0.05}}, {1, {0.2, 0.2, 0.2}}};
+    static const tephra_key colors[] = {
+        {0, {1, 1, 1, 1}}, {0.5, {0.4, 0.6, 1, 0.8}}, {1, {0.1, 0.2, 1, 0}}};
+    const tephra_setting cone[] = {{"direction", tephra_vector(0, 1, 0)},
+                                   {"angle", tephra_number(0.3)},
+                                   {"speed", between(3, 6)}};
+    const tephra_module_desc modules[] = {
+        builtin("lifetime", &(tephra_setting){"value", between(1.5, 2.5)}, 1),
+        builtin("cone", cone, COUNT_OF(cone)),
+        builtin("spin", &(tephra_setting){"value", between(-3, 3)}, 1),
+        builtin("gravity", &(tephra_setting){"value", tephra_vector(0, -9.81, 0)}, 1),
+        builtin("drag", &(tephra_setting){"value", between(0.2, 0.4)}, 1),
+        builtin("size_over_life", &(tephra_setting){"value", tephra_curve(sizes, 2)}, 1),
+        builtin("color_over_life", &(tephra_setting){"value", tephra_curve(colors, 3)}, 1),
+    };
+    emitter.modules = modules;
+    emitter.module_count = COUNT_OF(modules);
+    emitter.blend = TEPHRA_BLEND_ADDITIVE;
+
+    tephra_effect_desc effect = tephra_effect_desc_default();
+    effect.name = "fountain";
+    effect.emitters = &emitter;
+    effect.emitter_count = 1;
+    bench_require(tephra_world_define(world, &effect) == TEPHRA_OK, world, "defining the fountain");
+}
+
+uint32_t scene_capacity(uint32_t live)
+{
+    return live + live / 8;
+}
+
+scene scene_fountain(const tephra_world_desc *desc, uint32_t live)
+{
+    const uint32_t particle_steps = 4 << 20; // in one measurement
+    const uint32_t min_steps = 10;
+    scene fountain = {
+        .world = tephra_world_create(desc),
+        .steps = (int)(particle_steps / live > min_steps ? particle_steps / live : min_steps),
+        .clock = bench_cpu_ns,
+    };
+    tephra_world *world = fountain.world;
+    bench_require(world != NULL, NULL, "making a world");
+
+    tephra_emitter_desc emitter = tephra_emitter_desc_default();
+    emitter.rate = tephra_number(live / mean_lifetime);
+    emitter.max = scene_capacity(live);
+    scene_define(world, emitter);
+    bench_require(tephra_world_play(world, "fountain", NULL).generation != 0, world, "playing");
+    for (int step = 0; step < SCENE_WARM_STEPS; step++)
+        bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+
+    const tephra_stats *stats = tephra_world_stats(world);
+    double share = (double)stats->particles / live;
+    bench_require(share > 0.95 && share < 1.05 && stats->dropped == 0, NULL,
+                  "reaching the fountain's steady count");
+    return fountain;
+}
+
+tephra_view scene_view(void)
+{
+    tephra_view view = tephra_view_default();
+    tephra_view_look_at(&view, (tephra_position){0, 0, 60}, (tephra_position){0, -5, 0}, 1.0F,
+                        16.0F / 9, 0.1F, 1000);
+    return view;
+}
+
+double scene_measure(void *context)
+{
+    const scene *fountain = context;
+    tephra_world *world = fountain->world;
+    const tephra_view view = scene_view();
+    double particles = 0;
+    double start = fountain->clock();
+    for (int step = 0; step < fountain->steps; step++)
+    {
+        bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+        uint64_t live = tephra_world_stats(world)->particles;
+        particles += (double)live;
+        if (fountain->draw)
+        {
+            const tephra_draw_list *list = tephra_world_draw_list(world, &view);
+            bench_require(list && list->sprite_count == live, world, "drawing every particle");
+        }
+    }
+    return (fountain->clock() - start) / particles;
+}
+
+static void *counted_allocate(void *user, size_t size, size_t alignment)
+{
+    scene_counter *counter = user;
+    void *memory = NULL;
+    if (posix_memalign(&memory, alignment > sizeof memory ? alignment : sizeof memory, size) != 0)
+        return NULL;
+    counter->calls++;
+    counter->bytes += size;
+    if (counter->bytes > counter->peak)
+        counter->peak = counter->bytes;
+    return memory;
+}
+
+static void counted_release(void *user, void *memory, size_t size)
+{
+    scene_counter *counter = user;
+    counter->bytes -= size;
+    free(memory);
+}
+
+tephra_allocator scene_counting_allocator(scene_counter *counter)
+{
+    return (tephra_allocator){counted_allocate, counted_release, counter};
+}

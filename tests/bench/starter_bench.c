@@ -1,0 +1,64 @@
+// Warm frames of all the starter effects at once: a step, the events and a draw list. One-shots are
+// played again as they finish.
+#include "scene.h"
+
+#include <tephra/script.h>
+
+enum
+{
+    WARM_FRAMES = 1800,
+    FRAMES = 600,
+};
+
+static void play(tephra_world *world, uint32_t index)
+{
+    tephra_play_desc desc = tephra_play_desc_default();
+    desc.user = index;
+    const char *name = tephra_world_definition_at(world, index)->name;
+    bench_require(tephra_world_play(world, name, &desc).generation != 0, world, "playing");
+}
+
+static void frame(tephra_world *world)
+{
+    bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+    for (const tephra_event *event; (event = tephra_world_poll_event(world));)
+        if (event->type == TEPHRA_EVENT_FINISHED)
+            play(world, (uint32_t)event->user);
+    const tephra_view view = scene_view();
+    const tephra_draw_list *list = tephra_world_draw_list(world, &view);
+    bench_require(list != NULL, world, "a draw list");
+}
+
+void bench_starter(bench *run)
+{
+    scene_counter counter = {0};
+    tephra_world_desc desc = tephra_world_desc_default();
+    desc.allocator = scene_counting_allocator(&counter);
+    tephra_world *world = tephra_world_create(&desc);
+    bench_require(world != NULL, NULL, "making a world");
+    const char *path = BENCH_ROOT "/content/starter";
+    bench_require(tephra_world_mount(world, &path, 1, NULL) == TEPHRA_OK, world, "mounting");
+    for (uint32_t index = 0; tephra_world_definition_at(world, index); index++)
+        play(world, index);
+    for (int i = 0; i < WARM_FRAMES; i++)
+        frame(world);
+
+    uint64_t calls = counter.calls;
+    uint64_t garbage = 0; // The collector only runs when something is allocated, so growth shows.
+    for (int i = 0; i < FRAMES; i++)
+    {
+        uint64_t before = tephra_world_stats(world)->script_bytes;
+        frame(world);
+        uint64_t after = tephra_world_stats(world)->script_bytes;
+        garbage += after > before ? after - before : 0;
+    }
+    calls = counter.calls - calls;
+    bench_require(tephra_world_stats(world)->particles > 0 &&
+                      !tephra_world_poll_message(world, TEPHRA_LOG_ERROR),
+                  NULL, "running the starter effects without an error");
+    bench_row(run, "600 warm frames of the starter pack", "none of either",
+              bench_judge(calls == 0 && garbage == 0),
+              "%llu allocations, %llu bytes of Lua garbage", (unsigned long long)calls,
+              (unsigned long long)garbage);
+    tephra_world_destroy(world);
+}
