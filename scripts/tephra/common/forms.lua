@@ -12,7 +12,7 @@ local forms = {}
 ---@alias tephra.Angles {yaw: number?, pitch: number?, roll: number?}
 ---@alias tephra.RotationLike number[]|{x: number, y: number, z: number, w: number}|tephra.Angles
 
-local AXES = { nil, { "x", "y" }, { "x", "y", "z" }, { "x", "y", "z", "w" } }
+local AXES = { { "x" }, { "x", "y" }, { "x", "y", "z" }, { "x", "y", "z", "w" } }
 local CHANNELS = { "r", "g", "b", "a" }
 local ANGLES = { "yaw", "pitch", "roll" }
 local ROTATION_KEYS = { "x", "y", "z", "w", "yaw", "pitch", "roll" }

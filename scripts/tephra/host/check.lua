@@ -32,7 +32,7 @@ function check.fail(format, ...)
 end
 
 ---@param value any
----@param expected type
+---@param expected string
 ---@param what string
 ---@return any value
 function check.type(value, expected, what)

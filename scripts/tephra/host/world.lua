@@ -67,10 +67,10 @@ function World.new(options)
   if not options.quiet then desc.logger.write = native.log end
   desc.default_pack = options.default_pack
 
-  local pointer = C.tephra_world_create(desc)
-  if pointer == nil then check.fail("cannot make a world: the system refused its memory or its threads") end
   local close = options.quiet and C.tephra_world_destroy or report_and_destroy
-  local world = setmetatable({ _pointer = ffi.gc(pointer, close), _close = close }, World)
+  local world = setmetatable({ _pointer = C.tephra_world_create(desc), _close = close }, World)
+  if world._pointer == nil then check.fail("cannot make a world: the system refused its memory or its threads") end
+  ffi.gc(world._pointer, close)
   world._events = Events.new(world)
   return world
 end
@@ -263,7 +263,7 @@ local COUNTERS = {
 ---@return tephra.host.Stats
 function World:stats()
   local from = C.tephra_world_stats(open(self))
-  local stats = { cpu_path = ffi.string(from.cpu_path) }
+  local stats = { cpu_path = ffi.string(from.cpu_path) } ---@type table<string, any>
   for _, name in ipairs(COUNTERS) do stats[name] = tonumber(from[name]) end
   stats.events_dropped = stats.events_dropped + self._events.dropped
   return stats
