@@ -1,1 +1,10 @@
-tephra_add_part(tephra_assets SOURCES textures.c)
+# stb is only headers, so the build machine's copy serves a cross-compiler too.
+find_path(STB_INCLUDE_DIR stb_image.h PATHS /usr/include PATH_SUFFIXES stb
+  NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+
+tephra_add_part(tephra_assets SOURCES image.c textures.c)
+target_include_directories(tephra_assets SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+if(NOT MSVC)
+  # stb_image declares static functions for formats that we leave out.
+  set_source_files_properties(image.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
+endif()

@@ -22,6 +22,7 @@
 #include <tephra/effect.h>
 #include <tephra/host.h>
 #include <tephra/module.h>
+#include <tephra/render.h>
 #include <tephra/script.h>
 #include <tephra/world.h>
 

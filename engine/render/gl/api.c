@@ -1,0 +1,125 @@
+#include "render/gl/api.h"
+
+#include "base/embedded.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+extern const tp_embedded_file tp_shaders[];
+
+static const struct
+{
+    const char *name;
+    size_t offset;
+} required[] = {
+#define TP_GL_ROW(result, name, parameters) {"gl" #name, offsetof(tp_gl, name)},
+    TP_GL_FUNCTIONS(TP_GL_ROW)
+#undef TP_GL_ROW
+};
+
+static bool load_function(tp_gl *gl, tephra_gl_loader loader, const char *name, size_t offset)
+{
+    tephra_gl_function function = loader(name);
+    memcpy((char *)gl + offset, &function, sizeof function);
+    return function != NULL;
+}
+
+GLint tp_gl_integer(const tp_gl *gl, GLenum name)
+{
+    GLint value = 0;
+    gl->GetIntegerv(name, &value);
+    return value;
+}
+
+// 33 for "3.3 Mesa". OpenGL ES, whose text starts with its name, gives 0.
+static int version_number(const char *text)
+{
+    if (!isdigit((unsigned char)text[0]) || text[1] != '.' || !isdigit((unsigned char)text[2]))
+        return 0;
+    return (text[0] - '0') * 10 + (text[2] - '0');
+}
+
+static bool has_extension(const tp_gl *gl, const char *name)
+{
+    GLuint count = (GLuint)tp_gl_integer(gl, GL_NUM_EXTENSIONS);
+    for (GLuint i = 0; i < count; i++)
+        if (strcmp(gl->GetStringi(GL_EXTENSIONS, i), name) == 0)
+            return true;
+    return false;
+}
+
+// A loader may hand out a pointer for any name, so only the context can say what works.
+static void load_optional(tp_gl *gl, tephra_gl_loader loader, int version)
+{
+    if (version >= 44 || has_extension(gl, "GL_ARB_buffer_storage"))
+        load_function(gl, loader, "glBufferStorage", offsetof(tp_gl, BufferStorage));
+    if (version >= 40)
+    {
+        load_function(gl, loader, "glBlendFuncSeparatei", offsetof(tp_gl, BlendFuncSeparatei));
+        load_function(gl, loader, "glBlendEquationSeparatei",
+                      offsetof(tp_gl, BlendEquationSeparatei));
+    }
+    gl->has_clip_control = version >= 45 || has_extension(gl, "GL_ARB_clip_control");
+}
+
+tephra_result tp_gl_load(tp_gl *gl, tp_context *context, tephra_gl_loader loader)
+{
+    *gl = (tp_gl){0};
+    const char *missing = NULL;
+    for (size_t i = 0; i < TP_COUNT_OF(required); i++)
+        if (!load_function(gl, loader, required[i].name, required[i].offset))
+            missing = required[i].name;
+
+    const char *version = gl->GetString ? gl->GetString(GL_VERSION) : NULL;
+    if (version && version_number(version) < 33)
+        return tp_fail(context, TEPHRA_ERROR_SYSTEM,
+                       "the renderer needs OpenGL 3.3 or later, and this context has %s", version);
+    if (missing)
+        return tp_fail(context, TEPHRA_ERROR_SYSTEM, "the OpenGL loader cannot find %s", missing);
+    if (!version)
+        return tp_fail(context, TEPHRA_ERROR_SYSTEM, "no OpenGL context is current");
+    load_optional(gl, loader, version_number(version));
+    return TEPHRA_OK;
+}
+
+static bool attach_shader(const tp_gl *gl, tp_context *context, GLuint program, GLenum stage,
+                          const char *name)
+{
+    char file[64];
+    (void)snprintf(file, sizeof file, "%s.%s", name, stage == GL_VERTEX_SHADER ? "vert" : "frag");
+    GLuint shader = gl->CreateShader(stage);
+    gl->ShaderSource(shader, 1, &tp_embedded_find(tp_shaders, file)->text, NULL);
+    gl->CompileShader(shader);
+    GLint compiled = 0;
+    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled)
+        gl->AttachShader(program, shader);
+    else
+    {
+        char log[TP_MESSAGE_SIZE] = "";
+        gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
+        tp_fail(context, TEPHRA_ERROR_SYSTEM, "the driver cannot compile %s: %s", file, log);
+    }
+    gl->DeleteShader(shader); // it lasts while it is attached
+    return compiled;
+}
+
+GLuint tp_gl_build_program(const tp_gl *gl, tp_context *context, const char *name)
+{
+    GLuint program = gl->CreateProgram();
+    if (attach_shader(gl, context, program, GL_VERTEX_SHADER, name) &&
+        attach_shader(gl, context, program, GL_FRAGMENT_SHADER, name))
+    {
+        gl->LinkProgram(program);
+        GLint linked = 0;
+        gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
+        if (linked)
+            return program;
+        char log[TP_MESSAGE_SIZE] = "";
+        gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+        tp_fail(context, TEPHRA_ERROR_SYSTEM, "the driver cannot link the %s shaders: %s", name,
+                log);
+    }
+    gl->DeleteProgram(program);
+    return 0;
+}

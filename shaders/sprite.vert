@@ -1,0 +1,39 @@
+#version 330 core
+// One quad that faces the camera, for each tephra_sprite.
+
+#ifdef VULKAN // glslangValidator -V wants the slots that OpenGL 3.3 assigns by name
+#extension GL_ARB_separate_shader_objects : require
+#extension GL_ARB_shading_language_420pack : require
+#define SLOT(slot) layout(slot)
+#else
+#define SLOT(slot)
+#endif
+
+// tp_camera_block in engine/render/backend.h
+SLOT(binding = 0) layout(std140) uniform Camera
+{
+    mat4 view_projection;
+    vec4 camera_right;
+    vec4 camera_up;
+};
+
+layout(location = 0) in vec2 corner; // -0.5 to 0.5, Y up
+layout(location = 1) in vec4 position_and_rotation;
+layout(location = 2) in vec2 size;
+layout(location = 3) in vec4 color;
+
+SLOT(location = 0) out vec2 uv;
+SLOT(location = 1) flat out vec4 tint;
+
+void main()
+{
+    vec2 offset = corner * size;
+    float sine = sin(position_and_rotation.w);
+    float cosine = cos(position_and_rotation.w);
+    vec3 position = position_and_rotation.xyz
+                  + camera_right.xyz * (offset.x * cosine - offset.y * sine)
+                  + camera_up.xyz * (offset.x * sine + offset.y * cosine);
+    gl_Position = view_projection * vec4(position, 1.0);
+    uv = vec2(0.5 + corner.x, 0.5 - corner.y); // a texture's first row is its top
+    tint = color;
+}
