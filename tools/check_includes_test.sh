@@ -31,6 +31,7 @@ takes   engine/base/platform_x.c  <pthread.h>
 takes   bindings/lua/a.c          <lua.h>
 takes   bindings/lua/a.c          "world/internal.h"
 takes   bindings/cli/a.c          <GLFW/glfw3.h>
+takes   bindings/cli/system.c     <unistd.h>
 takes   tests/unit/a.c            <unistd.h>
 refuses engine/base/a.c           "world/internal.h"
 refuses engine/base/a.c           <world/internal.h>
@@ -52,6 +53,7 @@ refuses engine/include/tephra/a.h "base/context.h"
 refuses bindings/lua/a.c          <sys/stat.h>
 refuses bindings/cli/a.c          "base/context.h"
 refuses bindings/cli/a.c          <lua.h>
+refuses bindings/cli/a.c          <unistd.h>
 refuses tests/unit/a.c            <lua.h>
 END
 exit $failed

@@ -21,6 +21,7 @@ BEGIN {
     standard = "^(assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdatomic|" \
                "stdbool|stddef|stdint|stdio|stdlib|string|immintrin|emmintrin|xmmintrin|cpuid|intrin)\\.h$"
     libraries = "^(cglm/|stb/|stb_|cjson/|cJSON\\.h$)"
+    generated = "_shaders\\.h$"
     windowing = "^(GLFW|EGL|GL|KHR)/"
 }
 
@@ -52,11 +53,13 @@ function fault(file, header, quoted,    from, to, folder) {
             return "engine/" from[2] " must not depend on engine/" to[1]
         return ""
     }
-    if (quoted && (exists(folder header) || from[1] == "bindings" && exists("bindings/" from[2] "/" header)))
+    if (quoted && (exists(folder header) || exists(from[1] "/" from[2] "/" header)))
+        return ""
+    if (quoted && header ~ generated)
         return ""
     if (header ~ standard || header ~ libraries || file ~ /^bindings\/cli\// && header ~ windowing)
         return ""
-    if (file ~ /^(engine\/base|bindings\/cli)\/platform[^\/]*\.c$/)
+    if (file ~ /^(engine\/base\/platform|bindings\/cli\/system)[^\/]*\.c$/)
         return ""
     return "only the platform layer includes system headers"
 }
