@@ -1,0 +1,21 @@
+// Placing and moving the camera.
+#ifndef TEPHRA_CLI_CAMERA_H
+#define TEPHRA_CLI_CAMERA_H
+
+#include <tephra/tephra.h>
+
+/// Looks along -Z and a little down, from as near as shows all of `bounds` with a margin. Null
+/// bounds give a view of the origin.
+tephra_camera tp_camera_framing(const tephra_bounds *bounds, double aspect);
+
+tephra_view tp_camera_view(const tephra_camera *camera, double aspect);
+
+double tp_camera_distance(const tephra_camera *camera);
+
+/// Turns about the target, by radians, and scales the distance from it.
+void tp_camera_orbit(tephra_camera *camera, double yaw, double pitch, double zoom);
+
+/// Slides sideways and up, in heights of the picture at the target.
+void tp_camera_pan(tephra_camera *camera, double right, double up);
+
+#endif

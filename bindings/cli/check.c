@@ -1,0 +1,175 @@
+// tephra check
+#include "commands.h"
+#include "stage.h"
+
+#include <tephra/script.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double dry_run_step = 1.0 / 30;
+static const double running_seconds = 10;
+static const double ending_seconds = 600;
+
+typedef struct tally
+{
+    unsigned errors, warnings;
+} tally;
+
+static void count_and_print(void *user, tephra_log_level level, const char *message)
+{
+    tally *counts = user;
+    counts->errors += level == TEPHRA_LOG_ERROR;
+    counts->warnings += level == TEPHRA_LOG_WARNING;
+    tp_print_message(NULL, level, message);
+}
+
+static void print_field(const char *owner, const tephra_field *field, const char *note)
+{
+    uint32_t offset = (uint32_t)field->column * 4;
+    printf("  %6u %5u %8u  %-8s  %s%s%s%s\n", offset, tephra_type_components(field->type) * 4,
+           offset * TEPHRA_LANES, tephra_type_name(field->type), owner, owner[0] ? "." : "",
+           field->name, note);
+}
+
+static void print_payload(const tephra_module_info *module)
+{
+    if (module->column_count == 0)
+        return;
+    printf("  payload of %s: offset %u, %u bytes\n", module->label, module->column * 4,
+           module->column_count * 4);
+    for (uint32_t i = 0; i < module->field_count; i++)
+        print_field(module->label, &module->fields[i], "");
+    for (uint32_t i = 0; i < module->param_count; i++)
+        if (module->params[i].column >= 0)
+            print_field(module->label, &module->params[i], " (drawn at birth)");
+}
+
+static void print_layout(const tephra_effect_info *effect, const tephra_emitter_info *emitter)
+{
+    uint32_t stride = emitter->column_count * 4;
+    printf("%s, emitter %s: stride %u bytes a particle, %u a block of %d; max %u\n", effect->name,
+           emitter->name, stride, stride * TEPHRA_LANES, TEPHRA_LANES, emitter->max);
+    printf("  offset  size in block  type      field\n");
+    for (uint32_t i = 0; i < emitter->base_field_count; i++)
+        print_field("", &emitter->base_fields[i], "");
+    for (uint32_t i = 0; i < emitter->module_count; i++)
+        print_payload(emitter->modules[i]);
+    printf("\n");
+}
+
+static void print_layouts(const tephra_world *world)
+{
+    const tephra_effect_info *effect = NULL;
+    for (uint32_t i = 0; (effect = tephra_world_definition_at(world, i)); i++)
+        for (uint32_t emitter = 0; emitter < effect->emitter_count; emitter++)
+            print_layout(effect, effect->emitters[emitter]);
+}
+
+typedef struct dry_run
+{
+    tephra_world *world;
+    tally *counts;
+    tephra_effect *effects;
+    uint32_t count;
+    double time;
+} dry_run;
+
+static void require(const dry_run *run, bool succeeded)
+{
+    if (!succeeded)
+        count_and_print(run->counts, TEPHRA_LOG_ERROR, tephra_world_last_error(run->world));
+}
+
+// The effects move, so that those which spawn by distance spawn too.
+static void run_for(dry_run *run, double seconds)
+{
+    for (int step = 0; step < (int)(seconds / dry_run_step); step++)
+    {
+        run->time += dry_run_step;
+        tephra_position position = {sin(run->time), 0, 1 - cos(run->time)};
+        for (uint32_t i = 0; i < run->count; i++)
+            tephra_effect_move(run->world, run->effects[i], &position, NULL);
+        require(run, tephra_world_step(run->world, dry_run_step) == TEPHRA_OK);
+        while (tephra_world_poll_event(run->world))
+            continue;
+    }
+}
+
+// Reaches the modules of emitters that wait for the game, or for a late burst.
+static void emit_from_every_emitter(const dry_run *run)
+{
+    for (uint32_t i = 0; i < run->count; i++)
+    {
+        const tephra_effect_info *info = tephra_effect_definition(run->world, run->effects[i]);
+        tephra_emit_desc desc = tephra_emit_desc_default();
+        desc.count = TEPHRA_LANES;
+        for (uint32_t emitter = 0; info && emitter < info->emitter_count; emitter++)
+            tephra_effect_emit(run->world, run->effects[i], info->emitters[emitter]->name, &desc);
+    }
+}
+
+static void run_effects(dry_run *run)
+{
+    tephra_play_desc desc = tephra_play_desc_default();
+    desc.keep = true;
+    for (uint32_t i = 0; i < run->count; i++)
+    {
+        const char *name = tephra_world_definition_at(run->world, i)->name;
+        run->effects[i] = tephra_world_play(run->world, name, &desc);
+        require(run, run->effects[i].generation != 0);
+    }
+    run_for(run, running_seconds);
+    emit_from_every_emitter(run);
+    require(run, tephra_world_check_scripts(run->world) == TEPHRA_OK);
+
+    for (uint32_t i = 0; i < run->count; i++)
+        tephra_effect_stop(run->world, run->effects[i]);
+    run_for(run, running_seconds);
+    require(run, tephra_world_step(run->world, ending_seconds) == TEPHRA_OK);
+}
+
+// Returns how many effects there are.
+static uint32_t dry_run_all(tephra_world *world, tally *counts)
+{
+    dry_run run = {.world = world, .counts = counts};
+    while (tephra_world_definition_at(world, run.count))
+        run.count++;
+    run.effects = calloc(run.count + 1, sizeof *run.effects);
+    if (run.effects)
+        run_effects(&run);
+    else
+        count_and_print(counts, TEPHRA_LOG_ERROR, "tephra: out of memory");
+    free(run.effects);
+    return run.count;
+}
+
+static const char *plural(unsigned count)
+{
+    return count == 1 ? "" : "s";
+}
+
+tp_status tp_command_check(const tp_options *options)
+{
+    tally counts = {0};
+    tp_reason reason;
+    tephra_world *world =
+        tp_stage_create_world(options, (tephra_logger){count_and_print, &counts}, &reason);
+    if (!world ||
+        !tp_stage_mount(world, options, options->operands, options->operand_count, &reason))
+        count_and_print(&counts, TEPHRA_LOG_ERROR, reason.text);
+    if (!world)
+        return TP_FAILED;
+
+    if (options->given & TP_FLAG_LAYOUT)
+        print_layouts(world);
+    uint32_t effects = dry_run_all(world, &counts);
+    tephra_world_destroy(world);
+    if (counts.errors > 0)
+        return TP_FAILED;
+    printf("ok: %u effect%s", effects, plural(effects));
+    if (counts.warnings > 0)
+        printf(", %u warning%s", counts.warnings, plural(counts.warnings));
+    printf("\n");
+    return TP_DONE;
+}

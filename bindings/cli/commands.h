@@ -1,0 +1,12 @@
+// One function for each command. main.c lists them, with their flags and help.
+#ifndef TEPHRA_CLI_COMMANDS_H
+#define TEPHRA_CLI_COMMANDS_H
+
+#include "options.h"
+
+tp_status tp_command_play(const tp_options *options);
+tp_status tp_command_render(const tp_options *options);
+tp_status tp_command_run(const tp_options *options);
+tp_status tp_command_check(const tp_options *options);
+
+#endif

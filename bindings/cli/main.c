@@ -1,0 +1,130 @@
+// The tephra command.
+#include "commands.h"
+#include "messages.h"
+
+#include <string.h>
+
+#define TARGET_HELP                                                                                \
+    "TARGET is a .lua file, a pack's folder, or an effect's name (pack:name) from a --pack or,\n"  \
+    "with none, from the starter pack."
+
+enum
+{
+    SHOWING_FLAGS = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_EFFECT | TP_FLAG_PARAM | TP_FLAG_SEED |
+                    TP_FLAG_THREADS | TP_FLAG_CAMERA | TP_FLAG_SIZE | TP_FLAG_BACKGROUND |
+                    TP_FLAG_TIME | TP_FLAG_OUT,
+};
+
+static const tp_command commands[] = {
+    {
+        .name = "play",
+        .operands = "[TARGET]",
+        .summary = "show effects in a window",
+        .details =
+            "Shows an effect in a window, which lists its keys. Without TARGET it shows the\n"
+            "starter pack. With no display it writes a picture instead.\n\n" TARGET_HELP,
+        .flags = SHOWING_FLAGS,
+        .max_operands = 1,
+        .run = tp_command_play,
+    },
+    {
+        .name = "render",
+        .operands = "TARGET",
+        .summary = "draw an effect into a PNG file, with no display",
+        .details = "Draws an effect into a PNG file, 640x360 on black by default, and frames it\n"
+                   "unless --camera is given. It needs no display.\n\n" TARGET_HELP,
+        .flags = SHOWING_FLAGS,
+        .min_operands = 1,
+        .max_operands = 1,
+        .run = tp_command_render,
+    },
+    {
+        .name = "run",
+        .operands = "SCRIPT.lua [ARG...]",
+        .summary = "run a game-side script",
+        .details = "Runs a Lua script with require(\"tephra.host\") and the whole standard\n"
+                   "library. Everything after SCRIPT.lua goes to the script.",
+        .min_operands = 1,
+        .max_operands = UINT32_MAX,
+        .passes_on = true,
+        .run = tp_command_run,
+    },
+    {
+        .name = "check",
+        .operands = "PATH...",
+        .summary = "load and dry-run effects, and report their faults",
+        .details = "Loads each .lua file or pack, dry-runs every effect, and prints errors and\n"
+                   "warnings as file:line: message. Warnings alone do not fail the check.",
+        .flags = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_LAYOUT,
+        .min_operands = 1,
+        .max_operands = TP_MAX_PACKS,
+        .run = tp_command_check,
+    },
+    {0},
+};
+
+static void print_help(FILE *stream)
+{
+    (void)fputs("Usage: tephra COMMAND [OPTION...]\n\n"
+                "Previews and checks Tephra effects.\n\nCommands:\n",
+                stream);
+    for (const tp_command *command = commands; command->name; command++)
+        (void)fprintf(stream, "  %-6s %-20s %s\n", command->name, command->operands,
+                      command->summary);
+    (void)fputs("\ntephra COMMAND --help lists a command's options, and tephra --version the "
+                "version.\nExit status: 0 done, 1 the input is at fault, 2 wrong usage.\n",
+                stream);
+}
+
+static tp_status run_command(const char *name, int count, char **words)
+{
+    const tp_command *command = commands;
+    while (command->name && strcmp(command->name, name) != 0)
+        command++;
+    if (!command->name)
+    {
+        tp_complain("no such %s: %s\nTry: tephra --help", name[0] == '-' ? "option" : "command",
+                    name);
+        return TP_WRONG_USAGE;
+    }
+    tp_options options;
+    if (!tp_options_parse(&options, command, count, words))
+    {
+        (void)fprintf(stderr, "Try: tephra %s --help\n", command->name);
+        return TP_WRONG_USAGE;
+    }
+    if (!(options.given & TP_FLAG_HELP))
+        return command->run(&options);
+    tp_command_print_help(command);
+    return TP_DONE;
+}
+
+static tp_status dispatch(int argc, char **argv)
+{
+    if (argc < 2)
+    {
+        print_help(stderr);
+        return TP_WRONG_USAGE;
+    }
+    const char *first = argv[1];
+    if (strcmp(first, "help") == 0 && argc > 2)
+        return run_command(argv[2], 1, (char *[]){"--help"});
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
+        print_help(stdout);
+    else if (strcmp(first, "--version") == 0)
+        printf("tephra %s\n", tephra_version());
+    else
+        return run_command(first, argc - 2, argv + 2);
+    return TP_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    tp_status status = dispatch(argc, argv);
+    if (status == TP_DONE && (fflush(stdout) != 0 || ferror(stdout)))
+    {
+        tp_complain("cannot write to standard output");
+        return TP_FAILED;
+    }
+    return (int)status;
+}

@@ -1,0 +1,76 @@
+// The command line: its flags, their values and their help.
+#ifndef TEPHRA_CLI_OPTIONS_H
+#define TEPHRA_CLI_OPTIONS_H
+
+#include <tephra/tephra.h>
+
+#include <stdio.h>
+
+typedef enum tp_status
+{
+    TP_DONE = 0,
+    TP_FAILED = 1,
+    TP_WRONG_USAGE = 2,
+} tp_status;
+
+typedef enum tp_flag
+{
+    TP_FLAG_PACK = 1 << 0,
+    TP_FLAG_TRUSTED = 1 << 1,
+    TP_FLAG_EFFECT = 1 << 2,
+    TP_FLAG_PARAM = 1 << 3,
+    TP_FLAG_SEED = 1 << 4,
+    TP_FLAG_THREADS = 1 << 5,
+    TP_FLAG_CAMERA = 1 << 6,
+    TP_FLAG_SIZE = 1 << 7,
+    TP_FLAG_BACKGROUND = 1 << 8,
+    TP_FLAG_TIME = 1 << 9,
+    TP_FLAG_OUT = 1 << 10,
+    TP_FLAG_LAYOUT = 1 << 11,
+    TP_FLAG_HELP = 1 << 12,
+} tp_flag;
+
+enum
+{
+    TP_MAX_PACKS = 256,
+};
+
+/// Strings point into the command line.
+typedef struct tp_options
+{
+    unsigned given; ///< tp_flag bits. The value of a flag that was not given is zero.
+    const char *const *operands;
+    uint32_t operand_count;
+    const char *packs[TP_MAX_PACKS];
+    uint32_t pack_count;
+    tephra_argument params[TEPHRA_MAX_PARAMS];
+    uint32_t param_count;
+    const char *effect;
+    const char *out;
+    uint64_t seed;
+    uint32_t threads;
+    uint32_t width, height;
+    double time;
+    tephra_camera camera;
+    tephra_color background;
+} tp_options;
+
+typedef struct tp_command
+{
+    const char *name;
+    const char *operands; ///< As help shows them.
+    const char *summary;
+    const char *details;
+    unsigned flags;
+    uint32_t min_operands, max_operands;
+    bool passes_on; ///< What follows the first operand belongs to it, flags included.
+    tp_status (*run)(const tp_options *options);
+} tp_command;
+
+/// Reads the words after the command's name, which it may reorder and cut. On wrong usage it says
+/// what is wrong and returns false.
+bool tp_options_parse(tp_options *options, const tp_command *command, int count, char **words);
+
+void tp_command_print_help(const tp_command *command);
+
+#endif

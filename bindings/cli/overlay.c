@@ -1,0 +1,174 @@
+#include "overlay.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <stb_easy_font.h>
+
+// Lengths are in the font's pixels.
+enum
+{
+    MARGIN = 6,
+    LINE_HEIGHT = 11,
+    VALUE_COLUMN = 58,
+    LINE_SIZE = 256,
+    MOST_QUADS_IN_A_LETTER = 16,
+};
+
+static const tephra_color bright = {0.95F, 0.95F, 0.95F, 1};
+static const tephra_color dim = {0.55F, 0.58F, 0.64F, 1};
+static const tephra_color error_panel = {0.45F, 0.04F, 0.04F, 0.9F};
+static const tephra_color warning_panel = {0.35F, 0.26F, 0.02F, 0.9F};
+
+static const char *const keys[][2] = {
+    {"Space", "pause"},
+    {".", "single step"},
+    {"Down, Up", "slower, faster"},
+    {"Left, Right", "other effects"},
+    {"R", "restart"},
+    {"M", "move the effect"},
+    {"Drag", "orbit (right: pan)"},
+    {"Wheel, F", "zoom, frame"},
+    {"G, H", "hide grid, text"},
+    {"Esc", "quit"},
+};
+
+typedef struct pen
+{
+    tp_canvas *canvas;
+    float scale;
+    int width, height;
+    int y;
+} pen;
+
+// What stb_easy_font_print() writes for each corner.
+typedef struct font_vertex
+{
+    float x, y, z;
+    uint8_t color[4];
+} font_vertex;
+
+// The font has printable ASCII only. Returns 0 for the later bytes of a UTF-8 character.
+static char printable(char byte)
+{
+    unsigned char code = (unsigned char)byte;
+    if (code >= 0x7f)
+        return (code & 0xc0) == 0x80 ? '\0' : '?';
+    return (char)(code < ' ' ? ' ' : byte);
+}
+
+static int width_of(char byte)
+{
+    return stb_easy_font_width((char[]){printable(byte), '\0'});
+}
+
+static void draw_text(const pen *at, int x, tephra_color color, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; x += width_of(text[i++]))
+    {
+        font_vertex quads[MOST_QUADS_IN_A_LETTER][4];
+        int count = stb_easy_font_print((float)x, (float)at->y, (char[]){printable(text[i]), '\0'},
+                                        NULL, quads, sizeof quads);
+        for (int quad = 0; quad < count; quad++)
+        {
+            const font_vertex *corner = quads[quad];
+            tp_canvas_fill(at->canvas, corner[0].x * at->scale, corner[0].y * at->scale,
+                           (corner[2].x - corner[0].x) * at->scale,
+                           (corner[2].y - corner[0].y) * at->scale, color);
+        }
+    }
+}
+
+TP_FORMAT(3, 4) static void draw_row(pen *at, const char *label, const char *format, ...)
+{
+    char value[LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    draw_text(at, MARGIN, dim, label, strlen(label));
+    draw_text(at, MARGIN + (label[0] ? VALUE_COLUMN : 0), bright, value, strlen(value));
+    at->y += LINE_HEIGHT;
+}
+
+static void draw_figures(pen *at, const tp_player *player)
+{
+    const tephra_stats *stats = tephra_world_stats(player->stage.world);
+    const tephra_render_stats *drawn = tephra_renderer_stats(player->renderer);
+    char state[LINE_SIZE];
+    tp_player_describe(player, state, sizeof state);
+    draw_row(at, "", "%s  (%u of %u)", player->stage.definition->name, player->effect_index + 1,
+             player->effect_count);
+    draw_row(at, "", "%s", state);
+    at->y += MARGIN;
+    draw_row(at, "particles", "%" PRIu64, stats->particles);
+    if (stats->dropped > 0)
+        draw_row(at, "dropped", "%" PRIu64 " (at max)", stats->dropped);
+    draw_row(at, "drawn", "%u in %u call%s", drawn->sprites, drawn->draw_calls,
+             drawn->draw_calls == 1 ? "" : "s");
+    draw_row(at, "step", "%.3f ms", player->step_seconds * 1000);
+    draw_row(at, "draw", "%.3f ms", player->draw_seconds * 1000);
+    if (player->frame_seconds > 0)
+        draw_row(at, "frames", "%.0f a second", 1 / player->frame_seconds);
+    draw_row(at, "cpu", "%s, %u thread%s", stats->cpu_path, stats->threads,
+             stats->threads == 1 ? "" : "s");
+}
+
+static void draw_keys(pen *at)
+{
+    int count = sizeof keys / sizeof *keys;
+    int top = at->height - MARGIN - count * LINE_HEIGHT;
+    if (top < at->y)
+        return;
+    at->y = top;
+    for (int i = 0; i < count; i++)
+        draw_row(at, keys[i][0], "%s", keys[i][1]);
+}
+
+// How many bytes go on one line: up to a line break, or else the last space that fits.
+static size_t line_length(const char *text, int room)
+{
+    size_t length = 0;
+    size_t after_space = 0;
+    for (; text[length] != '\0'; length++)
+    {
+        if (text[length] == '\n')
+            return length + 1;
+        room -= width_of(text[length]);
+        if (room < 0 && length > 0)
+            return after_space ? after_space : length;
+        if (text[length] == ' ')
+            after_space = length + 1;
+    }
+    return length;
+}
+
+static void draw_notice(pen *at, const tp_notice *notice)
+{
+    tephra_color panel = notice->level == TEPHRA_LOG_ERROR ? error_panel : warning_panel;
+    for (const char *text = notice->message.text; *text != '\0'; at->y += LINE_HEIGHT)
+    {
+        size_t length = line_length(text, at->width - 2 * MARGIN);
+        tp_canvas_fill(at->canvas, 0, (float)(at->y - 2) * at->scale,
+                       (float)(at->width + 1) * at->scale, LINE_HEIGHT * at->scale, panel);
+        draw_text(at, MARGIN, bright, text, length);
+        text += length;
+    }
+    at->y += MARGIN;
+}
+
+void tp_overlay_draw(const tp_player *player)
+{
+    uint32_t scale = 1 + player->height / 700;
+    pen at = {player->canvas, (float)scale, (int)(player->width / scale),
+              (int)(player->height / scale), MARGIN};
+    for (uint32_t i = 0; i < player->notice_count; i++)
+        draw_notice(&at, &player->notices[i]);
+    if (!player->hide_overlay)
+    {
+        draw_figures(&at, player);
+        draw_keys(&at);
+    }
+    tp_canvas_end(player->canvas);
+}

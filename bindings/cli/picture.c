@@ -1,0 +1,98 @@
+#include "picture.h"
+
+#include "camera.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef __clang_analyzer__ // the library's own code is not ours to lint
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
+#define STBI_WRITE_NO_STDIO
+#include <stb_image_write.h>
+
+typedef struct output
+{
+    const char *path;
+    int error;
+} output;
+
+// stb_image_write calls this once, with the whole file, so an old picture outlives a failure
+// before.
+static void write_file(void *user, void *bytes, int size)
+{
+    output *out = user;
+    FILE *file = fopen(out->path, "wb");
+    if (!file || fwrite(bytes, 1, (size_t)size, file) != (size_t)size)
+        out->error = errno;
+    if (file && fclose(file) != 0)
+        out->error = errno;
+}
+
+const char *tp_picture_path(const tp_picture *picture)
+{
+    return picture->path ? picture->path : "tephra.png";
+}
+
+bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason)
+{
+    output out = {tp_picture_path(picture), 0};
+    size_t row = (size_t)picture->width * 3;
+    uint8_t *pixels = malloc(row * picture->height);
+    if (pixels)
+        tp_canvas_read(canvas, pixels);
+    if (!pixels ||
+        !stbi_write_png_to_func(write_file, &out, (int)picture->width, (int)picture->height, 3,
+                                pixels + row * (picture->height - 1), -(int)row))
+        out.error = ENOMEM;
+    free(pixels);
+    return !out.error || tp_because(reason, "cannot write %s: %s", out.path, strerror(out.error));
+}
+
+tephra_renderer *tp_renderer_for(tephra_world *world, tephra_gl_loader loader, tp_reason *reason)
+{
+    tephra_gl_desc desc = tephra_gl_desc_default();
+    desc.loader = loader;
+    tephra_renderer *renderer = tephra_renderer_create_gl(world, &desc);
+    if (!renderer)
+        tp_because(reason, "%s", tephra_world_last_error(world));
+    return renderer;
+}
+
+static tephra_view view_of(const tephra_world *world, double aspect)
+{
+    if (tephra_world_camera(world))
+        return tp_camera_view(tephra_world_camera(world), aspect);
+    tephra_bounds bounds;
+    tephra_camera camera =
+        tp_camera_framing(tephra_world_bounds(world, &bounds) ? &bounds : NULL, aspect);
+    return tp_camera_view(&camera, aspect);
+}
+
+static bool draw(const tp_picture *picture, tp_canvas *canvas, tephra_world *world,
+                 tephra_renderer *renderer, tp_reason *reason)
+{
+    if (!tp_canvas_begin(canvas, picture->width, picture->height, picture->background, reason))
+        return false;
+    tephra_view view = view_of(world, (double)picture->width / picture->height);
+    if (tephra_renderer_draw(renderer, &view) != TEPHRA_OK)
+        return tp_because(reason, "%s", tephra_world_last_error(world));
+    tp_canvas_resolve(canvas, false);
+    return true;
+}
+
+bool tp_picture_of_world(const tp_picture *picture, tp_headless *headless, tephra_world *world,
+                         tp_reason *reason)
+{
+    if (!tp_headless_open(headless, reason))
+        return false;
+    tp_canvas *canvas = tp_canvas_create(headless->loader, reason);
+    tephra_renderer *renderer = canvas ? tp_renderer_for(world, headless->loader, reason) : NULL;
+    bool saved = renderer && draw(picture, canvas, world, renderer, reason) &&
+                 tp_picture_save(picture, canvas, reason);
+    tephra_renderer_destroy(renderer);
+    tp_canvas_destroy(canvas);
+    return saved;
+}

@@ -1,0 +1,199 @@
+#include "player.h"
+
+#include "camera.h"
+#include "picture.h"
+#include "system.h"
+
+#include <math.h>
+
+static const tephra_color backdrop = {0.004F, 0.005F, 0.008F, 1};
+static const double replay_delay = 0.4;
+static const double longest_frame = 0.1; // a stall, such as a dragged window, skips no part
+
+static void take_notice(void *user, tephra_log_level level, const char *message)
+{
+    tp_player *player = user;
+    tp_print_message(NULL, level, message);
+    bool first_error = level == TEPHRA_LOG_ERROR && !player->failed;
+    player->failed |= first_error;
+    if (first_error && player->notice_count == TP_PLAYER_NOTICES)
+        player->notice_count--; // warnings must not crowd it out
+    if (level == TEPHRA_LOG_INFO || player->notice_count == TP_PLAYER_NOTICES)
+        return;
+    tp_notice *notice = &player->notices[player->notice_count++];
+    notice->level = level;
+    tp_because(&notice->message, "%s", message);
+}
+
+static double aspect_of(const tp_player *player)
+{
+    return (double)player->width / player->height;
+}
+
+void tp_player_reset_camera(tp_player *player)
+{
+    const tp_options *options = player->stage.options;
+    const tp_survey *survey = &player->survey;
+    player->camera =
+        options->given & TP_FLAG_CAMERA
+            ? options->camera
+            : tp_camera_framing(survey->has_bounds ? &survey->bounds : NULL, aspect_of(player));
+}
+
+static void count_siblings(tp_player *player)
+{
+    const tephra_effect_info *sibling = NULL;
+    for (player->effect_count = 0;
+         (sibling = tp_stage_sibling(&player->stage, player->effect_count)); player->effect_count++)
+        if (sibling == player->stage.definition)
+            player->effect_index = player->effect_count;
+}
+
+// Each showing has a world of its own, so nothing that an effect started outlives it.
+static bool show(tp_player *player, const tp_options *options, const char *effect)
+{
+    player->notice_count = 0;
+    player->failed = false;
+    tp_stage stage;
+    tp_reason reason;
+    if (!tp_stage_open(&stage, options, effect, (tephra_logger){take_notice, player}, &reason))
+    {
+        take_notice(player, TEPHRA_LOG_ERROR, reason.text);
+        return false;
+    }
+    tephra_renderer_destroy(player->renderer);
+    player->renderer = NULL;
+    tp_stage_close(&player->stage);
+    player->stage = stage;
+    player->time_over = 0;
+    player->time_moving = 0;
+    count_siblings(player);
+    return true;
+}
+
+static void frame_effect(tp_player *player)
+{
+    player->survey = tp_stage_survey(&player->stage);
+    tp_player_reset_camera(player);
+}
+
+bool tp_player_open(tp_player *player, const tp_options *options)
+{
+    *player = (tp_player){
+        .width = options->width ? options->width : 1280,
+        .height = options->height ? options->height : 720,
+    };
+    if (!show(player, options, NULL))
+        return false;
+    frame_effect(player);
+    return true;
+}
+
+bool tp_player_attach(tp_player *player, tephra_gl_loader loader, tp_reason *reason)
+{
+    player->loader = loader;
+    player->canvas = tp_canvas_create(loader, reason);
+    return player->canvas != NULL;
+}
+
+void tp_player_close(tp_player *player)
+{
+    tephra_renderer_destroy(player->renderer);
+    tp_canvas_destroy(player->canvas);
+    tp_stage_close(&player->stage);
+    player->renderer = NULL;
+    player->canvas = NULL;
+}
+
+void tp_player_switch(tp_player *player, int offset)
+{
+    int count = (int)player->effect_count;
+    uint32_t index = (uint32_t)(((int)player->effect_index + offset % count + count) % count);
+    const char *name = tp_stage_sibling(&player->stage, index)->name;
+    if (show(player, player->stage.options, name) && offset != 0)
+        frame_effect(player);
+}
+
+static void smooth(double *average, double sample)
+{
+    *average += (sample - *average) * (*average > 0 ? 0.05 : 1);
+}
+
+// A circle through the origin, sized to stay in view.
+static void move_effect(tp_player *player, double seconds)
+{
+    player->time_moving += seconds;
+    double radius = tp_camera_distance(&player->camera) / 6;
+    double angle = 2 * player->time_moving;
+    tephra_position position = {radius * sin(angle), 0, radius * (cos(angle) - 1)};
+    tephra_effect_move(player->stage.world, player->stage.effect, &position, NULL);
+}
+
+static void replay_when_over(tp_player *player, double seconds)
+{
+    player->time_over = tp_stage_is_over(&player->stage) ? player->time_over + seconds : 0;
+    if (player->time_over < replay_delay)
+        return;
+    player->time_over = 0;
+    player->time_moving = 0;
+    tp_reason reason;
+    if (!tp_stage_play(&player->stage, &reason))
+        take_notice(player, TEPHRA_LOG_ERROR, reason.text);
+}
+
+void tp_player_step(tp_player *player, double seconds)
+{
+    replay_when_over(player, seconds);
+    if (player->moving)
+        move_effect(player, seconds);
+    tephra_world_set_camera(player->stage.world, &player->camera);
+    double start = tp_system_seconds();
+    tp_stage_step(&player->stage, seconds);
+    smooth(&player->step_seconds, tp_system_seconds() - start);
+}
+
+double tp_player_speed(const tp_player *player)
+{
+    return 1.0 / (1U << player->slowness);
+}
+
+void tp_player_tick(tp_player *player, double seconds)
+{
+    smooth(&player->frame_seconds, seconds);
+    if (!player->paused)
+        tp_player_step(player, fmin(seconds, longest_frame) * tp_player_speed(player));
+}
+
+void tp_player_describe(const tp_player *player, char *text, size_t size)
+{
+    char state[48] = "playing";
+    char speed[32] = "";
+    if (player->paused)
+        (void)snprintf(state, sizeof state, "paused at %.3f s", player->stage.time);
+    if (player->slowness > 0)
+        (void)snprintf(speed, sizeof speed, ", 1/%u speed", 1U << player->slowness);
+    (void)snprintf(text, size, "%s%s%s", state, speed, player->moving ? ", moving" : "");
+}
+
+bool tp_player_draw(tp_player *player, bool to_window, tp_reason *reason)
+{
+    const tp_options *options = player->stage.options;
+    tephra_world *world = player->stage.world;
+    if (!player->renderer)
+        player->renderer = tp_renderer_for(world, player->loader, reason);
+    if (!player->renderer ||
+        !tp_canvas_begin(player->canvas, player->width, player->height,
+                         options->given & TP_FLAG_BACKGROUND ? options->background : backdrop,
+                         reason))
+        return false;
+
+    tephra_view view = tp_camera_view(&player->camera, aspect_of(player));
+    if (!player->hide_grid)
+        tp_canvas_draw_grid(player->canvas, &player->camera, &view);
+    double start = tp_system_seconds();
+    if (tephra_renderer_draw(player->renderer, &view) != TEPHRA_OK)
+        return tp_because(reason, "%s", tephra_world_last_error(world));
+    smooth(&player->draw_seconds, tp_system_seconds() - start);
+    tp_canvas_resolve(player->canvas, to_window);
+    return true;
+}

@@ -1,0 +1,74 @@
+// The player, apart from its window: what is showing, the clock, the camera and a frame's drawing.
+#ifndef TEPHRA_CLI_PLAYER_H
+#define TEPHRA_CLI_PLAYER_H
+
+#include "canvas.h"
+#include "stage.h"
+
+enum
+{
+    TP_PLAYER_NOTICES = 4,
+};
+
+typedef struct tp_notice
+{
+    tephra_log_level level;
+    tp_reason message;
+} tp_notice;
+
+typedef struct tp_player
+{
+    tp_stage stage;
+    tp_survey survey;
+    uint32_t effect_index, effect_count; ///< Among the effects of the pack.
+    tephra_camera camera;
+    uint32_t width, height;
+
+    bool paused, moving, hide_grid, hide_overlay;
+    unsigned slowness;   ///< Time runs at 1 / 2^slowness.
+    double time_over;    ///< Seconds since a one-shot finished.
+    double time_moving;  ///< Seconds along the path of a moving effect.
+    double step_seconds; ///< Smoothed, as are the next two.
+    double draw_seconds;
+    double frame_seconds;
+
+    tp_notice notices[TP_PLAYER_NOTICES]; ///< The first errors and warnings of this showing.
+    uint32_t notice_count;
+    bool failed; ///< This showing has had an error.
+
+    tephra_gl_loader loader;
+    tp_canvas *canvas;
+    tephra_renderer *renderer;
+} tp_player;
+
+/// Loads TARGET, which needs no graphics. `player` must stay where it is. Says why it fails.
+bool tp_player_open(tp_player *player, const tp_options *options);
+
+/// Starts drawing with the current context.
+bool tp_player_attach(tp_player *player, tephra_gl_loader loader, tp_reason *reason);
+
+/// Call it while that context is still current. A second call does nothing.
+void tp_player_close(tp_player *player);
+
+/// Shows the effect `offset` places on in the pack, from its start; 0 restarts this one. It reads
+/// the files again, and if they no longer load it shows why and plays on.
+void tp_player_switch(tp_player *player, int offset);
+
+void tp_player_reset_camera(tp_player *player);
+
+/// Advances the effect, paused or not, and replays it a moment after it has finished.
+void tp_player_step(tp_player *player, double seconds);
+
+/// Lets real time pass, at the chosen speed.
+void tp_player_tick(tp_player *player, double seconds);
+
+/// Seconds of the effect for each real second, when not paused.
+double tp_player_speed(const tp_player *player);
+
+/// Such as "playing" or "paused at 1.250 s, 1/4 speed".
+void tp_player_describe(const tp_player *player, char *text, size_t size);
+
+/// Draws the ground and the effect, and leaves the canvas ready for the overlay.
+bool tp_player_draw(tp_player *player, bool to_window, tp_reason *reason);
+
+#endif

@@ -1,0 +1,39 @@
+// tephra render
+#include "commands.h"
+#include "picture.h"
+#include "stage.h"
+
+static bool take_picture(const tp_stage *stage)
+{
+    const tp_options *options = stage->options;
+    tp_picture picture = {options->out, options->width ? options->width : 640,
+                          options->height ? options->height : 360, options->background};
+    if (tephra_world_stats(stage->world)->particles == 0)
+        tp_complain("warning: %s has no particles at %g s", stage->definition->name, stage->time);
+
+    tp_reason reason;
+    tp_headless headless = {0};
+    bool saved = tp_picture_of_world(&picture, &headless, stage->world, &reason);
+    tp_headless_close(&headless);
+    if (!saved)
+        tp_complain("%s", reason.text);
+    else if (!options->out)
+        printf("Wrote %s\n", tp_picture_path(&picture));
+    return saved;
+}
+
+tp_status tp_command_render(const tp_options *options)
+{
+    tp_stage stage;
+    tp_reason reason;
+    if (!tp_stage_open(&stage, options, NULL, (tephra_logger){tp_print_message, NULL}, &reason))
+    {
+        tp_print_message(NULL, TEPHRA_LOG_ERROR, reason.text);
+        return TP_FAILED;
+    }
+    tp_stage_advance(&stage, options->given & TP_FLAG_TIME ? options->time
+                                                           : tp_stage_survey(&stage).best_time);
+    bool done = !tephra_world_poll_message(stage.world, TEPHRA_LOG_ERROR) && take_picture(&stage);
+    tp_stage_close(&stage);
+    return done ? TP_DONE : TP_FAILED;
+}

@@ -1,0 +1,57 @@
+// A world set up from the command line, with one effect playing at the origin.
+#ifndef TEPHRA_CLI_STAGE_H
+#define TEPHRA_CLI_STAGE_H
+
+#include "messages.h"
+#include "options.h"
+
+#define TP_STEP (1.0 / 60)
+
+typedef struct tp_stage
+{
+    const tp_options *options;
+    tephra_world *world;
+    const tephra_effect_info *definition;
+    tephra_effect effect;
+    double time; ///< Since the effect was played.
+} tp_stage;
+
+/// Creates a world, for the seed and threads that were asked for. Returns null on failure.
+tephra_world *tp_stage_create_world(const tp_options *options, tephra_logger logger,
+                                    tp_reason *reason);
+
+/// Mounts `paths`, then each --pack.
+bool tp_stage_mount(tephra_world *world, const tp_options *options, const char *const *paths,
+                    uint32_t count, tp_reason *reason);
+
+/// Loads TARGET into a new world and plays `effect`, or if that is null the effect that the command
+/// line means. After a failure there is nothing to close.
+bool tp_stage_open(tp_stage *stage, const tp_options *options, const char *effect,
+                   tephra_logger logger, tp_reason *reason);
+void tp_stage_close(tp_stage *stage);
+
+/// Plays the effect once more.
+bool tp_stage_play(tp_stage *stage, tp_reason *reason);
+
+void tp_stage_step(tp_stage *stage, double dt);
+
+/// Steps as a game at 60 frames a second would.
+void tp_stage_advance(tp_stage *stage, double seconds);
+
+/// Whether the effect, and every effect that it started, has finished.
+bool tp_stage_is_over(const tp_stage *stage);
+
+/// The effects of the playing effect's pack, in the order of their definitions. Null past the last.
+const tephra_effect_info *tp_stage_sibling(const tp_stage *stage, uint32_t index);
+
+typedef struct tp_survey
+{
+    bool has_bounds;
+    tephra_bounds bounds; ///< Round every particle of the first seconds.
+    double best_time;     ///< When to take a picture.
+} tp_survey;
+
+/// Watches the effect in a silent world of its own, so that the stage's is undisturbed.
+tp_survey tp_stage_survey(const tp_stage *stage);
+
+#endif

@@ -1,0 +1,200 @@
+#include "window.h"
+
+#include "camera.h"
+#include "overlay.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <math.h>
+#include <string.h>
+
+enum
+{
+    MOST_SLOWNESS = 5,
+    TITLE_SIZE = 320,
+};
+
+static const double radians_a_pixel = 0.006;
+static const double zoom_a_notch = 0.88;
+static const double shortest_frame = 1.0 / 250; // for drivers that do not wait for the display
+
+typedef struct window_state
+{
+    tp_player *player;
+    double cursor_x, cursor_y;
+    char title[TITLE_SIZE];
+} window_state;
+
+static window_state *state_of(GLFWwindow *window)
+{
+    return glfwGetWindowUserPointer(window);
+}
+
+static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
+{
+    (void)scancode;
+    (void)modifiers;
+    tp_player *player = state_of(window)->player;
+    if (action != GLFW_PRESS)
+        return;
+    if (key == GLFW_KEY_ESCAPE)
+        glfwSetWindowShouldClose(window, GLFW_TRUE);
+    else if (key == GLFW_KEY_SPACE)
+        player->paused = !player->paused;
+    else if (key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT)
+        tp_player_switch(player, key == GLFW_KEY_LEFT ? -1 : 1);
+    else if (key == GLFW_KEY_DOWN && player->slowness < MOST_SLOWNESS)
+        player->slowness++;
+    else if (key == GLFW_KEY_UP && player->slowness > 0)
+        player->slowness--;
+}
+
+// Letters go by what they type, not by where they are, so the help is true of any keyboard layout.
+static void on_character(GLFWwindow *window, unsigned character)
+{
+    tp_player *player = state_of(window)->player;
+    switch (character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character)
+    {
+    case '.':
+        player->paused = true;
+        tp_player_step(player, TP_STEP * tp_player_speed(player));
+        break;
+    case 'r':
+        tp_player_switch(player, 0);
+        break;
+    case 'm':
+        player->moving = !player->moving;
+        break;
+    case 'f':
+        tp_player_reset_camera(player);
+        break;
+    case 'g':
+        player->hide_grid = !player->hide_grid;
+        break;
+    case 'h':
+        player->hide_overlay = !player->hide_overlay;
+        break;
+    case 'q':
+        glfwSetWindowShouldClose(window, GLFW_TRUE);
+        break;
+    default:
+        break;
+    }
+}
+
+static bool is_held(GLFWwindow *window, int button)
+{
+    return glfwGetMouseButton(window, button) == GLFW_PRESS;
+}
+
+static void on_cursor(GLFWwindow *window, double x, double y)
+{
+    window_state *state = state_of(window);
+    double right = x - state->cursor_x;
+    double down = y - state->cursor_y;
+    state->cursor_x = x;
+    state->cursor_y = y;
+    int height = 0;
+    glfwGetWindowSize(window, NULL, &height);
+    if (is_held(window, GLFW_MOUSE_BUTTON_LEFT))
+        tp_camera_orbit(&state->player->camera, -right * radians_a_pixel, down * radians_a_pixel,
+                        1);
+    else if (height > 0 && (is_held(window, GLFW_MOUSE_BUTTON_RIGHT) ||
+                            is_held(window, GLFW_MOUSE_BUTTON_MIDDLE)))
+        tp_camera_pan(&state->player->camera, -right / height, down / height);
+}
+
+static void on_scroll(GLFWwindow *window, double sideways, double notches)
+{
+    (void)sideways;
+    tp_camera_orbit(&state_of(window)->player->camera, 0, 0, pow(zoom_a_notch, notches));
+}
+
+static void update_title(GLFWwindow *window, window_state *state)
+{
+    char status[128];
+    char title[TITLE_SIZE];
+    tp_player_describe(state->player, status, sizeof status);
+    (void)snprintf(title, sizeof title, "%s (%s) - Tephra", state->player->stage.definition->name,
+                   status);
+    if (strcmp(title, state->title) == 0)
+        return;
+    memcpy(state->title, title, sizeof title);
+    glfwSetWindowTitle(window, title);
+}
+
+static bool draw_frame(GLFWwindow *window, tp_player *player, tp_reason *reason)
+{
+    int width = 0;
+    int height = 0;
+    glfwGetFramebufferSize(window, &width, &height);
+    if (width == 0 || height == 0) // minimised
+        return true;
+    player->width = (uint32_t)width;
+    player->height = (uint32_t)height;
+    if (!tp_player_draw(player, true, reason))
+        return false;
+    tp_overlay_draw(player);
+    glfwSwapBuffers(window);
+    return true;
+}
+
+static bool run_frames(GLFWwindow *window, tp_player *player, tp_reason *reason)
+{
+    window_state state = {.player = player};
+    glfwGetCursorPos(window, &state.cursor_x, &state.cursor_y);
+    glfwSetWindowUserPointer(window, &state);
+    glfwSetKeyCallback(window, on_key);
+    glfwSetCharCallback(window, on_character);
+    glfwSetCursorPosCallback(window, on_cursor);
+    glfwSetScrollCallback(window, on_scroll);
+    glfwSwapInterval(1);
+
+    for (double previous = glfwGetTime(); !glfwWindowShouldClose(window);)
+    {
+        double now = glfwGetTime();
+        tp_player_tick(player, now - previous);
+        previous = now;
+        if (!draw_frame(window, player, reason))
+            return false;
+        update_title(window, &state);
+        double spare = now + shortest_frame - glfwGetTime();
+        if (spare > 0)
+            glfwWaitEventsTimeout(spare);
+        else
+            glfwPollEvents();
+    }
+    return true;
+}
+
+static GLFWwindow *open_window(const tp_player *player)
+{
+    if (!glfwInit())
+        return NULL;
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0); // the canvas has its own
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    return glfwCreateWindow((int)player->width, (int)player->height, "Tephra", NULL, NULL);
+}
+
+tp_window_outcome tp_window_run(tp_player *player, tp_reason *reason)
+{
+    GLFWwindow *window = open_window(player);
+    if (!window)
+    {
+        const char *cause = NULL;
+        glfwGetError(&cause);
+        tp_because(reason, "%s", cause ? cause : "GLFW gave no reason");
+        glfwTerminate();
+        return TP_WINDOW_UNAVAILABLE;
+    }
+    glfwMakeContextCurrent(window);
+    bool ran =
+        tp_player_attach(player, glfwGetProcAddress, reason) && run_frames(window, player, reason);
+    tp_player_close(player);
+    glfwTerminate();
+    return ran ? TP_WINDOW_CLOSED : TP_WINDOW_FAILED;
+}
