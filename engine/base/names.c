@@ -18,6 +18,14 @@ uint32_t tp_name_hash(const char *name)
     return hash;
 }
 
+int32_t tp_name_index(const char *const *names, uint32_t count, const char *name)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (names[i] && strcmp(names[i], name) == 0)
+            return (int32_t)i;
+    return -1;
+}
+
 // Edits from one name to the other, where swapping two neighbours counts as one.
 static int edit_distance(const char *a, const char *b)
 {
@@ -47,6 +55,14 @@ void tp_suggestion_offer(tp_suggestion *suggestion, const char *candidate)
         suggestion->best = candidate;
         suggestion->distance = distance;
     }
+}
+
+int32_t tp_suggestion_find(tp_suggestion *suggestion, const char *const *names, uint32_t count)
+{
+    int32_t index = tp_name_index(names, count, suggestion->typed);
+    for (uint32_t i = 0; index < 0 && i < count; i++)
+        tp_suggestion_offer(suggestion, names[i]);
+    return index;
 }
 
 const char *tp_suggestion_text(tp_suggestion *suggestion)

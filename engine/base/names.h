@@ -7,6 +7,9 @@
 
 uint32_t tp_name_hash(const char *name);
 
+/// Where `name` first stands among `names`, which may hold nulls, or -1.
+int32_t tp_name_index(const char *const *names, uint32_t count, const char *name);
+
 /// Finds the valid name nearest to a mistyped one. Start it as `{.typed = name}`.
 typedef struct tp_suggestion
 {
@@ -17,6 +20,9 @@ typedef struct tp_suggestion
 } tp_suggestion;
 
 void tp_suggestion_offer(tp_suggestion *suggestion, const char *candidate);
+
+/// tp_name_index(), offering each name if there is no match.
+int32_t tp_suggestion_find(tp_suggestion *suggestion, const char *const *names, uint32_t count);
 
 /// ` (did you mean "rate"?)`, or an empty string if nothing was offered.
 const char *tp_suggestion_text(tp_suggestion *suggestion);

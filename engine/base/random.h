@@ -25,11 +25,16 @@ static inline uint32_t tp_random_key(uint32_t key, uint32_t number)
     return tp_mix32(key + (number + 1) * 0x9e3779b9U);
 }
 
-/// In [0, 1). The id is mixed before it meets the key, so no two keys share a shifted sequence.
+/// In [0, 1).
+static inline float tp_random_unit(uint32_t seed)
+{
+    return (float)(int32_t)(tp_mix32(seed) >> 8) * 0x1p-24F;
+}
+
+/// The id is mixed before it meets the key, so no two keys share a shifted sequence.
 static inline float tp_random(uint32_t key, uint32_t id, uint32_t draw)
 {
-    uint32_t bits = tp_mix32(tp_mix32(id) + tp_random_key(key, draw));
-    return (float)(int32_t)(bits >> 8) * 0x1p-24F;
+    return tp_random_unit(tp_mix32(id) + tp_random_key(key, draw));
 }
 
 #endif

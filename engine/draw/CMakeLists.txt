@@ -1,0 +1,1 @@
+tephra_add_part(tephra_draw SOURCES batches.c half.c ring.c sort.c view.c)

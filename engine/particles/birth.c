@@ -1,0 +1,191 @@
+// Makes particles in place at the end of an emitter, and carries each to the end of the slice.
+#include "particles/custom.h"
+#include "particles/kernels/kernels.h"
+
+#include "base/cpu.h"
+
+enum
+{
+    TASK_GRAIN = 8, // blocks of births that are worth handing to another thread
+};
+
+// A float resolves 0.06 mm at this many metres.
+static const double ANCHOR_REACH = 512;
+
+typedef struct litter
+{
+    tp_emitter *emitter;
+    const tp_kernels *kernels;
+    const tp_births *births;
+    tp_frame frame;
+    uint32_t count, tasks;
+} litter;
+
+// Moving the anchor rewrites every position, so births scattered over a wide world move it at most
+// once in a slice.
+static void anchor_near(tp_emitter *emitter, tephra_position place)
+{
+    if (emitter->count == 0)
+    {
+        emitter->anchor = place;
+        return;
+    }
+    tephra_position way = tp_position_minus(place, emitter->anchor);
+    if (tp_position_length(way) < ANCHOR_REACH || emitter->anchored_at == emitter->slices)
+        return;
+
+    const float offset[3] = {(float)way.x, (float)way.y, (float)way.z};
+    emitter->anchor =
+        tp_position_plus(emitter->anchor, (tephra_position){offset[0], offset[1], offset[2]}, 1);
+    emitter->anchored_at = emitter->slices;
+    for (int c = 0; c < 3; c++)
+    {
+        emitter->extent.min[c] -= offset[c];
+        emitter->extent.max[c] -= offset[c];
+    }
+    for (uint32_t first = 0; first < emitter->count; first += TEPHRA_LANES)
+    {
+        tephra_block *block = tp_lanes(emitter, first);
+        uint32_t count = TP_MIN(emitter->count - first, (uint32_t)TEPHRA_LANES);
+        for (int c = 0; c < 3; c++)
+            for (uint32_t lane = 0; lane < count; lane++)
+            {
+                block->position[c][lane] -= offset[c];
+                block->old_position[c][lane] -= offset[c];
+            }
+    }
+}
+
+// Starts the births from number `index` to the end of the block that it falls in.
+static tephra_block *begin(const litter *self, uint32_t index, tp_birth *birth)
+{
+    const tp_emitter *emitter = self->emitter;
+    uint32_t slot = emitter->count + index;
+    tephra_block *lanes = tp_lanes(emitter, slot);
+    birth->frame = &self->frame;
+    birth->count = TP_MIN(self->count - index, TEPHRA_LANES - slot % TEPHRA_LANES);
+    self->kernels->begin_births(emitter, lanes, self->births, index, birth);
+    return lanes;
+}
+
+static uint32_t blocks_touched(const litter *self)
+{
+    return tp_blocks_for(self->emitter->count % TEPHRA_LANES + self->count);
+}
+
+static uint32_t first_of_task(const litter *self, uint32_t task)
+{
+    uint32_t block = tp_share(blocks_touched(self), self->tasks, task);
+    if (block == 0)
+        return 0;
+    return TP_MIN(block * TEPHRA_LANES - self->emitter->count % TEPHRA_LANES, self->count);
+}
+
+static void bear_built_in(void *context, uint32_t task)
+{
+    const litter *self = context;
+    const tp_emitter *emitter = self->emitter;
+    tp_stage stage = {emitter->def->updating & emitter->enabled, TP_BEGIN | TP_MOVE};
+    uint32_t mode = self->tasks > 1 ? tp_float_mode_enter() : 0;
+    uint32_t index = first_of_task(self, task), end = first_of_task(self, task + 1);
+    while (index < end)
+    {
+        tp_birth birth;
+        tephra_block *lanes = begin(self, index, &birth);
+        self->kernels->spawn(emitter, lanes, &birth, emitter->enabled);
+        self->kernels->advance_lanes(emitter, lanes, birth.count, birth.ages, stage);
+        index += birth.count;
+    }
+    if (self->tasks > 1)
+        tp_float_mode_leave(mode);
+}
+
+static void note_lifetimes(tp_emitter *emitter, const tephra_block *lanes, uint32_t count)
+{
+    for (uint32_t lane = 0; lane < count; lane++)
+    {
+        float lifetime = lanes->lifetime[lane] == 0 ? INFINITY : lanes->lifetime[lane];
+        emitter->longest_life = TP_MAX(lifetime, emitter->longest_life);
+    }
+}
+
+static bool spawn_in_stages(const litter *self, tp_caller *caller, const tp_birth *birth)
+{
+    tp_emitter *emitter = self->emitter;
+    tephra_block *lanes = caller->batch.blocks;
+    uint64_t modules = emitter->enabled;
+    caller->batch.poses = &birth->poses;
+    for (uint64_t left = emitter->def->custom_spawn & modules; left; left &= left - 1)
+    {
+        self->kernels->spawn(emitter, lanes, birth, modules & tp_bits_before(left));
+        modules &= ~tp_bits_before(left);
+        tp_caller_run(caller, tp_lowest_bit(left));
+        if (emitter->failed)
+            return false;
+    }
+    self->kernels->spawn(emitter, lanes, birth, modules);
+    note_lifetimes(emitter, lanes, birth->count);
+    return true;
+}
+
+static void update_in_stages(const litter *self, tp_caller *caller, const tp_birth *birth)
+{
+    const tp_emitter *emitter = self->emitter;
+    tephra_block *lanes = caller->batch.blocks;
+    tp_stage rest = {emitter->def->updating & emitter->enabled, TP_BEGIN};
+    caller->batch.poses = NULL;
+    for (uint64_t left = emitter->def->custom_update & emitter->enabled; left; left &= left - 1)
+    {
+        tp_stage stage = {rest.modules & tp_bits_before(left), rest.parts};
+        self->kernels->advance_lanes(emitter, lanes, birth->count, birth->ages, stage);
+        rest = (tp_stage){rest.modules & ~stage.modules, 0};
+        tp_caller_run(caller, tp_lowest_bit(left));
+    }
+    rest.parts |= TP_MOVE;
+    self->kernels->advance_lanes(emitter, lanes, birth->count, birth->ages, rest);
+}
+
+// Returns how many were born before a module failed.
+static uint32_t bear_custom(const litter *self, const tp_slice *slice)
+{
+    tp_caller caller;
+    tp_caller_init(&caller, self->emitter, slice, &self->frame);
+    tp_birth birth;
+    uint32_t index = 0;
+    while (index < self->count && !self->emitter->failed)
+    {
+        caller.batch.blocks = begin(self, index, &birth);
+        caller.batch.count = birth.count;
+        caller.batch.ages = birth.ages;
+        if (!spawn_in_stages(self, &caller, &birth))
+            break;
+        update_in_stages(self, &caller, &birth);
+        index += birth.count;
+    }
+    return index;
+}
+
+void tp_emitter_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_births *births,
+                           const tephra_emit_desc *emit)
+{
+    uint32_t room = emitter->def->info.max - emitter->count;
+    litter self = {emitter, slice->step->kernels, births,
+                   .count = (uint32_t)TP_MIN(births->count, room)};
+    emitter->dropped += (uint64_t)births->count - self.count;
+    if (self.count == 0)
+        return;
+
+    if (!tp_is_local(emitter))
+        anchor_near(emitter, tp_effect_birthplace(emitter->effect, slice->remaining, emit));
+    self.frame = tp_emitter_frame(emitter, slice->remaining, emit);
+    if (emitter->def->storage == TP_STORE_ALL)
+        self.count = bear_custom(&self, slice);
+    else
+    {
+        self.tasks = tp_jobs_split(slice->step->jobs, blocks_touched(&self), TASK_GRAIN);
+        tp_jobs_run(slice->step->jobs, bear_built_in, &self, self.tasks);
+    }
+    emitter->count += self.count;
+    emitter->next_id += self.count;
+    emitter->spawned += self.count;
+}

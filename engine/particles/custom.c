@@ -1,0 +1,71 @@
+#include "particles/custom.h"
+
+#include <string.h>
+
+static void raise_event(const tephra_batch *batch, uint32_t index, const char *name)
+{
+    const tp_caller *caller = batch->internal;
+    if (index >= batch->count || !name)
+        return;
+    const tp_effect *effect = caller->emitter->effect;
+    const tephra_block *block =
+        (const tephra_block *)((char *)batch->blocks +
+                               (size_t)(index / TEPHRA_LANES) * batch->block_size);
+    uint32_t lane = index % TEPHRA_LANES;
+    tp_transform transform = tp_emitter_transform(caller->emitter);
+    tephra_vec3 at = {block->position[0][lane], block->position[1][lane], block->position[2][lane]};
+
+    tephra_event event = {TEPHRA_EVENT_MODULE, effect->handle, tp_transform_apply(&transform, at),
+                          effect->user, ""};
+    if (!tp_position_is_usable(event.position))
+        event.position = effect->pose.position;
+    strncpy(event.name, name, TEPHRA_MAX_NAME);
+    tp_events_push(caller->events, &event);
+}
+
+void tp_caller_init(tp_caller *caller, tp_emitter *emitter, const tp_slice *slice,
+                    const tp_frame *frame)
+{
+    tephra_position origin = tp_is_local(emitter) ? (tephra_position){0} : emitter->anchor;
+    caller->emitter = emitter;
+    caller->events = slice->step->events;
+    caller->batch = (tephra_batch){
+        .block_size = emitter->def->block_size,
+        .dt = slice->dt,
+        .time = emitter->timeline.time,
+        .origin = origin,
+        .emitter_position = tp_position_plus(origin, tp_widen(frame->position), 1),
+        .emitter_rotation = frame->rotation,
+        .emitter_velocity = frame->velocity,
+        .emit = raise_event,
+        .internal = caller,
+    };
+}
+
+void tp_caller_run(tp_caller *caller, uint32_t index)
+{
+    tp_emitter *emitter = caller->emitter;
+    tp_module *module = &emitter->def->modules[index];
+    tephra_batch *batch = &caller->batch;
+    uint64_t bit = (uint64_t)1 << index;
+    if (!(emitter->enabled & bit))
+        return;
+
+    batch->payload_column = module->info.column;
+    batch->params = emitter->custom_params + 4 * (size_t)module->first_param;
+    batch->random_key = tp_random_key(tp_module_key(emitter, module), batch->poses != NULL);
+    if (!batch->poses)
+        batch->random_key = tp_random_key(batch->random_key, emitter->slices);
+    const char *failure = (batch->poses ? module->spawn : module->update)(module->user, batch);
+    if (!failure)
+        return;
+
+    emitter->failed |= bit;
+    emitter->enabled &= ~bit;
+    if (module->reported)
+        return;
+    module->reported = true;
+    tp_report(caller->events->context, TEPHRA_LOG_ERROR,
+              "%s (in module \"%s\"; emitter \"%s\" of %s stops spawning)", failure,
+              module->info.label, emitter->def->info.name, emitter->effect->definition->info.name);
+}

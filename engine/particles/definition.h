@@ -1,0 +1,123 @@
+// An effect as it was defined: checked, laid out and shared by all that play it.
+#ifndef TEPHRA_PARTICLES_DEFINITION_H
+#define TEPHRA_PARTICLES_DEFINITION_H
+
+#include "assets/textures.h"
+#include "base/arena.h"
+#include "base/names.h"
+#include "particles/builtins.h"
+#include "particles/value.h"
+
+/// One setting of one module.
+typedef struct tp_input
+{
+    int32_t column;   // where each particle keeps what it drew at birth, or -1
+    uint32_t uniform; // its index among the emitter's tp_uniforms
+    bool varies;      // must be resolved again in each step
+    tp_value value;
+} tp_input;
+
+typedef struct tp_module
+{
+    tp_module_kind kind;
+    uint32_t label_hash; // keys its random numbers, so reordering modules does not change them
+    const tp_input *inputs;
+    uint32_t first_param; // a custom module's index among the emitter's custom parameters
+    bool reported;        // its failure has been told once
+    tephra_module_callback *spawn, *update;
+    void *user;
+    tephra_module_info info;
+} tp_module;
+
+typedef struct tp_burst
+{
+    double time;
+    tp_value count;
+} tp_burst;
+
+typedef struct tp_lod
+{
+    double distance;
+    uint64_t modules; // a bit for each that is enabled
+    const tp_value *rate;
+} tp_lod;
+
+/// Which current values an emitter keeps in memory. One that it does not keep is a function of the
+/// base values and is worked out when something reads it, so a step never touches those columns.
+typedef enum tp_storage
+{
+    TP_STORE_BASE,     ///< None.
+    TP_STORE_VELOCITY, ///< Velocity alone: it differs from its base, and forces depend on order.
+    TP_STORE_ALL,      ///< A custom module may read or write any of them.
+} tp_storage;
+
+/// How many of the base particle's columns, from the first, hold something.
+static inline uint32_t tp_stored_columns(tp_storage storage)
+{
+    size_t end = storage == TP_STORE_BASE       ? offsetof(tephra_block, rotation_rate)
+                 : storage == TP_STORE_VELOCITY ? offsetof(tephra_block, size)
+                                                : sizeof(tephra_block);
+    return (uint32_t)(end / sizeof(float[TEPHRA_LANES]));
+}
+
+typedef struct tp_emitter_def
+{
+    tp_storage storage;
+    uint32_t block_size;
+    tp_module *modules;
+    // A bit for each module that is:
+    uint64_t updating;      // built in, and run by a step
+    uint64_t looks;         // built in, and run only when size or colour is read
+    uint64_t custom_spawn;  // custom, with a spawn
+    uint64_t custom_update; // custom, with an update
+    uint64_t drawing;       // given a range that each particle keeps
+    bool varies;            // some input does
+    bool loop;
+    bool passive;     // spawns only when told to
+    bool bursts_only; // so it is over after the last, with no duration
+    bool warned;      // of positions that were not finite
+    uint32_t name_hash;
+    uint32_t uniform_count, custom_param_count;
+    uint32_t burst_count, lod_count;
+    double duration, prewarm;
+    const tp_burst *bursts; // by time
+    const tp_lod *lods;     // by distance; the first is full detail, at distance 0
+    tp_value per_meter;
+    tp_texture *texture;
+    tephra_material material;
+    const char *source;
+    tephra_emitter_info info;
+} tp_emitter_def;
+
+typedef struct tp_definition
+{
+    tephra_effect_info info;
+    tp_emitter_def *emitters;
+    bool custom;  // has a custom module, so it steps on the calling thread
+    bool passive; // every emitter is
+    uint32_t references;
+    uint32_t name_hash;
+    struct tp_definition *previous, *next, *same_bucket; // for the world's registry
+    void *user;
+    void (*on_start)(void *user, tephra_effect effect);
+    void (*on_event)(void *user, const tephra_event *event);
+    void (*on_release)(void *user);
+    tp_textures *textures;
+    tp_arena arena;
+} tp_definition;
+
+/// Returns null on failure. The caller holds the one reference.
+tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *desc);
+
+/// Returns true if that was the last reference.
+bool tp_definition_release(tp_definition *definition);
+
+/// Where `suggestion->typed` stands among `params`, or -1 with the nearest name offered.
+int32_t tp_param_index(const tephra_param *params, uint32_t count, tp_suggestion *suggestion);
+
+/// The index of an effect parameter or emitter, or -1 and an error that suggests the nearest name.
+/// A null emitter name is the first.
+int32_t tp_definition_param(const tp_definition *definition, const char *name);
+int32_t tp_definition_emitter(const tp_definition *definition, const char *name);
+
+#endif

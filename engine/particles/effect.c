@@ -1,0 +1,205 @@
+#include "particles/effect.h"
+
+#include <string.h>
+
+// The effect, its emitters, its parameters, then each emitter's settings.
+static size_t effect_size(const tp_definition *definition)
+{
+    size_t size = sizeof(tp_effect) + definition->info.emitter_count * sizeof(tp_emitter) +
+                  definition->info.param_count * sizeof(double[4]);
+    for (uint32_t i = 0; i < definition->info.emitter_count; i++)
+        size += definition->emitters[i].uniform_count * sizeof(tp_uniform) +
+                definition->emitters[i].custom_param_count * sizeof(double[4]);
+    return tp_round_up(size, TP_CACHE_LINE);
+}
+
+static bool create_emitters(tp_effect *effect, tp_pool *pool, uint64_t seed)
+{
+    const tp_definition *definition = effect->definition;
+    double *spare = effect->params + 4 * (size_t)definition->info.param_count;
+    for (uint32_t i = 0; i < definition->info.emitter_count; i++)
+    {
+        tp_emitter *emitter = &effect->emitters[i];
+        tp_emitter_def *def = &definition->emitters[i];
+        emitter->def = def;
+        emitter->effect = effect;
+        emitter->key = (uint32_t)tp_mix64(tp_mix64(seed) + def->name_hash);
+        emitter->extent = TP_EMPTY_BOX;
+        emitter->anchor = effect->pose.position;
+        emitter->uniforms = (tp_uniform *)spare;
+        emitter->custom_params = (double *)(emitter->uniforms + def->uniform_count);
+        spare = emitter->custom_params + 4 * (size_t)def->custom_param_count;
+
+        emitter->blocks = tp_pool_take(pool, tp_emitter_memory(def));
+        if (!emitter->blocks)
+            return false;
+        emitter->dead = (uint64_t *)tp_lanes(emitter, tp_blocks_for(def->info.max) * TEPHRA_LANES);
+    }
+    return true;
+}
+
+static bool set_params(tp_effect *effect, const tephra_play_desc *desc)
+{
+    const tephra_effect_info *info = &effect->definition->info;
+    for (uint32_t i = 0; i < info->param_count; i++)
+        memcpy(effect->params + 4 * (size_t)i, info->params[i].value, sizeof(double[4]));
+    for (uint32_t i = 0; i < desc->param_count; i++)
+        if (tp_effect_set(effect, &desc->params[i]) != TEPHRA_OK)
+            return false;
+    return true;
+}
+
+tp_effect *tp_effect_create(tp_pool *pool, tp_definition *definition, const tephra_play_desc *desc)
+{
+    size_t size = effect_size(definition);
+    tp_effect *effect = tp_pool_take(pool, size);
+    if (!effect)
+        return NULL;
+    memset(effect, 0, size);
+    effect->definition = definition;
+    effect->size = size;
+    effect->keep = desc->keep;
+    effect->user = desc->user;
+    effect->scale = desc->scale;
+    effect->params = (double *)(effect->emitters + definition->info.emitter_count);
+    effect->gravity[TEPHRA_SPACE_WORLD] = tp_basis_make(TP_NO_ROTATION, desc->scale);
+    tp_effect_move(effect, (tp_pose){desc->position, desc->rotation}, true);
+    if (!set_params(effect, desc) || !create_emitters(effect, pool, desc->seed))
+    {
+        tp_effect_destroy(effect, pool);
+        return NULL;
+    }
+    return effect;
+}
+
+void tp_effect_destroy(tp_effect *effect, tp_pool *pool)
+{
+    const tp_definition *definition = effect->definition;
+    for (uint32_t i = 0; i < definition->info.emitter_count; i++)
+        tp_pool_give(pool, effect->emitters[i].blocks, tp_emitter_memory(&definition->emitters[i]));
+    tp_pool_give(pool, effect, effect->size);
+}
+
+tephra_result tp_effect_set(tp_effect *effect, const tephra_argument *param)
+{
+    const tp_definition *definition = effect->definition;
+    int32_t index = tp_definition_param(definition, param->name);
+    if (index < 0)
+        return TEPHRA_ERROR_NOT_FOUND;
+
+    tephra_type type = definition->info.params[index].type;
+    uint32_t components = tephra_type_components(type);
+    bool fills = param->count == 1 && type != TEPHRA_TYPE_COLOR && type != TEPHRA_TYPE_POINT;
+    bool opaque = param->count == 3 && type == TEPHRA_TYPE_COLOR;
+    if (param->count != components && !fills && !opaque)
+        return tp_fail(definition->arena.context, TEPHRA_ERROR_INVALID,
+                       "parameter \"%s\" of effect \"%s\" is a %s, and cannot take %u numbers",
+                       param->name, definition->info.name, tephra_type_name(type), param->count);
+
+    double value[4] = {0};
+    for (uint32_t c = 0; c < components; c++)
+    {
+        value[c] = opaque && c == 3 ? 1 : param->value[fills ? 0 : c];
+        if (!tp_is_usable(value[c]))
+            return tp_fail(definition->arena.context, TEPHRA_ERROR_INVALID,
+                           "parameter \"%s\" of effect \"%s\" must be finite, not %g", param->name,
+                           definition->info.name, value[c]);
+    }
+    if (type == TEPHRA_TYPE_BOOL)
+        value[0] = value[0] != 0;
+    memcpy(effect->params + 4 * (size_t)index, value, sizeof value);
+    return TEPHRA_OK;
+}
+
+void tp_effect_shift_origin(tp_effect *effect, tephra_position origin)
+{
+    const tephra_effect_info *info = &effect->definition->info;
+    effect->pose.position = tp_position_minus(effect->pose.position, origin);
+    effect->previous.position = tp_position_minus(effect->previous.position, origin);
+    for (uint32_t i = 0; i < info->emitter_count; i++)
+        effect->emitters[i].anchor = tp_position_minus(effect->emitters[i].anchor, origin);
+    for (uint32_t i = 0; i < info->param_count; i++)
+        if (info->params[i].type == TEPHRA_TYPE_POINT)
+        {
+            double *point = effect->params + 4 * (size_t)i;
+            point[0] -= origin.x;
+            point[1] -= origin.y;
+            point[2] -= origin.z;
+        }
+}
+
+void tp_effect_rewind(tp_effect *effect)
+{
+    effect->finished = false;
+    for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
+    {
+        effect->emitters[i].timeline = (tp_timeline){0};
+        effect->emitters[i].failed = 0;
+    }
+}
+
+void tp_effect_stop(tp_effect *effect)
+{
+    for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
+        effect->emitters[i].timeline.over = true;
+}
+
+void tp_effect_start(tp_effect *effect, const tp_step *step)
+{
+    tp_motion motion = effect->motion;
+    effect->motion = (tp_motion){0}; // a prewarm happens where the effect stands
+    for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
+    {
+        tp_emitter *emitter = &effect->emitters[i];
+        tp_emitter_prepare(emitter, step, true);
+        if (emitter->def->prewarm > 0 && emitter->count == 0)
+            tp_emitter_advance(emitter, step, emitter->def->prewarm);
+    }
+    effect->motion = motion;
+}
+
+void tp_effect_step(tp_effect *effect, const tp_step *step, double dt)
+{
+    if (effect->moved)
+        tp_effect_travel(effect, dt);
+    for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
+        tp_emitter_advance(&effect->emitters[i], step, dt);
+}
+
+void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
+                    const tephra_emit_desc *desc)
+{
+    tp_emitter *emitter = &effect->emitters[index];
+    const tp_emitter_def *def = emitter->def;
+    double time = emitter->timeline.time;
+    tp_births births = {.count = desc->count,
+                        .cycle_time = def->loop ? fmod(time, def->duration) : time};
+    uint32_t first = emitter->count;
+    tp_emitter_prepare(emitter, step, true);
+    tp_emitter_give_birth(emitter, &(tp_slice){.step = step}, &births, desc);
+    tp_emitter_admit(emitter, step, first);
+    if (emitter->count > 0)
+        effect->finished = false;
+}
+
+bool tp_effect_is_done(const tp_effect *effect)
+{
+    const tp_definition *definition = effect->definition;
+    for (uint32_t i = 0; i < definition->info.emitter_count; i++)
+    {
+        const tp_emitter *emitter = &effect->emitters[i];
+        // An emitter that only waits for `emit` holds the effect open only if they all do.
+        if (emitter->count > 0 ||
+            (!emitter->timeline.over && (!emitter->def->passive || definition->passive)))
+            return false;
+    }
+    return true;
+}
+
+uint32_t tp_effect_count(const tp_effect *effect)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
+        count += effect->emitters[i].count;
+    return count;
+}

@@ -1,0 +1,94 @@
+// A playing effect: a pose, parameters and emitters.
+#ifndef TEPHRA_PARTICLES_EFFECT_H
+#define TEPHRA_PARTICLES_EFFECT_H
+
+#include "base/pool.h"
+#include "particles/emitter.h"
+
+typedef struct tp_pose
+{
+    tephra_position position;
+    tephra_quat rotation;
+} tp_pose;
+
+/// How the effect came to its pose in the latest step. `age` seconds before, it was at
+/// position - velocity * age, with rotation * cos(a) + backwards * sin(a), a = turn_rate * age.
+typedef struct tp_motion
+{
+    tephra_position velocity;
+    double speed;
+    tephra_quat backwards;
+    float turn_rate;
+} tp_motion;
+
+typedef struct tp_effect
+{
+    tp_definition *definition;
+    bool moved;    // since the latest step, or in it
+    bool stepped;  // by a worker, in the step that is under way
+    bool finished; // and said so
+    bool keep;
+    tp_basis gravity[2]; // from the world into each tephra_space, scale included
+    tp_motion motion;
+
+    tp_pose pose, previous;
+    float scale;
+    tephra_effect handle;
+    uint64_t user;
+    double *params; // four numbers each
+    size_t size;    // of this allocation
+    tp_emitter emitters[];
+} tp_effect;
+
+/// `desc` has been checked and has its seed. The caller keeps the definition alive. Returns null
+/// on failure.
+tp_effect *tp_effect_create(tp_pool *pool, tp_definition *definition, const tephra_play_desc *desc);
+void tp_effect_destroy(tp_effect *effect, tp_pool *pool);
+
+tephra_result tp_effect_set(tp_effect *effect, const tephra_argument *param);
+void tp_effect_move(tp_effect *effect, tp_pose pose, bool teleport);
+/// Sets `motion` to the way from the previous pose to the new one in `dt` seconds.
+void tp_effect_travel(tp_effect *effect, double dt);
+void tp_effect_shift_origin(tp_effect *effect, tephra_position origin);
+
+/// Sets the emitters' clocks to 0.
+void tp_effect_rewind(tp_effect *effect);
+void tp_effect_stop(tp_effect *effect);
+
+/// Works out the settings, and prewarms. Comes before the first step, and after each rewind.
+void tp_effect_start(tp_effect *effect, const tp_step *step);
+void tp_effect_step(tp_effect *effect, const tp_step *step, double dt);
+void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t emitter,
+                    const tephra_emit_desc *desc);
+
+/// Has no particles, and will make none unless told to.
+bool tp_effect_is_done(const tp_effect *effect);
+
+uint32_t tp_effect_count(const tp_effect *effect);
+
+/// Where the effect is `remaining` seconds before the end of the step, unless `emit` says
+/// otherwise.
+tephra_position tp_effect_birthplace(const tp_effect *effect, double remaining,
+                                     const tephra_emit_desc *emit);
+
+/// A world position in the effect's own frame.
+tephra_vec3 tp_effect_localize(const tp_effect *effect, tephra_position position);
+
+/// From the positions in an emitter's blocks to the world.
+tp_transform tp_emitter_transform(const tp_emitter *emitter);
+
+/// Where an emitter is at the end of a slice, in the terms of its blocks.
+typedef struct tp_frame
+{
+    tephra_vec3 position;
+    tephra_vec3 travel;   // how fast that position moves, which in local space it does not
+    tephra_vec3 velocity; // the effect's
+    tephra_vec3 push;     // added to the velocity of each birth
+    tephra_quat rotation, backwards;
+    float turn_rate, scale;
+} tp_frame;
+
+tp_frame tp_emitter_frame(const tp_emitter *emitter, double remaining,
+                          const tephra_emit_desc *emit);
+
+#endif

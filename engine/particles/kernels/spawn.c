@@ -1,0 +1,379 @@
+// Births: their times and places, and the built-in spawn modules.
+#include "particles/kernels/lanes.h"
+
+#include <string.h>
+
+static const float TURNS_PER_RADIAN = 0.159154943F;
+// Above 0, so that an update module never divides by it or takes it for a frozen particle.
+static const double YOUNGEST = 1e-9;
+
+enum
+{
+    SHAPE_DRAWS = 4 * TEPHRA_MAX_PARAMS, // a shape's own draws follow those of its settings
+};
+
+// sin(2 pi turns), to within 2e-7.
+static inline float sine(float turns)
+{
+    float t = turns - nearest_whole(turns);
+    float mirrored = (t < 0 ? -0.5F : 0.5F) - t;
+    float x = (fabsf(t) > 0.25F ? mirrored : t) * 6.283185307F, s = x * x;
+    float series = 1 / 362880.0F - s * (1 / 39916800.0F);
+    series = 1 / 120.0F + s * (s * series - 1 / 5040.0F);
+    return x + x * s * (s * series - 1 / 6.0F);
+}
+
+static inline float cosine(float turns)
+{
+    return sine(turns + 0.25F);
+}
+
+typedef struct spawner
+{
+    const tp_emitter *emitter;
+    const tp_module *module;
+    tephra_block *lanes;
+    const tp_birth *birth;
+    size_t count; // of births
+} spawner;
+
+// Up to whole vectors, for loops that write only scratch columns.
+static size_t pad(size_t count)
+{
+    return (count + WIDTH - 1) & ~(size_t)(WIDTH - 1);
+}
+
+static void draw(const spawner *self, uint32_t number, float *restrict out)
+{
+    uint32_t key = tp_random_key(tp_module_key(self->emitter, self->module), number);
+    const uint32_t *restrict hashes = self->birth->hashes;
+    for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+        out[lane] = tp_random_unit(hashes[lane] + key);
+}
+
+static void sample(const spawner *self, uint32_t index, scratch *out)
+{
+    const tp_input *input = &self->module->inputs[index];
+    const tp_value *value = &input->value;
+    const tp_uniform *uniform = &self->emitter->uniforms[input->uniform];
+    size_t padded = pad(self->count);
+    if (value->kind == TEPHRA_VALUE_CURVE)
+    {
+        sample_curve(&value->curve, self->birth->phases, 4, padded, out);
+        return;
+    }
+    alignas(TP_CACHE_LINE) float random[TEPHRA_LANES];
+    for (uint32_t c = 0; c < value->components; c++)
+    {
+        float low = uniform->low[c], span = uniform->span[c];
+        if (value->kind == TEPHRA_VALUE_SINGLE)
+        {
+            fill(out->columns[c], low, padded);
+            continue;
+        }
+        if (c == 0 || !value->draw_once)
+            draw(self, 4 * index + c, random);
+        for (size_t lane = 0; lane < padded; lane++)
+            out->columns[c][lane] = low + span * random[lane];
+    }
+}
+
+static void assign(const spawner *self, uint32_t index, float *columns)
+{
+    scratch value;
+    sample(self, index, &value);
+    for (size_t c = 0; c < self->module->inputs[index].value.components; c++)
+        copy(columns + c * TEPHRA_LANES, value.columns[c], self->count);
+}
+
+// Takes vectors in the effect's frame, as it stood at each birth, and adds them to `sum`.
+static void add_turned(const spawner *self, scratch *restrict vectors, float (*sum)[TEPHRA_LANES])
+{
+    const tp_frame *frame = self->birth->frame;
+    const float(*restrict q)[TEPHRA_LANES] = self->birth->poses.rotation;
+    float(*restrict v)[TEPHRA_LANES] = vectors->columns;
+    if (frame->rotation.w != 1 || frame->rotation.x != 0 || frame->rotation.y != 0 ||
+        frame->rotation.z != 0 || frame->turn_rate != 0)
+        for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+        {
+            float x = q[0][lane], y = q[1][lane], z = q[2][lane], w = q[3][lane];
+            float tx = 2 * (y * v[2][lane] - z * v[1][lane]);
+            float ty = 2 * (z * v[0][lane] - x * v[2][lane]);
+            float tz = 2 * (x * v[1][lane] - y * v[0][lane]);
+            v[0][lane] += w * tx + y * tz - z * ty;
+            v[1][lane] += w * ty + z * tx - x * tz;
+            v[2][lane] += w * tz + x * ty - y * tx;
+        }
+    float scale = frame->scale;
+    for (size_t c = 0; c < 3; c++)
+        for (size_t lane = 0, count = self->count; lane < count; lane++)
+            sum[c][lane] += v[c][lane] * scale;
+}
+
+static void spawn_in_box(const spawner *self)
+{
+    scratch size, place, random;
+    sample(self, 0, &size);
+    sample(self, 1, &place);
+    for (uint32_t c = 0; c < 3; c++)
+    {
+        draw(self, SHAPE_DRAWS + c, random.columns[c]);
+        for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+            place.columns[c][lane] += (random.columns[c][lane] - 0.5F) * size.columns[c][lane];
+    }
+    add_turned(self, &place, self->lanes->position);
+}
+
+static void spawn_in_sphere(const spawner *self)
+{
+    scratch radius, surface, place, angles, depth;
+    sample(self, 0, &radius);
+    sample(self, 1, &surface);
+    sample(self, 2, &place);
+    for (uint32_t c = 0; c < 2; c++)
+        draw(self, SHAPE_DRAWS + c, angles.columns[c]);
+    for (uint32_t c = 0; c < 3; c++)
+        draw(self, SHAPE_DRAWS + 2 + c, depth.columns[c]);
+    for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+    {
+        // The greatest of three uniform numbers is distributed as the cube root of one.
+        float inside = TP_MAX(depth.columns[0][lane], depth.columns[1][lane]);
+        inside = TP_MAX(inside, depth.columns[2][lane]);
+        float distance = radius.columns[0][lane] * (surface.columns[0][lane] < 0.5F ? inside : 1);
+        float height = 2 * angles.columns[0][lane] - 1;
+        float ring = distance * sqrtf((1 - height) * (1 + height));
+        place.columns[0][lane] += ring * cosine(angles.columns[1][lane]);
+        place.columns[1][lane] += distance * height;
+        place.columns[2][lane] += ring * sine(angles.columns[1][lane]);
+    }
+    add_turned(self, &place, self->lanes->position);
+}
+
+static void spawn_on_disc(const spawner *self)
+{
+    scratch radius, place, random;
+    sample(self, 0, &radius);
+    sample(self, 1, &place);
+    for (uint32_t c = 0; c < 2; c++)
+        draw(self, SHAPE_DRAWS + c, random.columns[c]);
+    for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+    {
+        float distance = radius.columns[0][lane] * sqrtf(random.columns[0][lane]);
+        place.columns[0][lane] += distance * cosine(random.columns[1][lane]);
+        place.columns[2][lane] += distance * sine(random.columns[1][lane]);
+    }
+    add_turned(self, &place, self->lanes->position);
+}
+
+// Even over the cap of the sphere that lies within `angle` of the axis.
+static void launch_in_cone(const spawner *self)
+{
+    scratch vector, angle, speed, random;
+    sample(self, 0, &vector);
+    sample(self, 1, &angle);
+    sample(self, 2, &speed);
+    for (uint32_t c = 0; c < 2; c++)
+        draw(self, SHAPE_DRAWS + c, random.columns[c]);
+    for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+    {
+        float x = vector.columns[0][lane], y = vector.columns[1][lane], z = vector.columns[2][lane];
+        y += 1e-18F; // an axis of no length points up
+        float shrink = 1 / sqrtf(x * x + y * y + z * z);
+        x *= shrink;
+        y *= shrink;
+        z *= shrink;
+
+        float half = angle.columns[0][lane] * (TURNS_PER_RADIAN / 2);
+        half = sine(half < 0.25F ? half : 0.25F);
+        float drop = 2 * half * half * random.columns[0][lane]; // 1 - cos, without cancellation
+        float ring = sqrtf(fabsf(drop * (2 - drop)));
+        float u = ring * cosine(random.columns[1][lane]), v = ring * sine(random.columns[1][lane]);
+
+        // Reflects (u, v, along), which lies about the pole of z that is farther from the axis, in
+        // the plane that swaps the two.
+        float sign = z < 0 ? -1.0F : 1.0F, along = (drop - 1) * sign;
+        float fold = (u * x + v * y + along * (z + sign)) / (1 + fabsf(z));
+        vector.columns[0][lane] = (u - fold * x) * speed.columns[0][lane];
+        vector.columns[1][lane] = (v - fold * y) * speed.columns[0][lane];
+        vector.columns[2][lane] = (along - fold * (z + sign)) * speed.columns[0][lane];
+    }
+    add_turned(self, &vector, self->lanes->base_velocity);
+}
+
+static void launch(const spawner *self)
+{
+    scratch velocity;
+    sample(self, 0, &velocity);
+    add_turned(self, &velocity, self->lanes->base_velocity);
+}
+
+static void inherit_velocity(const spawner *self)
+{
+    scratch share;
+    sample(self, 0, &share);
+    tephra_vec3 v = self->birth->frame->velocity;
+    const float velocity[3] = {v.x, v.y, v.z};
+    for (size_t c = 0; c < 3; c++)
+        for (size_t lane = 0, count = self->count; lane < count; lane++)
+            self->lanes->base_velocity[c][lane] += velocity[c] * share.columns[0][lane];
+}
+
+static void run_module(const spawner *self)
+{
+    tephra_block *lanes = self->lanes;
+    switch (self->module->kind)
+    {
+    case TP_LIFETIME:
+        assign(self, 0, lanes->lifetime);
+        break;
+    case TP_BOX:
+        spawn_in_box(self);
+        break;
+    case TP_SPHERE:
+        spawn_in_sphere(self);
+        break;
+    case TP_DISC:
+        spawn_on_disc(self);
+        break;
+    case TP_VELOCITY:
+        launch(self);
+        break;
+    case TP_CONE:
+        launch_in_cone(self);
+        break;
+    case TP_INHERIT_VELOCITY:
+        inherit_velocity(self);
+        break;
+    case TP_SIZE:
+        assign(self, 0, (float *)lanes->base_size);
+        break;
+    case TP_COLOR:
+        assign(self, 0, (float *)lanes->base_color);
+        break;
+    case TP_ROTATION:
+        assign(self, 0, lanes->rotation);
+        break;
+    case TP_SPIN:
+        assign(self, 0, lanes->base_rotation_rate);
+        break;
+    default:
+        break;
+    }
+}
+
+void KERNEL(spawn)(const tp_emitter *emitter, tephra_block *lanes, const tp_birth *birth,
+                   uint64_t modules)
+{
+    spawner self = {emitter, NULL, lanes, birth, birth->count};
+    for (; modules; modules &= modules - 1)
+    {
+        self.module = &emitter->def->modules[tp_lowest_bit(modules)];
+        run_module(&self);
+    }
+    if (emitter->def->storage == TP_STORE_ALL) // a custom spawn may read it
+        for (size_t c = 0; c < 3; c++)
+            copy(lanes->old_position[c], lanes->position[c], self.count);
+}
+
+static void time_births(const tp_emitter_def *def, const tp_births *births, uint32_t index,
+                        tp_birth *restrict birth)
+{
+    size_t padded = pad(birth->count);
+    double first = births->first + index, rate = births->rate, slope = births->slope;
+    double delays[TEPHRA_LANES];
+    double interval = rate > 0 ? 1 / rate : 0;
+    for (size_t lane = 0; lane < padded; lane++)
+        delays[lane] = (first + (int)lane) * interval;
+    // Solves rate * t + slope * t^2 / 2 = flowed, in the form that has no cancellation.
+    for (size_t lane = 0; slope != 0 && lane < padded; lane++)
+    {
+        double flowed = first + (int)lane;
+        double square = rate * rate + 2 * slope * flowed;
+        delays[lane] = 2 * flowed / (rate + sqrt(square > 0 ? square : 0));
+    }
+
+    double start = births->age, cycle_time = births->cycle_time;
+    double per_cycle = def->duration > 0 ? 1 / def->duration : 0;
+    for (size_t lane = 0; lane < padded; lane++)
+    {
+        double age = start - delays[lane];
+        birth->ages[lane] = (float)(age > YOUNGEST ? age : YOUNGEST);
+        birth->phases[lane] = (float)((cycle_time + delays[lane]) * per_cycle);
+    }
+}
+
+static void place_births(tp_birth *restrict birth)
+{
+    const tp_frame frame = *birth->frame;
+    size_t padded = pad(birth->count);
+    tephra_birth_poses *poses = &birth->poses;
+    for (size_t lane = 0; lane < padded; lane++)
+    {
+        poses->position[0][lane] = frame.position.x - frame.travel.x * birth->ages[lane];
+        poses->position[1][lane] = frame.position.y - frame.travel.y * birth->ages[lane];
+        poses->position[2][lane] = frame.position.z - frame.travel.z * birth->ages[lane];
+        poses->rotation[0][lane] = frame.rotation.x;
+        poses->rotation[1][lane] = frame.rotation.y;
+        poses->rotation[2][lane] = frame.rotation.z;
+        poses->rotation[3][lane] = frame.rotation.w;
+    }
+    for (size_t lane = 0; frame.turn_rate != 0 && lane < padded; lane++)
+    {
+        float turns = frame.turn_rate * TURNS_PER_RADIAN * birth->ages[lane];
+        float now = cosine(turns), back = sine(turns);
+        poses->rotation[0][lane] = frame.rotation.x * now + frame.backwards.x * back;
+        poses->rotation[1][lane] = frame.rotation.y * now + frame.backwards.y * back;
+        poses->rotation[2][lane] = frame.rotation.z * now + frame.backwards.z * back;
+        poses->rotation[3][lane] = frame.rotation.w * now + frame.backwards.w * back;
+    }
+}
+
+// Writes every column that the emitter stores, so nothing of the slot's last owner is left.
+static void clear_lanes(const tp_emitter *emitter, tephra_block *lanes, const tp_birth *birth)
+{
+    size_t count = birth->count;
+    const float push[3] = {birth->frame->push.x, birth->frame->push.y, birth->frame->push.z};
+    fill(lanes->life, 0, count);
+    fill(lanes->lifetime, 0, count);
+    fill(lanes->rotation, 0, count);
+    fill(lanes->base_rotation_rate, 0, count);
+    memset(lanes->frozen, 0, count * sizeof *lanes->frozen);
+    for (size_t c = 0; c < 3; c++)
+    {
+        copy(lanes->position[c], birth->poses.position[c], count);
+        fill(lanes->base_velocity[c], push[c], count);
+        fill(lanes->base_size[c], 1, count);
+    }
+    for (size_t c = 0; c < 4; c++)
+        fill(lanes->base_color[c], 1, count);
+    const tp_emitter_def *def = emitter->def;
+    uint32_t first =
+        def->storage == TP_STORE_ALL ? tp_stored_columns(TP_STORE_BASE) : TEPHRA_BASE_COLUMNS;
+    for (uint32_t column = first; column < def->info.column_count; column++)
+        fill(tp_column(lanes, column), 0, count);
+    if (def->storage == TP_STORE_VELOCITY)
+        fill(lanes->rotation_rate, 0, count);
+}
+
+void KERNEL(begin_births)(const tp_emitter *emitter, tephra_block *lanes, const tp_births *births,
+                          uint32_t index, tp_birth *birth)
+{
+    uint32_t first_id = emitter->next_id + index;
+    for (size_t lane = 0, padded = pad(birth->count); lane < padded; lane++)
+        birth->hashes[lane] = tp_mix32(first_id + (uint32_t)lane);
+    for (size_t lane = 0, count = birth->count; lane < count; lane++)
+        lanes->id[lane] = first_id + (uint32_t)lane;
+    time_births(emitter->def, births, index, birth);
+    place_births(birth);
+    clear_lanes(emitter, lanes, birth);
+
+    // A disabled module draws too, so that it has its values when the level of detail changes.
+    spawner self = {emitter, NULL, lanes, birth, birth->count};
+    for (uint64_t left = emitter->def->drawing; left; left &= left - 1)
+    {
+        self.module = &emitter->def->modules[tp_lowest_bit(left)];
+        for (uint32_t i = 0; i < self.module->info.param_count; i++)
+            if (self.module->inputs[i].column >= 0)
+                assign(&self, i, tp_column(lanes, (uint32_t)self.module->inputs[i].column));
+    }
+}

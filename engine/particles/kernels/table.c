@@ -1,0 +1,11 @@
+#include "particles/kernels/lanes.h"
+
+const tp_kernels KERNEL(kernels) = {
+    .name = WIDTH > 1 ? "avx2" : "portable",
+    .advance = KERNEL(advance),
+    .advance_lanes = KERNEL(advance_lanes),
+    .begin_births = KERNEL(begin_births),
+    .spawn = KERNEL(spawn),
+    .looks = KERNEL(looks),
+    .sprites = KERNEL(sprites),
+};

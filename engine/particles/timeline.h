@@ -1,0 +1,47 @@
+// When an emitter's particles are born. The answer does not depend on how time is sliced.
+#ifndef TEPHRA_PARTICLES_TIMELINE_H
+#define TEPHRA_PARTICLES_TIMELINE_H
+
+#include "particles/definition.h"
+
+typedef struct tp_timeline
+{
+    double time;       // since the effect started
+    double cycle_time; // within the current loop
+    double carry;      // the fraction of a particle that is owed
+    uint32_t cycle, next_burst;
+    bool over; // nothing more will be born
+} tp_timeline;
+
+/// A run of births during which the rate changes linearly. With no rate and no slope they all come
+/// at the run's start.
+typedef struct tp_births
+{
+    double count;
+    double age;        // of the run's start, when the slice ends
+    double cycle_time; // at the run's start
+    double first;      // how much must flow before the first birth
+    double rate, slope;
+} tp_births;
+
+typedef struct tp_schedule
+{
+    const tp_emitter_def *def;
+    const tp_value *rate;
+    const double *params;
+    double speed; // of the effect, for per_meter
+    uint32_t key;
+    void (*give_birth)(void *context, const tp_births *births);
+    void *context;
+} tp_schedule;
+
+/// Hands the next `dt` seconds' births to `give_birth`, in order. It leaves `time` to the caller.
+void tp_timeline_advance(tp_timeline *timeline, const tp_schedule *schedule, double dt);
+
+/// How far through its duration an emitter is at `time`, from 0 to 1.
+double tp_timeline_phase(const tp_emitter_def *def, double time);
+
+/// How many of the births are more than `age` old when the slice ends.
+double tp_births_older_than(const tp_births *births, double age);
+
+#endif

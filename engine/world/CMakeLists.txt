@@ -1,0 +1,1 @@
+tephra_add_part(tephra_world SOURCES drawing.c effects.c registry.c rendering.c step.c world.c)

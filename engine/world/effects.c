@@ -1,0 +1,289 @@
+// The calls that take an effect's handle. They check what the host gives, so the systems need not.
+#include "world/world.h"
+
+#include "particles/inspect.h"
+
+enum
+{
+    DEEPEST_START = 16, // on_start hooks that may run inside one another
+};
+
+static const float SMALLEST_SCALE = 1e-6F, LARGEST_SCALE = 1e6F;
+
+void tephra_play_desc_init(tephra_play_desc *desc, size_t size)
+{
+    tephra_play_desc defaults = {.scale = 1, .rotation = TP_NO_ROTATION};
+    tp_write_desc(desc, size, &defaults, sizeof defaults);
+}
+
+void tephra_emit_desc_init(tephra_emit_desc *desc, size_t size)
+{
+    tephra_emit_desc defaults = {.count = 1};
+    tp_write_desc(desc, size, &defaults, sizeof defaults);
+}
+
+static tp_effect *find(tephra_world *world, tephra_effect handle, const char *call)
+{
+    tp_effect *effect = tp_world_effect(world, handle);
+    if (!effect)
+        tp_fail(&world->context, TEPHRA_ERROR_STALE, "%s: the effect no longer exists", call);
+    return effect;
+}
+
+static tp_effect *find_to_change(tephra_world *world, tephra_effect handle, const char *call)
+{
+    return tp_world_check_idle(world, call) == TEPHRA_OK ? find(world, handle, call) : NULL;
+}
+
+static tephra_result check_pose(tp_context *context, tephra_position position,
+                                tephra_quat *rotation)
+{
+    if (!tp_position_is_usable(position))
+        return tp_fail(context, TEPHRA_ERROR_INVALID, "a position must be finite, not (%g, %g, %g)",
+                       position.x, position.y, position.z);
+    if (!tp_quat_normalize(rotation))
+        return tp_fail(context, TEPHRA_ERROR_INVALID, "a rotation must be finite and not zero");
+    return TEPHRA_OK;
+}
+
+static tephra_result check_start(tephra_world *world, const char *call)
+{
+    if (world->starts == DEEPEST_START)
+        return tp_fail(&world->context, TEPHRA_ERROR_INVALID,
+                       "%s: on_start hooks are nested %d deep", call, DEEPEST_START);
+    return tp_world_check_idle(world, call);
+}
+
+static tephra_result read_play_desc(tephra_world *world, const tephra_play_desc *given,
+                                    tephra_play_desc *desc)
+{
+    tp_context *context = &world->context;
+    if (tp_read_desc(context, desc, sizeof *desc, given, "tephra_play_desc") != TEPHRA_OK ||
+        check_pose(context, desc->position, &desc->rotation) != TEPHRA_OK)
+        return TEPHRA_ERROR_INVALID;
+    if (!(desc->scale >= SMALLEST_SCALE && desc->scale <= LARGEST_SCALE))
+        return tp_fail(context, TEPHRA_ERROR_INVALID, "a scale must be from %g to %g, not %g",
+                       SMALLEST_SCALE, LARGEST_SCALE, desc->scale);
+    if (desc->param_count > 0 && !desc->params)
+        return tp_fail(context, TEPHRA_ERROR_INVALID, "play has a param_count but no params");
+    if (!desc->seeded)
+        desc->seed = tp_mix64(tp_mix64(world->seed + 1) + world->plays);
+    return TEPHRA_OK;
+}
+
+// The hook comes first, so that a prewarm sees the parameters that it sets.
+static void start(tephra_world *world, tp_effect *effect)
+{
+    tp_definition *definition = effect->definition;
+    tephra_effect handle = effect->handle;
+    if (definition->on_start)
+    {
+        definition->references++; // the hook may kill the definition's last effect
+        world->starts++;
+        definition->on_start(definition->user, handle);
+        world->starts--;
+        tp_world_release_definition(world, definition);
+        effect = tp_world_effect(world, handle);
+        if (!effect)
+            return;
+    }
+    tp_simulation simulation = tp_world_begin_simulation(world);
+    tp_effect_start(effect, &simulation.step);
+    tp_world_end_simulation(world, &simulation);
+}
+
+tephra_effect tephra_world_play(tephra_world *world, const char *name,
+                                const tephra_play_desc *given)
+{
+    tp_context *context = &world->context;
+    tephra_play_desc desc = tephra_play_desc_default();
+    if (check_start(world, "play") != TEPHRA_OK || read_play_desc(world, given, &desc) != TEPHRA_OK)
+        return (tephra_effect){0};
+    tp_definition *definition = tp_world_resolve(world, name);
+    if (!definition || !tp_reserve(context, &world->ending, &world->ending_capacity,
+                                   world->effects.count + (size_t)1, sizeof *world->ending))
+        return (tephra_effect){0};
+    tp_effect *effect = tp_effect_create(&world->pool, definition, &desc);
+    if (!effect)
+        return (tephra_effect){0};
+    tp_handle slot = tp_handles_add(&world->effects, context, effect);
+    if (slot.generation == 0)
+    {
+        tp_effect_destroy(effect, &world->pool);
+        return (tephra_effect){0};
+    }
+
+    tephra_effect handle = {slot.index, slot.generation};
+    effect->handle = handle;
+    definition->references++;
+    world->plays++;
+    start(world, effect);
+    return handle;
+}
+
+void tp_world_free_effect(tephra_world *world, tp_effect *effect)
+{
+    tp_definition *definition = effect->definition;
+    for (uint32_t i = 0; i < definition->info.emitter_count; i++)
+    {
+        world->spawned += effect->emitters[i].spawned;
+        world->dropped += effect->emitters[i].dropped;
+    }
+    tp_handles_remove(&world->effects, effect->handle.index);
+    tp_effect_destroy(effect, &world->pool);
+    tp_world_release_definition(world, definition);
+}
+
+static tephra_result send(tephra_world *world, tephra_effect handle,
+                          const tephra_position *position, const tephra_quat *rotation,
+                          bool teleport)
+{
+    tp_effect *effect = find_to_change(world, handle, teleport ? "teleport" : "move");
+    if (!effect)
+        return world->context.last_result;
+    tp_pose pose = {position ? *position : effect->pose.position,
+                    rotation ? *rotation : TP_NO_ROTATION};
+    if (check_pose(&world->context, pose.position, &pose.rotation) != TEPHRA_OK)
+        return TEPHRA_ERROR_INVALID;
+    if (!rotation)
+        pose.rotation = effect->pose.rotation;
+    tp_effect_move(effect, pose, teleport);
+    return TEPHRA_OK;
+}
+
+tephra_result tephra_effect_move(tephra_world *world, tephra_effect effect,
+                                 const tephra_position *position, const tephra_quat *rotation)
+{
+    return send(world, effect, position, rotation, false);
+}
+
+tephra_result tephra_effect_teleport(tephra_world *world, tephra_effect effect,
+                                     const tephra_position *position, const tephra_quat *rotation)
+{
+    return send(world, effect, position, rotation, true);
+}
+
+tephra_result tephra_effect_pose(tephra_world *world, tephra_effect handle,
+                                 tephra_position *position, tephra_quat *rotation)
+{
+    const tp_effect *effect = find(world, handle, "pose");
+    if (!effect)
+        return TEPHRA_ERROR_STALE;
+    if (position)
+        *position = effect->pose.position;
+    if (rotation)
+        *rotation = effect->pose.rotation;
+    return TEPHRA_OK;
+}
+
+tephra_result tephra_effect_set(tephra_world *world, tephra_effect handle,
+                                const tephra_argument *param)
+{
+    tp_effect *effect = find_to_change(world, handle, "set");
+    if (!effect)
+        return world->context.last_result;
+    return tp_effect_set(effect, param ? param : &(tephra_argument){0});
+}
+
+tephra_result tephra_effect_get(tephra_world *world, tephra_effect handle, const char *param,
+                                double *value)
+{
+    const tp_effect *effect = find(world, handle, "get");
+    int32_t index = effect ? tp_definition_param(effect->definition, param) : -1;
+    if (index < 0)
+        return world->context.last_result;
+    for (int c = 0; c < 4; c++)
+        value[c] = effect->params[4 * index + c];
+    return TEPHRA_OK;
+}
+
+tephra_result tephra_effect_emit(tephra_world *world, tephra_effect handle, const char *emitter,
+                                 const tephra_emit_desc *given)
+{
+    tp_context *context = &world->context;
+    tephra_emit_desc desc = tephra_emit_desc_default();
+    tp_effect *effect = find_to_change(world, handle, "emit");
+    int32_t index = effect ? tp_definition_emitter(effect->definition, emitter) : -1;
+    if (index < 0 ||
+        tp_read_desc(context, &desc, sizeof desc, given, "tephra_emit_desc") != TEPHRA_OK)
+        return context->last_result;
+    if ((desc.position && !tp_position_is_usable(*desc.position)) ||
+        !tp_position_is_usable(tp_widen(desc.velocity)))
+        return tp_fail(context, TEPHRA_ERROR_INVALID, "emit needs a finite position and velocity");
+
+    tp_simulation simulation = tp_world_begin_simulation(world);
+    tp_effect_emit(effect, &simulation.step, (uint32_t)index, &desc);
+    tp_world_end_simulation(world, &simulation);
+    return TEPHRA_OK;
+}
+
+tephra_result tephra_effect_stop(tephra_world *world, tephra_effect handle)
+{
+    tp_effect *effect = find_to_change(world, handle, "stop");
+    if (!effect)
+        return world->context.last_result;
+    tp_effect_stop(effect);
+    return TEPHRA_OK;
+}
+
+tephra_result tephra_effect_kill(tephra_world *world, tephra_effect handle)
+{
+    tp_effect *effect = find_to_change(world, handle, "kill");
+    if (!effect)
+        return world->context.last_result;
+    tp_world_free_effect(world, effect);
+    return TEPHRA_OK;
+}
+
+tephra_result tephra_effect_restart(tephra_world *world, tephra_effect handle)
+{
+    tp_effect *effect =
+        check_start(world, "restart") == TEPHRA_OK ? find(world, handle, "restart") : NULL;
+    if (!effect)
+        return world->context.last_result;
+    tp_effect_rewind(effect);
+    start(world, effect);
+    return TEPHRA_OK;
+}
+
+bool tephra_effect_alive(const tephra_world *world, tephra_effect handle)
+{
+    const tp_effect *effect = tp_world_effect(world, handle);
+    return effect && !effect->finished;
+}
+
+uint32_t tephra_effect_count(const tephra_world *world, tephra_effect handle, const char *emitter)
+{
+    const tp_effect *effect = tp_world_effect(world, handle);
+    if (!effect || !emitter)
+        return effect ? tp_effect_count(effect) : 0;
+    int32_t index = tp_definition_emitter(effect->definition, emitter);
+    return index < 0 ? 0 : effect->emitters[index].count;
+}
+
+bool tephra_effect_bounds(const tephra_world *world, tephra_effect handle, tephra_bounds *bounds)
+{
+    const tp_effect *effect = tp_world_effect(world, handle);
+    tephra_bounds found = TP_EMPTY_BOUNDS;
+    if (!effect || !tp_effect_widen_bounds(effect, &found))
+        return false;
+    *bounds = found;
+    return true;
+}
+
+const tephra_particle *tephra_effect_particle(tephra_world *world, tephra_effect handle,
+                                              const char *emitter, uint32_t index)
+{
+    const tp_effect *effect = find(world, handle, "particle");
+    int32_t which = effect ? tp_definition_emitter(effect->definition, emitter) : -1;
+    if (which < 0 || index >= effect->emitters[which].count)
+        return NULL;
+    world->particle = tp_emitter_particle(&effect->emitters[which], world->kernels, index);
+    return &world->particle;
+}
+
+const tephra_effect_info *tephra_effect_definition(const tephra_world *world, tephra_effect handle)
+{
+    const tp_effect *effect = tp_world_effect(world, handle);
+    return effect ? &effect->definition->info : NULL;
+}

@@ -1,0 +1,123 @@
+// The definitions that can be played, by name.
+#include "world/world.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static tp_definition **find(tp_registry *registry, const char *name)
+{
+    uint32_t hash = tp_name_hash(name);
+    tp_definition **link = &registry->buckets[hash % TP_REGISTRY_BUCKETS];
+    while (*link && ((*link)->name_hash != hash || strcmp((*link)->info.name, name) != 0))
+        link = &(*link)->same_bucket;
+    return link;
+}
+
+tp_definition *tp_world_compile(tephra_world *world, const tephra_effect_desc *desc)
+{
+    return tp_definition_compile(&world->textures, desc);
+}
+
+const tephra_effect_info *tp_definition_info(const tp_definition *definition)
+{
+    return &definition->info;
+}
+
+void tp_world_release_definition(tephra_world *world, tp_definition *definition)
+{
+    // The pool matches by size, so what this definition's effects left might never be taken again.
+    if (definition && tp_definition_release(definition))
+        tp_pool_trim(&world->pool);
+}
+
+void tp_world_uninstall(tephra_world *world, tp_definition *definition)
+{
+    tp_registry *registry = &world->registry;
+    tp_definition **link = find(registry, definition->info.name);
+    if (*link != definition)
+        return;
+    *link = definition->same_bucket;
+    *(definition->previous ? &definition->previous->next : &registry->first) = definition->next;
+    *(definition->next ? &definition->next->previous : &registry->last) = definition->previous;
+    tp_world_release_definition(world, definition);
+}
+
+void tp_world_install(tephra_world *world, tp_definition *definition)
+{
+    tp_registry *registry = &world->registry;
+    definition->references++;
+    tp_definition *replaced = *find(registry, definition->info.name);
+    if (replaced)
+        tp_world_uninstall(world, replaced);
+
+    definition->same_bucket = definition->next = NULL;
+    definition->previous = registry->last;
+    *find(registry, definition->info.name) = definition;
+    *(registry->last ? &registry->last->next : &registry->first) = definition;
+    registry->last = definition;
+}
+
+tephra_result tephra_world_define(tephra_world *world, const tephra_effect_desc *desc)
+{
+    tp_definition *definition = tp_world_compile(world, desc);
+    if (!definition)
+        return world->context.last_result;
+    tp_world_install(world, definition);
+    tp_world_release_definition(world, definition);
+    return TEPHRA_OK;
+}
+
+void tp_world_offer_default_pack(tephra_world *world, const char *pack)
+{
+    if (!*world->registry.default_pack)
+        snprintf(world->registry.default_pack, TP_PACK_NAME_SIZE, "%s", pack);
+}
+
+tp_definition *tp_world_resolve(tephra_world *world, const char *name)
+{
+    tp_registry *registry = &world->registry;
+    char qualified[2 * TP_PACK_NAME_SIZE + 2];
+    const char *wanted = name = name ? name : "";
+    size_t pack_length = strlen(registry->default_pack), length = strlen(name);
+    if (pack_length > 0 && length <= TP_PACK_NAME_SIZE && !strchr(name, ':'))
+    {
+        memcpy(qualified, registry->default_pack, pack_length);
+        qualified[pack_length] = ':';
+        memcpy(qualified + pack_length + 1, name, length + 1);
+        wanted = qualified;
+    }
+    tp_definition *definition = *find(registry, wanted);
+    if (!definition && wanted != name)
+        definition = *find(registry, name);
+    if (definition)
+        return definition;
+
+    tp_suggestion suggestion = {.typed = wanted};
+    for (const tp_definition *other = registry->first; other; other = other->next)
+    {
+        const char *colon = strchr(other->info.name, ':');
+        if (colon && strcmp(colon + 1, name) == 0) // the right name in another pack
+        {
+            suggestion.best = other->info.name;
+            break;
+        }
+        tp_suggestion_offer(&suggestion, other->info.name);
+    }
+    tp_fail(&world->context, TEPHRA_ERROR_NOT_FOUND, "no effect is called \"%s\"%s", wanted,
+            tp_suggestion_text(&suggestion));
+    return NULL;
+}
+
+const tephra_effect_info *tephra_world_find_definition(tephra_world *world, const char *name)
+{
+    const tp_definition *definition = tp_world_resolve(world, name);
+    return definition ? &definition->info : NULL;
+}
+
+const tephra_effect_info *tephra_world_definition_at(const tephra_world *world, uint32_t index)
+{
+    const tp_definition *definition = world->registry.first;
+    for (; definition && index > 0; index--)
+        definition = definition->next;
+    return definition ? &definition->info : NULL;
+}

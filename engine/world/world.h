@@ -1,0 +1,94 @@
+// The world's parts. Only this folder sees them.
+#ifndef TEPHRA_WORLD_WORLD_H
+#define TEPHRA_WORLD_WORLD_H
+
+#include "draw/batches.h"
+#include "particles/effect.h"
+#include "world/internal.h"
+
+enum
+{
+    TP_REGISTRY_BUCKETS = 256,
+    TP_PACK_NAME_SIZE = 256,
+};
+
+typedef struct tp_registry
+{
+    tp_definition *first, *last;
+    tp_definition *buckets[TP_REGISTRY_BUCKETS];
+    char default_pack[TP_PACK_NAME_SIZE];
+} tp_registry;
+
+typedef struct tp_drawing
+{
+    tp_eye eye;
+    tp_batches batches;
+    tephra_draw_list list;
+    void *staging; // sprites that wait to be sorted, and the means to sort them
+    size_t staging_capacity;
+    tephra_sprite *sprites; // for a host that reads the list itself
+    size_t sprite_capacity;
+} tp_drawing;
+
+struct tephra_world
+{
+    tp_jobs jobs;
+    tp_pool pool;
+    tp_textures textures;
+    tp_registry registry;
+    tp_handles effects;
+    tephra_effect *ending; // those that a step found done; it has room for all
+    size_t ending_capacity;
+    tp_events raised; // by modules, until the step's hooks have seen them
+    tp_events unread; // by the host
+    tp_drawing drawing;
+    tp_extension extension;
+    const struct tp_kernels *kernels;
+
+    uint64_t seed, plays;
+    double time;
+    uint64_t load;             // particles and a charge for each effect, as of the latest step
+    uint64_t spawned, dropped; // by effects that have gone
+    tephra_camera camera;
+    bool has_camera;
+    bool simulating; // a module's callback may be running
+    bool stepping;
+    uint32_t starts; // on_start hooks that are running
+
+    // What the functions that return a pointer point to.
+    tephra_stats stats;
+    tephra_event event;
+    tephra_particle particle;
+
+    tp_context context;
+};
+
+/// Null if slot `index` is free. Slots keep their order, so effects at one depth never swap.
+static inline tp_effect *tp_world_effect_at(const tephra_world *world, uint32_t index)
+{
+    return world->effects.slots[index].object;
+}
+
+/// Null for a stale handle.
+static inline tp_effect *tp_world_effect(const tephra_world *world, tephra_effect handle)
+{
+    return tp_handles_get(&world->effects, handle.index, handle.generation);
+}
+
+tp_definition *tp_world_resolve(tephra_world *world, const char *name);
+
+void tp_world_free_effect(tephra_world *world, tp_effect *effect);
+
+/// Particle code runs between these two, which also set the floating-point mode.
+typedef struct tp_simulation
+{
+    tp_step step;
+    uint32_t float_mode;
+} tp_simulation;
+
+tp_simulation tp_world_begin_simulation(tephra_world *world);
+void tp_world_end_simulation(tephra_world *world, const tp_simulation *simulation);
+
+void tp_drawing_destroy(tp_drawing *drawing, tp_context *context);
+
+#endif
