@@ -1,0 +1,12 @@
+pkg_check_modules(luajit REQUIRED IMPORTED_TARGET GLOBAL luajit)
+pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+
+set(scripts ${PROJECT_SOURCE_DIR}/scripts/tephra)
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${scripts}/fx/*.lua ${scripts}/common/*.lua)
+tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c tp_script_files
+  ROOT ${PROJECT_SOURCE_DIR} FILES ${files} bindings/lua/frame.h)
+
+tephra_add_part(tephra_lua
+  SOURCES definitions.c effects.c heap.c packs.c runtime.c sources.c stages.c watch.c scripts.c
+  LIBRARIES PkgConfig::luajit PkgConfig::cjson)

@@ -1,0 +1,297 @@
+// Turns the tables that tephra.fx.compile has checked into descriptors, and layouts into tables.
+// Each reader takes the table on top of the stack, and leaves it there.
+#include "runtime.h"
+
+#include <string.h>
+
+enum
+{
+    STACK_NEEDED = 32,
+    SCRATCH = 2, // the stack slot of a list that keeps the descriptors' arrays alive
+    KEPT = 3,    // and of the one that the definition's record holds for as long as it is used
+};
+
+static void *new_array(lua_State *lua, int list, size_t count, size_t item_size)
+{
+    void *items = memset(lua_newuserdata(lua, count * item_size), 0, count * item_size);
+    lua_rawseti(lua, list, (int)lua_objlen(lua, list) + 1);
+    return items;
+}
+
+typedef void item_reader(lua_State *lua, void *item);
+
+static void *read_list(lua_State *lua, const char *key, uint32_t *count, size_t item_size,
+                       item_reader *read)
+{
+    lua_getfield(lua, -1, key);
+    *count = lua_istable(lua, -1) ? (uint32_t)lua_objlen(lua, -1) : 0;
+    char *items = *count > 0 ? new_array(lua, SCRATCH, *count, item_size) : NULL;
+    for (uint32_t i = 0; i < *count; i++)
+    {
+        lua_rawgeti(lua, -1, (int)i + 1);
+        read(lua, items + i * item_size);
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+    return items;
+}
+
+static void read_field(lua_State *lua, const char *key, void *item, item_reader *read)
+{
+    lua_getfield(lua, -1, key);
+    if (!lua_isnil(lua, -1))
+        read(lua, item);
+    lua_pop(lua, 1);
+}
+
+static int choice_field(lua_State *lua, const char *key, const char *const *names)
+{
+    lua_getfield(lua, -1, key);
+    int choice = luaL_checkoption(lua, lua_gettop(lua), names[0], names);
+    lua_pop(lua, 1);
+    return choice;
+}
+
+// In the order of tephra_type.
+static const char *const type_names[] = {"float", "vec2",  "vec3",    "vec4",     "color",
+                                         "bool",  "point", "int32_t", "uint32_t", NULL};
+
+static void read_string(lua_State *lua, void *item)
+{
+    *(const char **)item = lua_tostring(lua, -1);
+}
+
+static void read_operand(lua_State *lua, void *item)
+{
+    tephra_operand *operand = item;
+    operand->param = tp_string_field(lua, "param");
+    tp_numbers_field(lua, "constant", operand->constant);
+    operand->scalar = tp_boolean_field(lua, "scalar");
+}
+
+static void read_key(lua_State *lua, void *item)
+{
+    tephra_key *key = item;
+    key->time = tp_number_field(lua, "time", 0);
+    tp_numbers_field(lua, "value", key->value);
+}
+
+static void read_value(lua_State *lua, void *item)
+{
+    static const char *const kinds[] = {"unset", "single", "range", "curve", NULL};
+    tephra_value *value = item;
+    *value = (tephra_value){.kind = (tephra_value_kind)choice_field(lua, "kind", kinds)};
+    read_field(lua, "a", &value->a, read_operand);
+    read_field(lua, "b", &value->b, read_operand);
+    value->keys = read_list(lua, "keys", &value->key_count, sizeof(tephra_key), read_key);
+}
+
+static void read_setting(lua_State *lua, void *item)
+{
+    tephra_setting *setting = item;
+    setting->name = tp_string_field(lua, "name");
+    read_field(lua, "value", &setting->value, read_value);
+}
+
+static void read_param(lua_State *lua, void *item)
+{
+    tephra_param *param = item;
+    param->name = tp_string_field(lua, "name");
+    param->type = (tephra_type)choice_field(lua, "type", type_names);
+    tp_numbers_field(lua, "value", param->value);
+}
+
+static void read_module_type(lua_State *lua, void *item)
+{
+    tephra_module_type *type = new_array(lua, SCRATCH, 1, sizeof *type);
+    *type = tephra_module_type_default();
+    type->params = read_list(lua, "params", &type->param_count, sizeof(tephra_param), read_param);
+    type->payload = tp_string_field(lua, "payload");
+    type->spawn = tp_boolean_field(lua, "spawn") ? tp_script_spawn : NULL;
+    type->update = tp_boolean_field(lua, "update") ? tp_script_update : NULL;
+    *(const tephra_module_type **)item = type;
+}
+
+static void read_module(lua_State *lua, void *item)
+{
+    tephra_module_desc *desc = item;
+    *desc = tephra_module_desc_default();
+    desc->name = tp_string_field(lua, "name");
+    desc->label = tp_string_field(lua, "label");
+    desc->source = tp_string_field(lua, "source");
+    desc->settings =
+        read_list(lua, "settings", &desc->setting_count, sizeof(tephra_setting), read_setting);
+    read_field(lua, "script", (void *)&desc->type, read_module_type);
+    if (!desc->type)
+        return;
+    tp_script_module *module = lua_newuserdata(lua, sizeof *module);
+    *module = (tp_script_module){.runtime = tp_runtime_of(lua)};
+    lua_setfield(lua, -2, "user");
+    desc->user = module;
+}
+
+static void read_burst(lua_State *lua, void *item)
+{
+    tephra_burst *burst = item;
+    burst->time = tp_number_field(lua, "time", 0);
+    read_field(lua, "count", &burst->count, read_value);
+}
+
+static void read_lod(lua_State *lua, void *item)
+{
+    tephra_lod *lod = item;
+    lod->distance = tp_number_field(lua, "distance", 0);
+    read_field(lua, "rate", &lod->rate, read_value);
+    lod->disable = (const char *const *)read_list(lua, "disable", &lod->disable_count,
+                                                  sizeof(const char *), read_string);
+}
+
+static void read_sprite(lua_State *lua, void *item)
+{
+    static const char *const blends[] = {"alpha", "additive", "premultiplied", "opaque", NULL};
+    tephra_emitter_desc *desc = item;
+    double texture[4] = {0};
+    tp_numbers_field(lua, "texture", texture);
+    desc->texture = (tephra_texture){(uint32_t)texture[0], (uint32_t)texture[1]};
+    desc->blend = (tephra_blend)choice_field(lua, "blend", blends);
+}
+
+static void read_emitter(lua_State *lua, void *item)
+{
+    static const char *const spaces[] = {"world", "local", NULL};
+    tephra_emitter_desc *desc = item;
+    *desc = tephra_emitter_desc_default();
+    desc->name = tp_string_field(lua, "name");
+    desc->source = tp_string_field(lua, "source");
+    desc->max = (uint32_t)tp_number_field(lua, "max", desc->max);
+    desc->duration = tp_number_field(lua, "duration", desc->duration);
+    desc->prewarm = tp_number_field(lua, "prewarm", desc->prewarm);
+    desc->loop = tp_boolean_field(lua, "loop");
+    desc->space = (tephra_space)choice_field(lua, "space", spaces);
+    read_field(lua, "rate", &desc->rate, read_value);
+    read_field(lua, "per_meter", &desc->per_meter, read_value);
+    read_field(lua, "render", desc, read_sprite);
+    desc->bursts = read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
+    desc->lods = read_list(lua, "lods", &desc->lod_count, sizeof(tephra_lod), read_lod);
+    desc->modules =
+        read_list(lua, "modules", &desc->module_count, sizeof(tephra_module_desc), read_module);
+}
+
+static void read_effect(lua_State *lua, tephra_effect_desc *desc)
+{
+    *desc = tephra_effect_desc_default();
+    desc->name = tp_string_field(lua, "name");
+    desc->source = tp_string_field(lua, "source");
+    desc->params = read_list(lua, "params", &desc->param_count, sizeof(tephra_param), read_param);
+    desc->emitters =
+        read_list(lua, "emitters", &desc->emitter_count, sizeof(tephra_emitter_desc), read_emitter);
+
+    tp_script_effect *effect = new_array(lua, KEPT, 1, sizeof *effect);
+    *effect = (tp_script_effect){tp_runtime_of(lua), (int)tp_number_field(lua, "id", 0)};
+    desc->user = effect;
+    desc->on_release = tp_script_on_release;
+    if (tp_boolean_field(lua, "on_start"))
+        desc->on_start = tp_script_on_start;
+    if (tp_boolean_field(lua, "on_event") || tp_boolean_field(lua, "on_finish"))
+        desc->on_event = tp_script_on_event;
+}
+
+static void set_string(lua_State *lua, const char *key, const char *text)
+{
+    lua_pushstring(lua, text);
+    lua_setfield(lua, -2, key);
+}
+
+static void set_number(lua_State *lua, const char *key, double number)
+{
+    lua_pushnumber(lua, number);
+    lua_setfield(lua, -2, key);
+}
+
+static void push_typed_name(lua_State *lua, const char *name, tephra_type type)
+{
+    lua_newtable(lua);
+    set_string(lua, "name", name);
+    set_string(lua, "type", type_names[type]);
+}
+
+static void set_fields(lua_State *lua, const char *key, const tephra_field *fields, uint32_t count)
+{
+    lua_newtable(lua);
+    for (uint32_t i = 0; i < count; i++)
+    {
+        push_typed_name(lua, fields[i].name, fields[i].type);
+        set_number(lua, "column", fields[i].column);
+        lua_rawseti(lua, -2, (int)i + 1);
+    }
+    lua_setfield(lua, -2, key);
+}
+
+static void push_emitter_layout(lua_State *lua, const tephra_emitter_info *emitter)
+{
+    lua_newtable(lua);
+    set_number(lua, "column_count", emitter->column_count);
+    set_fields(lua, "fields", emitter->base_fields, emitter->base_field_count);
+    lua_newtable(lua);
+    for (uint32_t i = 0; i < emitter->module_count; i++)
+    {
+        const tephra_module_info *module = emitter->modules[i];
+        lua_newtable(lua);
+        set_string(lua, "label", module->label);
+        set_number(lua, "column", module->column);
+        set_fields(lua, "fields", module->fields, module->field_count);
+        set_fields(lua, "params", module->params, module->param_count);
+        lua_rawseti(lua, -2, (int)i + 1);
+    }
+    lua_setfield(lua, -2, "modules");
+}
+
+// native.compile(effect): each emitter's layout, or nil and why not. It gives `effect` a `kept` and
+// each script module a `user`, which must live until the definition is released.
+static int compile(lua_State *lua)
+{
+    lua_settop(lua, 1);
+    luaL_checkstack(lua, STACK_NEEDED, NULL);
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushvalue(lua, KEPT);
+    lua_setfield(lua, 1, "kept");
+    lua_pushvalue(lua, 1);
+    tephra_effect_desc desc;
+    read_effect(lua, &desc);
+
+    const tephra_effect_info *info = tp_pack_compile(tp_runtime_of(lua), &desc);
+    if (!info)
+        return tp_return_failure(lua);
+    lua_newtable(lua);
+    for (uint32_t i = 0; i < info->emitter_count; i++)
+    {
+        push_emitter_layout(lua, info->emitters[i]);
+        lua_rawseti(lua, -2, (int)i + 1);
+    }
+    return 1;
+}
+
+// native.builtins(): the built-in modules' settings, by module name.
+static int list_builtins(lua_State *lua)
+{
+    lua_newtable(lua);
+    for (uint32_t index = 0; tephra_builtin_at(index); index++)
+    {
+        const tephra_builtin *builtin = tephra_builtin_at(index);
+        lua_newtable(lua);
+        for (uint32_t i = 0; i < builtin->param_count; i++)
+        {
+            push_typed_name(lua, builtin->params[i].name, builtin->params[i].type);
+            lua_rawseti(lua, -2, (int)i + 1);
+        }
+        lua_setfield(lua, -2, builtin->name);
+    }
+    return 1;
+}
+
+const luaL_Reg tp_definition_natives[] = {
+    {"compile", compile},
+    {"builtins", list_builtins},
+    {NULL, NULL},
+};

@@ -1,0 +1,234 @@
+#include "runtime.h"
+
+#include "base/embedded.h"
+
+#include <luajit.h>
+#include <lualib.h>
+#include <stdio.h>
+
+extern const tp_embedded_file tp_script_files[];
+
+tp_runtime *tp_runtime_of(lua_State *lua)
+{
+    void *heap;
+    lua_getallocf(lua, &heap);
+    return heap;
+}
+
+void tp_runtime_take_error(tp_runtime *runtime)
+{
+    lua_State *lua = runtime->thread;
+    bool is_text = lua_type(lua, -1) == LUA_TSTRING; // converting anything else would allocate
+    const char *text = is_text ? lua_tostring(lua, -1) : "a script raised an error";
+    size_t length = TP_MIN(strlen(text), sizeof runtime->message - 1);
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80) // cut between characters
+        length--;
+    memcpy(runtime->message, text, length);
+    runtime->message[length] = '\0';
+    lua_pop(lua, 1);
+}
+
+bool tp_runtime_protect(tp_runtime *runtime, lua_CFunction body, void *argument)
+{
+    if (lua_cpcall(runtime->thread, body, argument) == LUA_OK)
+        return true;
+    tp_runtime_take_error(runtime);
+    return false;
+}
+
+void tp_push_entry(lua_State *lua, const char *name)
+{
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, tp_runtime_of(lua)->entries);
+    lua_getfield(lua, -1, name);
+    lua_remove(lua, -2);
+}
+
+int tp_return_failure(lua_State *lua)
+{
+    tp_runtime *runtime = tp_runtime_of(lua);
+    runtime->failure = runtime->context->last_result;
+    lua_pushnil(lua);
+    lua_pushstring(lua, runtime->context->last_error);
+    return 2;
+}
+
+double tp_number_field(lua_State *lua, const char *key, double fallback)
+{
+    lua_getfield(lua, -1, key);
+    double number = lua_isnil(lua, -1) ? fallback : lua_tonumber(lua, -1);
+    lua_pop(lua, 1);
+    return number;
+}
+
+const char *tp_string_field(lua_State *lua, const char *key)
+{
+    lua_getfield(lua, -1, key);
+    const char *text = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : NULL;
+    lua_pop(lua, 1);
+    return text;
+}
+
+bool tp_boolean_field(lua_State *lua, const char *key)
+{
+    lua_getfield(lua, -1, key);
+    bool value = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
+    return value;
+}
+
+uint32_t tp_numbers_field(lua_State *lua, const char *key, double *numbers)
+{
+    lua_getfield(lua, -1, key);
+    int count = lua_istable(lua, -1) ? (int)TP_MIN(lua_objlen(lua, -1), 4) : 0;
+    for (int i = 0; i < count; i++)
+    {
+        lua_rawgeti(lua, -1, i + 1);
+        numbers[i] = lua_tonumber(lua, -1);
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+    return (uint32_t)count;
+}
+
+static const tp_embedded_file *embedded(lua_State *lua, const char *path)
+{
+    const tp_embedded_file *file = tp_embedded_find(tp_script_files, path);
+    if (!file)
+        luaL_error(lua, "%s is not built in", path);
+    return file;
+}
+
+// native.chunk(name): a new copy of a library file, which shares no traces with earlier ones.
+static int load_chunk(lua_State *lua)
+{
+    const char *name = luaL_checkstring(lua, 1);
+    const char *path = lua_pushfstring(lua, "scripts/%s.lua", luaL_gsub(lua, name, ".", "/"));
+    const tp_embedded_file *file = embedded(lua, path);
+    if (luaL_loadbuffer(lua, file->text, file->size, lua_pushfstring(lua, "=[%s]", name)) != LUA_OK)
+        lua_error(lua);
+    return 1;
+}
+
+// What the library requires runs while loading or reporting, where compiling would not pay.
+static int find_library(lua_State *lua)
+{
+    load_chunk(lua);
+    luaJIT_setmode(lua, -1, LUAJIT_MODE_ALLFUNC | LUAJIT_MODE_OFF);
+    return 1;
+}
+
+// Leaves LuaJIT's own preloaded modules and ours, and takes away the loaders that search the disk.
+static void replace_loaders(lua_State *lua)
+{
+    lua_getglobal(lua, "package");
+    lua_getfield(lua, -1, "loaders");
+    for (int i = (int)lua_objlen(lua, -1); i > 1; i--)
+    {
+        lua_pushnil(lua);
+        lua_rawseti(lua, -2, i);
+    }
+    lua_pushcfunction(lua, find_library);
+    lua_rawseti(lua, -2, 2);
+    lua_pop(lua, 2);
+}
+
+static void register_natives(lua_State *lua)
+{
+    const luaL_Reg *const groups[] = {tp_source_natives, tp_pack_natives, tp_definition_natives,
+                                      tp_stage_natives, tp_effect_natives};
+    lua_getfield(lua, LUA_REGISTRYINDEX, "_LOADED");
+    lua_newtable(lua);
+    for (size_t i = 0; i < TP_COUNT_OF(groups); i++)
+        luaL_register(lua, NULL, groups[i]);
+    lua_pushcfunction(lua, load_chunk);
+    lua_setfield(lua, -2, "chunk");
+    lua_pushstring(lua, embedded(lua, "bindings/lua/frame.h")->text);
+    lua_setfield(lua, -2, "frame_header");
+    uint64_t seed = tp_world_seed(tp_runtime_of(lua)->world);
+    lua_pushnumber(lua, (uint32_t)(seed ^ (seed >> 32)));
+    lua_setfield(lua, -2, "seed");
+    lua_setfield(lua, -2, "tephra.fx.native");
+    lua_pop(lua, 1);
+}
+
+static int reference_field(lua_State *lua, const char *key)
+{
+    lua_getfield(lua, -1, key);
+    return luaL_ref(lua, LUA_REGISTRYINDEX);
+}
+
+static void *cdata_field(lua_State *lua, const char *key)
+{
+    lua_getfield(lua, -1, key);
+    void *address = (void *)lua_topointer(lua, -1);
+    lua_pop(lua, 1);
+    return address;
+}
+
+static int boot(lua_State *lua)
+{
+    tp_runtime *runtime = tp_runtime_of(lua);
+    luaL_openlibs(lua);
+    replace_loaders(lua);
+    register_natives(lua);
+    lua_getglobal(lua, "require");
+    lua_pushliteral(lua, "tephra.fx.main");
+    lua_call(lua, 1, 1);
+    runtime->cursor = cdata_field(lua, "cursor");
+    runtime->frame = cdata_field(lua, "frame");
+    runtime->drivers = reference_field(lua, "drivers");
+    runtime->locate = reference_field(lua, "locate");
+    runtime->entries = luaL_ref(lua, LUA_REGISTRYINDEX);
+    return 0;
+}
+
+static void count_step(void *state, double dt)
+{
+    (void)dt;
+    ((tp_runtime *)state)->steps++;
+}
+
+static uint64_t count_bytes(void *state)
+{
+    return ((tp_runtime *)state)->heap.bytes;
+}
+
+static void destroy(void *state)
+{
+    tp_runtime *runtime = state;
+    tp_packs_destroy(runtime);
+    if (runtime->state)
+        lua_close(runtime->state);
+    tp_heap_destroy(&runtime->heap);
+    tp_release(runtime->context, runtime, sizeof *runtime);
+}
+
+tp_runtime *tp_runtime_find(tephra_world *world)
+{
+    return tp_world_extension(world)->state;
+}
+
+tp_runtime *tp_runtime_require(tephra_world *world)
+{
+    tp_runtime *runtime = tp_runtime_find(world);
+    if (runtime)
+        return runtime;
+    tp_context *context = tp_world_context(world);
+    runtime = tp_allocate(context, sizeof *runtime);
+    if (!runtime)
+        return NULL;
+    *runtime = (tp_runtime){.heap = {.context = context}, .world = world, .context = context};
+    runtime->state = runtime->thread = lua_newstate(tp_heap_resize, &runtime->heap);
+    if (runtime->state && tp_runtime_protect(runtime, boot, NULL))
+    {
+        *tp_world_extension(world) = (tp_extension){
+            .state = runtime, .before_step = count_step, .bytes = count_bytes, .destroy = destroy};
+        return runtime;
+    }
+    if (runtime->heap.failures > 0)
+        tp_fail(context, TEPHRA_ERROR_MEMORY, "out of memory while starting Lua");
+    else
+        tp_fail(context, TEPHRA_ERROR_SYSTEM, "LuaJIT did not start: %s", runtime->message);
+    destroy(runtime);
+    return NULL;
+}

@@ -1,0 +1,145 @@
+// Natives that read a pack's files, follow its loading, and report on it.
+#include "runtime.h"
+
+#include "base/files.h"
+
+#include <cJSON.h>
+#include <string.h>
+
+// native.stat(path): "file", "folder" or nil.
+static int stat_path(lua_State *lua)
+{
+    tephra_file_info info;
+    if (!tp_file_stat(tp_runtime_of(lua)->context, luaL_checkstring(lua, 1), &info))
+        return 0;
+    lua_pushstring(lua, info.is_folder ? "folder" : "file");
+    return 1;
+}
+
+// Calls `push` on `data`, and returns whether it got through, so the caller can free `data` first.
+static bool push_protected(lua_State *lua, int push, void *data)
+{
+    *(void **)lua_touserdata(lua, push + 1) = data;
+    return lua_pcall(lua, 1, 1, 0) == LUA_OK;
+}
+
+// Makes all that push_protected() needs before there is anything to leak.
+static int prepare_push(lua_State *lua, lua_CFunction push)
+{
+    lua_pushcfunction(lua, push);
+    lua_newuserdata(lua, sizeof(void *));
+    return lua_gettop(lua) - 1;
+}
+
+static int push_file(lua_State *lua)
+{
+    const tp_file *file = *(void **)lua_touserdata(lua, 1);
+    lua_pushlstring(lua, file->data, file->size);
+    return 1;
+}
+
+// native.read(path, limit): the bytes, or nil and why not.
+static int read_file(lua_State *lua)
+{
+    tp_context *context = tp_runtime_of(lua)->context;
+    const char *path = luaL_checkstring(lua, 1);
+    size_t limit = (size_t)luaL_checkinteger(lua, 2);
+    int push = prepare_push(lua, push_file);
+    tp_file file;
+    if (tp_file_read(context, path, limit, &file) != TEPHRA_OK)
+        return tp_return_failure(lua);
+    bool pushed = push_protected(lua, push, &file);
+    tp_file_release(context, &file);
+    return pushed ? 1 : lua_error(lua);
+}
+
+static void push_scalar(lua_State *lua, const cJSON *item)
+{
+    if (cJSON_IsString(item))
+        lua_pushstring(lua, item->valuestring);
+    else if (cJSON_IsNumber(item))
+        lua_pushnumber(lua, item->valuedouble);
+    else if (cJSON_IsBool(item))
+        lua_pushboolean(lua, cJSON_IsTrue(item));
+    else if (cJSON_IsNull(item))
+        lua_pushnil(lua);
+    else
+        lua_newtable(lua);
+}
+
+static int push_members(lua_State *lua)
+{
+    const cJSON *object = *(void **)lua_touserdata(lua, 1);
+    if (!cJSON_IsObject(object))
+        return 0;
+    lua_newtable(lua);
+    for (const cJSON *member = object->child; member; member = member->next)
+    {
+        push_scalar(lua, member);
+        lua_setfield(lua, -2, member->string);
+    }
+    return 1;
+}
+
+// native.json(text): an object's members, with lists and objects inside it left empty. Otherwise
+// nil and, if the text is not JSON, the offset of the fault.
+static int parse_json(lua_State *lua)
+{
+    const char *text = luaL_checkstring(lua, 1);
+    const char *end = text;
+    int push = prepare_push(lua, push_members);
+    cJSON *root = cJSON_ParseWithOpts(text, &end, true);
+    if (!root)
+    {
+        lua_pushnil(lua);
+        lua_pushinteger(lua, end - text);
+        return 2;
+    }
+    bool pushed = push_protected(lua, push, root);
+    cJSON_Delete(root);
+    return pushed ? 1 : lua_error(lua);
+}
+
+static void note_line(lua_State *lua, lua_Debug *frame)
+{
+    lua_getinfo(lua, "S", frame);
+    if (frame->source[0] != '@')
+        return;
+    tp_runtime *runtime = tp_runtime_of(lua);
+    runtime->loading_chunk = frame->source;
+    runtime->loading_line = frame->currentline;
+}
+
+// native.follow(on): whether to note each line that a pack runs. The stack cannot say where
+// `return fx.module {...}` is, since a tail call leaves no frame.
+static int follow(lua_State *lua)
+{
+    lua_sethook(lua, note_line, lua_toboolean(lua, 1) ? LUA_MASKLINE : 0, 0);
+    tp_runtime_of(lua)->loading_chunk = NULL;
+    return 0;
+}
+
+// native.position(): the file and line last noted. The caller keeps every chunk's name alive.
+static int position(lua_State *lua)
+{
+    tp_runtime *runtime = tp_runtime_of(lua);
+    if (!runtime->loading_chunk)
+        return 0;
+    lua_pushstring(lua, runtime->loading_chunk + 1);
+    lua_pushinteger(lua, runtime->loading_line);
+    return 2;
+}
+
+// native.report(level, message)
+static int report(lua_State *lua)
+{
+    static const char *const levels[] = {"error", "warning", "info", NULL};
+    tephra_log_level level = (tephra_log_level)luaL_checkoption(lua, 1, NULL, levels);
+    tp_report(tp_runtime_of(lua)->context, level, "%s", luaL_checkstring(lua, 2));
+    return 0;
+}
+
+const luaL_Reg tp_source_natives[] = {
+    {"stat", stat_path},    {"read", read_file}, {"json", parse_json}, {"follow", follow},
+    {"position", position}, {"report", report},  {NULL, NULL},
+};

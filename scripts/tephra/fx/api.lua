@@ -1,0 +1,111 @@
+-- Makes the table that `require("tephra")` gives to one pack. scripts/tephra/init.lua describes it for editors.
+-- Constructors only record what they are given. It is checked once the whole pack has run.
+local hooks = require("tephra.fx.hooks")
+local modules = require("tephra.fx.modules")
+local names = require("tephra.common.names")
+local nodes = require("tephra.fx.nodes")
+local vectors = require("tephra.fx.vectors")
+
+local api = {}
+
+---@param call string
+---@param value any
+---@return table
+local function settings(call, value)
+  if value == nil then return {} end
+  if type(value) ~= "table" or nodes.origin(value) then
+    local found = nodes.origin(value) and "fx." .. nodes.kind(value) or names.describe(value)
+    error(("%s takes a table, as in %s {...}, not %s"):format(call, call, found), 0)
+  end
+  return value
+end
+
+---@param call string
+---@param limit integer
+---@param ... any
+local function check_count(call, limit, ...)
+  if select("#", ...) <= limit then return end
+  error(("%s takes %s, not %d: a vector is { x, y, z }, and a range is fx.range(min, max)"):format(call,
+    limit == 1 and "one value" or limit .. " values", select("#", ...)), 0)
+end
+
+local INSTANCE_METHODS = {}
+
+---@param instance any
+---@param label any
+---@return table instance
+function INSTANCE_METHODS.label(instance, label)
+  if nodes.kind(instance) ~= "instance" or type(label) ~= "string" or label:find("\0", 1, true) then
+    error('a label is set with a colon and a string, as in fx.drag(1):label("air")', 0)
+  end
+  nodes.origin(instance).label = label
+  return instance
+end
+
+---@param pack tephra.fx.Pack
+---@param module tephra.fx.ModuleType
+---@param ... any
+---@return table
+local function instantiate(pack, module, ...)
+  local call = module.site and module.name or "fx." .. module.name
+  check_count(call, 1, ...)
+  if select("#", ...) == 1 and ... == nil then error(call .. " was given nil (is a variable misspelt?)", 0) end
+  local fields = module.single and { value = ... } or settings(call, ...)
+  local instance, origin = nodes.new("instance", pack, fields, { __index = INSTANCE_METHODS })
+  origin.type = module
+  return instance
+end
+
+---@param pack tephra.fx.Pack
+---@param fields any
+---@return table
+local function define_module(pack, fields)
+  local module
+  local node, origin = nodes.new("module", pack, settings("fx.module", fields), {
+    __call = function(_, ...) return instantiate(pack, module, ...) end,
+  })
+  module = modules.declare(node)
+  origin.type = module
+  return node
+end
+
+---@param pack tephra.fx.Pack
+---@return table fx
+function api.new(pack)
+  local fx = { vec3 = vectors.library("vec3").make }
+
+  for name, module in pairs(modules.builtins) do
+    fx[name] = function(...) return instantiate(pack, module, ...) end
+  end
+  for _, kind in ipairs({ "emitter", "sprite", "curve" }) do
+    fx[kind] = function(fields) return (nodes.new(kind, pack, settings("fx." .. kind, fields))) end
+  end
+
+  function fx.module(fields) return define_module(pack, fields) end
+  function fx.param(name) return (nodes.new("param", pack, { name = name })) end
+  function fx.play(name, options) hooks.play(pack, name, options) end
+
+  function fx.point(...)
+    check_count("fx.point", 1, ...)
+    return (nodes.new("point", pack, { value = ... }))
+  end
+
+  function fx.range(...)
+    local min, max = ...
+    if select("#", ...) ~= 2 then error("fx.range takes two values, as in fx.range(1, 2)", 0) end
+    return (nodes.new("range", pack, { min = min, max = max }))
+  end
+
+  function fx.effect(fields)
+    local node = nodes.new("effect", pack, settings("fx.effect", fields))
+    table.insert(pack.effects, node)
+    return node
+  end
+
+  return setmetatable(fx, {
+    __metatable = false,
+    __index = function(_, key) error(("tephra has no %s%s"):format(names.describe(key), names.suggest(key, fx)), 0) end,
+  })
+end
+
+return api

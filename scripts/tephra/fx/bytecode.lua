@@ -1,0 +1,82 @@
+-- Reads a function's bytecode, for what it changes and for why it may not compile.
+local util = require("jit.util") --[[@as any]]
+
+local bytecode = {}
+
+---@param fn function|userdata A function or a prototype.
+---@param pc integer
+---@return integer? opcode, integer a, integer b, integer d
+local function decode(fn, pc)
+  local word = util.funcbc(fn, pc)
+  if not word then return nil, 0, 0, 0 end
+  return bit.band(word, 0xff), bit.band(bit.rshift(word, 8), 0xff), bit.rshift(word, 24), bit.rshift(word, 16)
+end
+
+-- Opcodes differ between versions of LuaJIT, so they are learnt from the first instruction of each of these.
+local KINDS = {}
+for body, kind in pairs({
+  ["g = a"] = "set_global", ["u = a"] = "set_upvalue", ["u = 's'"] = "set_upvalue", ["u = 0.5"] = "set_upvalue",
+  ["u = nil"] = "set_upvalue", ["a.k = b"] = "set_field", ["a[1] = b"] = "set_field", ["a[b] = b"] = "set_field",
+  ["a = g"] = "get_global", ["a = u"] = "get_upvalue", ["a = b.k"] = "get_field", ["a = b[1]"] = "get_field",
+  ["a = b[a]"] = "get_field", ["a = b"] = "move", ["a = function() end"] = "closure",
+}) do
+  KINDS[decode(assert(loadstring(("local u return function(a, b) %s end"):format(body)))(), 1)] = kind
+end
+
+---@param fn function
+---@param pc integer
+---@return integer
+function bytecode.line(fn, pc)
+  return util.funcinfo(fn, pc).currentline
+end
+
+---@param fn function
+---@param pc integer
+---@return boolean
+function bytecode.makes_closure(fn, pc)
+  return KINDS[decode(fn, pc) or false] == "closure"
+end
+
+---@alias tephra.fx.WriteFound fun(fn: function, line: integer, what: string)
+
+---Follows registers in straight order, which is enough to see `state.count = 1` reach an upvalue's table.
+---@param fn function
+---@param found tephra.fx.WriteFound
+---@return string[] globals Those that it reads.
+local function scan(fn, found)
+  local shared, globals = {}, {} -- `shared` says what each register was reached through.
+  for pc = 1, math.huge do
+    local opcode, a, b, d = decode(fn, pc)
+    if not opcode then break end
+    local kind, what = KINDS[opcode] or "", nil
+    if kind:find("global") then
+      globals[#globals + 1] = util.funck(fn, -d - 1)
+      what = ('the global "%s"'):format(globals[#globals])
+    elseif kind:find("upvalue") then
+      what = ('the upvalue "%s"'):format(util.funcuvname(fn, kind == "set_upvalue" and a or d))
+    elseif kind ~= "" and kind ~= "closure" then
+      what = shared[kind == "move" and d or b]
+    end
+    if not kind:find("^set") then
+      shared[a] = what
+    elseif what then
+      found(fn, bytecode.line(fn, pc), kind == "set_field" and "a field of " .. what or what)
+    end
+  end
+  return globals
+end
+
+---Finds writes to globals and upvalues, in `fn` and in the pack's functions that it names.
+---@param fn any
+---@param found tephra.fx.WriteFound
+---@param seen table<function, true>
+function bytecode.find_writes(fn, found, seen)
+  if type(fn) ~= "function" or seen[fn] or debug.getinfo(fn, "S").source:sub(1, 1) ~= "@" then return end
+  seen[fn] = true
+  for _, name in ipairs(scan(fn, found)) do bytecode.find_writes(rawget(getfenv(fn), name), found, seen) end
+  for index = 1, debug.getinfo(fn, "u").nups do
+    bytecode.find_writes(select(2, debug.getupvalue(fn, index)), found, seen)
+  end
+end
+
+return bytecode

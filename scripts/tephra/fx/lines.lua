@@ -1,0 +1,134 @@
+-- Finds the line of a key inside a table constructor. Lua knows only where a call starts, so this reads the source,
+-- and only when there is an error to report.
+local lines = {}
+
+---@class tephra.fx.Token
+---@field text string A string's text is without its quotes.
+---@field line integer
+---@field quoted boolean
+
+local OPENERS = { ["{"] = 1, ["("] = 1, ["["] = 1, ["function"] = 1, ["if"] = 1, ["do"] = 1 }
+local CLOSERS = { ["}"] = 1, [")"] = 1, ["]"] = 1, ["end"] = 1 }
+
+---@param source string
+---@param start integer
+---@return integer? last Where the long bracket that opens at `start` closes.
+local function long_bracket_end(source, start)
+  local level = source:match("^%[(=*)%[", start)
+  return level and (select(2, source:find("]" .. level .. "]", start, true)) or #source)
+end
+
+---@param source string
+---@param start integer
+---@return integer last
+local function quote_end(source, start)
+  local stops, at = "[\\" .. source:sub(start, start) .. "]", start - 1
+  repeat
+    at = source:find(stops, at + 2) or #source + 1
+  until source:sub(at, at) ~= "\\"
+  return at
+end
+
+---@param source string
+---@param start integer
+---@return integer last, string? text, boolean? quoted The text is nil for blanks and comments.
+local function scan(source, start)
+  local last = select(2, source:find("^%s+", start))
+  if last then return last end
+  if source:find("^%-%-", start) then
+    return long_bracket_end(source, start + 2) or source:find("\n", start, true) or #source
+  end
+  last = source:find("^['\"]", start) and quote_end(source, start) or long_bracket_end(source, start)
+  if last then return last, source:sub(start + 1, last - 1), true end
+  local word = source:match("^[%w_\128-\255]+", start) or source:match("^[=~<>]=", start) or source:sub(start, start)
+  return start + #word - 1, word
+end
+
+---@param source string
+---@return tephra.fx.Token[]
+local function tokenize(source)
+  local tokens, start, line = {}, 1, 1
+  while start <= #source do
+    local last, text, quoted = scan(source, start)
+    if text then tokens[#tokens + 1] = { text = text, line = line, quoted = quoted or false } end
+    line = line + select(2, source:sub(start, last):gsub("\n", ""))
+    start = last + 1
+  end
+  return tokens
+end
+
+---@param tokens tephra.fx.Token[]
+---@param index integer
+---@return string? text Nil for a string, which must not pass for punctuation.
+local function mark(tokens, index)
+  local token = tokens[index]
+  return token and not token.quoted and token.text or nil
+end
+
+---@param tokens tephra.fx.Token[]
+---@param index integer
+---@return integer index Of the separator or brace after the field that `index` is in.
+local function field_end(tokens, index)
+  local depth = 0
+  while tokens[index] do
+    local text = mark(tokens, index)
+    if depth == 0 and (text == "," or text == ";" or text == "}") then break end
+    depth = depth + (OPENERS[text] or 0) - (CLOSERS[text] or 0)
+    index = index + 1
+  end
+  return index
+end
+
+---@param tokens tephra.fx.Token[]
+---@param brace integer
+---@param key any
+---@return integer? field, integer? value Where the field with that key starts, and where its value does.
+local function find_field(tokens, brace, key)
+  local index, position = brace, 0
+  while tokens[index + 1] and mark(tokens, index) ~= "}" do
+    local field = index + 1
+    if mark(tokens, field + 1) == "=" then
+      if tokens[field].text == key then return field, field + 2 end
+    elseif mark(tokens, field) == "[" then
+      if tokens[field + 1].text == tostring(key) then return field, field + 4 end
+    elseif mark(tokens, field) ~= "}" then
+      position = position + 1
+      if position == key then return field, field end
+    end
+    index = field_end(tokens, field)
+  end
+  return nil
+end
+
+---@param tokens tephra.fx.Token[]
+---@param brace integer
+---@param path any[]
+---@return integer depth, integer? line How many keys of the path were found, and the line of the last.
+local function follow(tokens, brace, path)
+  local line
+  for depth, key in ipairs(path) do
+    local field, value
+    if mark(tokens, brace) == "{" then field, value = find_field(tokens, brace, key) end
+    if not (field and value) then return depth - 1, line end
+    line, brace = tokens[field].line, value
+  end
+  return #path, line
+end
+
+---@param source string Valid Lua.
+---@param line integer Where the call that took the table is.
+---@param path any[] Keys, from that table inwards.
+---@return integer line `line` itself if the table was not written there.
+function lines.of_key(source, line, path)
+  local tokens, best, deepest = tokenize(source), line, 0
+  for index, token in ipairs(tokens) do
+    local opens_call = mark(tokens, index - 1) == "(" and tokens[index - 1].line == line
+    if mark(tokens, index) == "{" and (token.line == line or opens_call) then
+      local depth, found = follow(tokens, index, path)
+      if found and depth > deepest then best, deepest = found, depth end
+    end
+  end
+  return best
+end
+
+return lines

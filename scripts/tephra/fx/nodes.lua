@@ -1,0 +1,58 @@
+-- A node is what an fx.* constructor returns: a plain copy of what the script wrote. What it is and where it was
+-- written hang on its metatable, which scripts cannot reach.
+local places = require("tephra.fx.places")
+
+local nodes = {}
+
+---@class tephra.fx.Origin
+---@field kind string
+---@field pack tephra.fx.Pack Whose names and paths it uses, and whose trust it has.
+---@field place tephra.fx.Place
+---@field type? tephra.fx.ModuleType For a module, or an instance of one.
+---@field label? string
+
+local ORIGIN = {} -- A key that no script can spell.
+
+---@param value any
+---@return tephra.fx.Origin? origin Nil unless the value is a node.
+function nodes.origin(value)
+  local meta = type(value) == "table" and debug.getmetatable(value)
+  return meta and rawget(meta, ORIGIN) or nil
+end
+
+---@param value any
+---@return string?
+function nodes.kind(value)
+  local origin = nodes.origin(value)
+  return origin and origin.kind
+end
+
+---Copies plain tables, so a script may go on changing its own. Nodes inside are shared.
+---@param source table
+---@param copies table<table, table>
+---@return table
+local function copy(source, copies)
+  local result = {}
+  copies[source] = result
+  for key, value in next, source do
+    local plain = type(value) == "table" and not nodes.origin(value)
+    result[key] = plain and (copies[value] or copy(value, copies)) or value
+  end
+  return result
+end
+
+---@param kind string
+---@param pack tephra.fx.Pack
+---@param fields table
+---@param meta? table Metamethods, in a table of this node's own.
+---@return table node, tephra.fx.Origin origin
+function nodes.new(kind, pack, fields, meta)
+  local place = places.loading()
+  if not place then error("effects and their parts can only be defined while a pack is loading", 0) end
+  meta = meta or {}
+  meta[ORIGIN] = { kind = kind, pack = pack, place = place }
+  meta.__metatable = false
+  return setmetatable(copy(fields, {}), meta), meta[ORIGIN]
+end
+
+return nodes

@@ -1,0 +1,97 @@
+-- Checks what a hook passes to fx.play and to an effect's methods, and puts it in the shape that native.act reads.
+local forms = require("tephra.common.forms")
+local names = require("tephra.common.names")
+local values = require("tephra.fx.values")
+
+local requests = {}
+
+local MAX_PARAMS = 32
+
+---@alias tephra.fx.Reader fun(value: any, what: string): any
+
+---@param what string
+---@param x number?
+---@param ... any The other components, or else the fault.
+---@return number[]
+local function components(what, x, ...)
+  if not x then error(("%s %s"):format(what, (...)), 0) end
+  return { x, ... }
+end
+
+---@type tephra.fx.Reader
+function requests.vector(value, what)
+  return components(what, forms.vector(value))
+end
+
+---@type tephra.fx.Reader
+function requests.rotation(value, what)
+  return components(what, forms.rotation(value))
+end
+
+---@type tephra.fx.Reader
+function requests.name(value, what)
+  if type(value) == "string" and not value:find("\0", 1, true) then return value end
+  error(("%s must be a string, not %s"):format(what, names.describe(value)), 0)
+end
+
+---@param min number
+---@param max number
+---@param whole boolean
+---@return tephra.fx.Reader
+local function number_from(min, max, whole)
+  return function(value, what)
+    if type(value) == "number" and value >= min and value <= max and (not whole or value % 1 == 0) then return value end
+    error(("%s must be a %snumber from %.16g to %.16g, not %s"):format(what, whole and "whole " or "", min, max,
+      names.describe(value)), 0)
+  end
+end
+
+---@param name any
+---@param value any
+---@return {name: string, value: number[]}
+function requests.argument(name, value)
+  requests.name(name, "a parameter's name")
+  local numbers, fault = values.numbers(value, values.type_of(value) or "float")
+  if not numbers then error(("parameter %s %s"):format(names.describe(name), fault), 0) end
+  return { name = name, value = numbers }
+end
+
+---@type tephra.fx.Reader
+local function arguments(value, what)
+  if type(value) ~= "table" then error(("%s must be a table, not %s"):format(what, names.describe(value)), 0) end
+  local list = {}
+  for name, item in pairs(value) do list[#list + 1] = requests.argument(name, item) end
+  if #list > MAX_PARAMS then error(("%s may have at most %d entries"):format(what, MAX_PARAMS), 0) end
+  table.sort(list, function(a, b) return a.name < b.name end)
+  return list
+end
+
+---@type table<string, table<string, tephra.fx.Reader>>
+local OPTIONS = {
+  ["fx.play"] = {
+    position = requests.vector, rotation = requests.rotation, params = arguments,
+    scale = number_from(0, 1e30, false), seed = number_from(-2 ^ 53, 2 ^ 53, true),
+  },
+  ["effect:emit"] = {
+    count = number_from(0, 2 ^ 32 - 1, true), position = requests.vector, velocity = requests.vector,
+  },
+}
+
+---@param call "fx.play"|"effect:emit"
+---@param options any
+---@return table request
+function requests.options(call, options)
+  if options ~= nil and type(options) ~= "table" then
+    error(("%s takes a table of options, not %s"):format(call, names.describe(options)), 0)
+  end
+  local request, readers = {}, OPTIONS[call]
+  for key, value in pairs(options or {}) do
+    if not readers[key] then
+      error(("%s has no option %s%s"):format(call, names.describe(key), names.suggest(key, readers)), 0)
+    end
+    request[key] = readers[key](value, ("%s: %s"):format(call, key))
+  end
+  return request
+end
+
+return requests

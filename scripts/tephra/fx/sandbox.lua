@@ -1,0 +1,51 @@
+-- A pack's globals. Library tables are copies, so what one pack does to them reaches no other.
+local native = require("tephra.fx.native")
+
+local sandbox = {}
+
+local SAFE_GLOBALS = {
+  "_VERSION", "assert", "error", "getmetatable", "ipairs", "next", "pairs", "pcall", "rawequal", "rawget", "rawset",
+  "select", "setmetatable", "tonumber", "tostring", "type", "unpack", "xpcall",
+}
+local SAFE_LIBRARIES = { bit = true, coroutine = true, math = true, string = true, table = true }
+
+---Set while modules run on made-up particles.
+sandbox.muted = false
+
+---@param source table
+---@return table
+local function copy(source)
+  local result = {}
+  for key, value in pairs(source) do result[key] = value end
+  return result
+end
+
+---@param ... any
+local function print(...)
+  local words = { ... }
+  for index = 1, select("#", ...) do words[index] = tostring(words[index]) end
+  if not sandbox.muted then native.report("info", table.concat(words, "\t")) end
+end
+
+---@param trusted boolean
+---@return table globals Without `require`.
+function sandbox.globals(trusted)
+  local globals = trusted and copy(_G) or {}
+  for _, name in ipairs(SAFE_GLOBALS) do globals[name] = _G[name] end
+  for name in pairs(SAFE_LIBRARIES) do globals[name] = copy(_G[name]) end
+  globals._G, globals.print = globals, print
+  return globals
+end
+
+---@param name string
+---@param globals table
+---@param trusted boolean
+---@return table? library Nil if Lua has no such library. One that the pack may not have is an error.
+function sandbox.library(name, globals, trusted)
+  if SAFE_LIBRARIES[name] then return globals[name] end
+  if name:find("^tephra%.") or not (package.loaded[name] or package.preload[name]) then return nil end
+  if not trusted then error(('only a trusted pack may require "%s"'):format(name), 0) end
+  return (require(name))
+end
+
+return sandbox

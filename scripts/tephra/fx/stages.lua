@@ -1,0 +1,146 @@
+-- A stage is a module's spawn or update, bound to one layout: its views and its driver. Instances with equal layouts
+-- share a stage, and so share its machine code.
+local blocks = require("tephra.fx.blocks")
+local members = require("tephra.fx.members")
+local memory = require("tephra.fx.memory")
+local names = require("tephra.common.names")
+local native = require("tephra.fx.native")
+local places = require("tephra.fx.places")
+local views = require("tephra.fx.views")
+
+local stages = {}
+
+---@alias tephra.fx.Phase "spawn"|"update"|"update_block"
+
+---@class tephra.fx.Stage
+---@field module tephra.fx.ModuleType
+---@field phase tephra.fx.Phase
+---@field run fun(count: integer)
+---@field state userdata A tp_script_stage.
+---@field aborted_in function|false With `aborted_at`, where a trace last gave up in a pack's code.
+---@field aborted_at integer
+
+---Where one instance of a module lies in its emitter's blocks.
+---@class tephra.fx.Binding
+---@field emitter tephra.fx.EmitterLayout
+---@field own tephra.fx.ModuleLayout
+---@field used tephra.fx.ModuleLayout[]
+
+-- Both are by id. A stage lives as long as a definition has it.
+---@type table<integer, tephra.fx.Stage>
+stages.all = setmetatable({}, { __mode = "v" })
+---@type table<integer, function>
+stages.drivers = setmetatable({}, { __mode = "v" })
+
+local last_id = 0
+
+---@param stage tephra.fx.Stage
+---@return tephra.fx.Place
+function stages.place(stage)
+  return places.of_function(stage.module[stage.phase]) or stage.module.site.origin.place
+end
+
+---@return tephra.fx.Place?
+function stages.running_place()
+  local stage = stages.all[memory.cursor.stage]
+  return stage and stages.place(stage)
+end
+
+---@param layout tephra.fx.ModuleLayout
+---@return boolean
+local function has_ranged_param(layout)
+  for _, param in ipairs(layout.params) do
+    if param.column >= 0 then return true end
+  end
+  return false
+end
+
+---@param module tephra.fx.ModuleType
+---@param phase tephra.fx.Phase
+---@param binding tephra.fx.Binding
+---@return tephra.fx.Stage
+local function build(module, phase, binding)
+  last_id = last_id + 1
+  local id, at_spawn, raw = last_id, phase == "spawn", phase == "update_block"
+  local columns, scope = members.columns(binding.emitter), { stage = id, libraries = {} }
+  local driver = native.chunk("tephra.fx.driver")(id, columns.life * memory.LANES, columns.id * memory.LANES, memory)
+  local payloads = {}
+  for index, used in ipairs(binding.used) do
+    payloads[index] = raw and blocks.payload(used) or members.payload(used.label, used, false)
+  end
+  local functions = { random = driver.random, emit = raw and driver.emit_in_run or driver.emit }
+  local ctx = views.build(scope, members.context(binding.own, at_spawn, payloads, functions))
+
+  local stage = { module = module, phase = phase, aborted_in = false, aborted_at = 0 }
+  local skips_frozen = not at_spawn and not module.update_frozen
+  if raw then
+    local pointers = blocks.pointers(binding.emitter, binding.own)
+    local longest_run = has_ranged_param(binding.own) and 1 or memory.LANES -- ctx.params holds for a whole run
+    stage.run = driver.each_run(module[phase], pointers, ctx)
+    stage.state = native.stage(id, skips_frozen, pointers[1], pointers[2], longest_run)
+  else
+    local p = views.build(scope, members.particle(binding.emitter, at_spawn, driver.kill))
+    local own = views.build(scope, members.payload("own", binding.own, true))
+    stage.run = driver.each_particle(module[phase], p, own, ctx)
+    stage.state = native.stage(id, skips_frozen)
+  end
+  stages.all[id], stages.drivers[id] = stage, stage.run
+  return stage
+end
+
+---@param binding tephra.fx.Binding
+---@return string
+local function signature(binding)
+  local parts = { tostring(binding.own.column) }
+  for _, param in ipairs(binding.own.params) do parts[#parts + 1] = tostring(param.column) end
+  for _, used in ipairs(binding.used) do
+    parts[#parts + 1] = "|"
+    for _, field in ipairs(used.fields) do
+      parts[#parts + 1] = ("%s %s %d"):format(field.type, field.name, field.column)
+    end
+  end
+  return table.concat(parts, " ")
+end
+
+---@param module tephra.fx.ModuleType
+---@param phase tephra.fx.Phase
+---@param binding tephra.fx.Binding
+---@return tephra.fx.Stage?
+local function stage_for(module, phase, binding)
+  if not module[phase] then return nil end
+  local key = phase .. " " .. signature(binding)
+  local stage = module.stages[key] or build(module, phase, binding)
+  module.stages[key] = stage
+  return stage
+end
+
+---@param instance table
+---@param layout tephra.fx.EmitterLayout
+---@return tephra.fx.ModuleLayout[]
+local function used_layouts(instance, layout)
+  local by_label, used = {}, {}
+  for _, other in ipairs(layout.modules) do by_label[other.label] = other end
+  for index, label in ipairs(instance.type.uses) do
+    used[index] = by_label[label] or instance.site:fail(("uses %s, but its emitter has no module with that label%s")
+      :format(names.describe(label), names.suggest(label, by_label)))
+  end
+  return used
+end
+
+---Gives each script module of a compiled emitter its `binding` and its stages, `spawn` and `update`.
+---@param instances table[]
+---@param layout tephra.fx.EmitterLayout
+function stages.bind(instances, layout)
+  for index, instance in ipairs(instances) do
+    if instance.script then
+      local module = instance.type
+      local binding = { emitter = layout, own = layout.modules[index], used = used_layouts(instance, layout) }
+      local spawn = stage_for(module, "spawn", binding)
+      local update = stage_for(module, "update", binding) or stage_for(module, "update_block", binding)
+      instance.binding, instance.spawn, instance.update = binding, spawn, update
+      native.bind(instance.user, spawn and spawn.state, update and update.state)
+    end
+  end
+end
+
+return stages

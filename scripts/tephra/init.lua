@@ -1,0 +1,232 @@
+---@meta tephra
+-- What `require("tephra")` gives a pack, for editors. docs/lua.md is the reference; scripts/tephra/fx is the code.
+-- luacheck: no unused args
+
+---@alias tephra.Constant number|boolean|tephra.VectorLike|tephra.ColorLike|tephra.Vec3
+---@alias tephra.Varying tephra.Range|tephra.Curve|tephra.Param
+---@alias tephra.Value tephra.Constant|tephra.Varying
+---@alias tephra.NumberValue number|tephra.Varying
+---@alias tephra.VectorValue number|tephra.VectorLike|tephra.Vec3|tephra.Varying
+---@alias tephra.ColorValue tephra.ColorLike|tephra.Varying
+---@alias tephra.Operand number|tephra.VectorLike|tephra.ColorLike|tephra.Vec3|tephra.Color
+
+---@class tephra.Range
+---@field min tephra.Constant|tephra.Param
+---@field max tephra.Constant|tephra.Param
+
+---@class tephra.Curve
+---@field [integer] [number, tephra.Constant]
+
+---@class tephra.Param
+---@field name string
+
+---@class tephra.Point
+---@field value tephra.VectorLike
+
+---Operators work on each component, and a number stands for all of them.
+---@class tephra.Vec3
+---@field x number
+---@field y number
+---@field z number
+---@field length fun(self: tephra.Vec3): number
+---@field normalized fun(self: tephra.Vec3): tephra.Vec3 A zero vector stays zero.
+---@field dot fun(self: tephra.Vec3, other: tephra.Operand): number
+---@field cross fun(self: tephra.Vec3, other: tephra.Operand): tephra.Vec3
+---@field unpack fun(self: tephra.Vec3): number, number, number
+---@operator add(tephra.Operand): tephra.Vec3
+---@operator sub(tephra.Operand): tephra.Vec3
+---@operator mul(tephra.Operand): tephra.Vec3
+---@operator div(tephra.Operand): tephra.Vec3
+---@operator unm: tephra.Vec3
+
+---Linear RGBA. Operators work on each channel, alpha included.
+---@class tephra.Color
+---@field r number
+---@field g number
+---@field b number
+---@field a number
+---@field unpack fun(self: tephra.Color): number, number, number, number
+---@operator add(tephra.Operand): tephra.Color
+---@operator sub(tephra.Operand): tephra.Color
+---@operator mul(tephra.Operand): tephra.Color
+---@operator div(tephra.Operand): tephra.Color
+
+---@class tephra.Quaternion
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+
+---Current values (`velocity`, `size`, `color`, `rotation_rate`) start each step as copies of their base values.
+---@class tephra.Particle
+---@field position tephra.Vec3|tephra.VectorLike In the emitter's space.
+---@field old_position tephra.Vec3|tephra.VectorLike Before the latest move.
+---@field velocity tephra.Vec3|tephra.VectorLike
+---@field base_velocity tephra.Vec3|tephra.VectorLike
+---@field size tephra.Vec3|tephra.VectorLike|number
+---@field base_size tephra.Vec3|tephra.VectorLike|number
+---@field color tephra.Color|tephra.ColorLike
+---@field base_color tephra.Color|tephra.ColorLike
+---@field rotation number Radians, anticlockwise as the camera sees it.
+---@field rotation_rate number
+---@field base_rotation_rate number
+---@field life number 0 at birth, 1 at death.
+---@field lifetime number Seconds; 0 never dies.
+---@field frozen boolean A frozen particle ages, but does not move, and update modules skip it.
+---@field id integer Read-only, in birth order.
+---@field kill fun(self: tephra.Particle)
+
+---The fields of the module's `payload`. For completion, name a class of your own: `---@param own MyPayload`.
+---@class tephra.Payload
+---@field [string] any
+
+---@class tephra.EmitterState
+---@field position tephra.Vec3
+---@field rotation tephra.Quaternion
+---@field velocity tephra.Vec3
+
+---@class tephra.Context
+---@field dt number Seconds in this step; for a particle born in it, the seconds since its birth.
+---@field time number The emitter's clock; in `spawn`, at the particle's birth.
+---@field params table<string, any> The module's own parameters.
+---@field emitter tephra.EmitterState In `spawn`, as it was at the particle's birth.
+---@field payloads table<string, tephra.Payload> Read-only, for each label in `uses`.
+---@field origin tephra.Vec3 What the positions in a raw block are relative to.
+---@field random fun(min?: number, max?: number): number From 0, or `min`, up to 1, or `max`.
+---@field emit fun(name: string, index?: integer) Raises an event at the particle; in update_block, at `index`.
+
+---@alias tephra.ParticleFunction fun(p: tephra.Particle, own: tephra.Payload, ctx: tephra.Context)
+
+---Columns such as `velocity_x` and `phase`, each indexed from 0 to count - 1.
+---@alias tephra.Block table<string, number[]>
+
+---@class tephra.ModuleDefinition
+---@field name string
+---@field params? table<string, tephra.Constant|tephra.Range|tephra.Curve> Defaults, which give the types too.
+---@field payload? string Fields in C syntax, of float, int32_t, uint32_t, vec2, vec3 or vec4.
+---@field uses? string[] Labels of the modules whose payloads it reads.
+---@field spawn? tephra.ParticleFunction
+---@field update? tephra.ParticleFunction
+---@field update_block? fun(base: tephra.Block, own: tephra.Block, count: integer, ctx: tephra.Context) Trusted only.
+---@field update_frozen? boolean Update frozen particles too.
+
+---@class tephra.ModuleInstance
+---@field label fun(self: tephra.ModuleInstance, label: string): tephra.ModuleInstance
+
+---@alias tephra.Module fun(settings?: table<string, tephra.Value>): tephra.ModuleInstance
+
+---@class tephra.Sprite
+---@field blend? "alpha"|"additive"|"premultiplied"|"opaque"
+---@field texture? string A path inside the pack. A soft dot by default.
+
+---@class tephra.Burst
+---@field time? number
+---@field count tephra.NumberValue
+
+---@class tephra.Lod
+---@field distance number From the camera, outwards.
+---@field rate? tephra.NumberValue Replaces the emitter's.
+---@field disable? string[] Module labels.
+
+---@class tephra.Emitter
+---@field name? string
+---@field rate? tephra.NumberValue Births a second.
+---@field bursts? tephra.Burst[]
+---@field per_meter? tephra.NumberValue Births for each metre that the effect moves.
+---@field duration? number Seconds of spawning; for ever by default.
+---@field loop? boolean
+---@field max? integer 2048.
+---@field space? "world"|"local"
+---@field prewarm? number Seconds simulated when the effect starts.
+---@field modules? tephra.ModuleInstance[]
+---@field lods? tephra.Lod[]
+---@field render? tephra.Sprite
+
+---@class tephra.EmitOptions
+---@field count? integer
+---@field position? tephra.VectorLike|tephra.Vec3
+---@field velocity? tephra.VectorLike|tephra.Vec3
+
+---A playing effect, as its hooks see it.
+---@class tephra.Effect
+---@field name string
+---@field position tephra.Vec3
+---@field rotation tephra.Quaternion
+---@field stop fun(self: tephra.Effect) Stops spawning, and lets the particles finish.
+---@field kill fun(self: tephra.Effect)
+---@field restart fun(self: tephra.Effect) Once the hook has returned.
+---@field set fun(self: tephra.Effect, param: string, value: tephra.Constant)
+---@field get fun(self: tephra.Effect, param: string): any
+---@field emit fun(self: tephra.Effect, emitter?: string, options?: tephra.EmitOptions)
+---@field move fun(self: tephra.Effect, position?: tephra.VectorLike|tephra.Vec3, rotation?: tephra.RotationLike)
+---@field teleport fun(self: tephra.Effect, position?: tephra.VectorLike|tephra.Vec3, rotation?: tephra.RotationLike)
+---@field count fun(self: tephra.Effect, emitter?: string): integer
+---@field alive fun(self: tephra.Effect): boolean
+
+---@class tephra.Event
+---@field type string The name that a module gave to ctx.emit.
+---@field object tephra.Effect
+---@field position tephra.Vec3 The particle's, in the world.
+
+---@class tephra.EffectDefinition
+---@field name string
+---@field params? table<string, tephra.Constant|tephra.Point> Defaults, which give the types too.
+---@field emitters? tephra.Emitter[]
+---@field on_start? fun(effect: tephra.Effect)
+---@field on_event? fun(effect: tephra.Effect, event: tephra.Event)
+---@field on_finish? fun(effect: tephra.Effect)
+
+---@class tephra.PlayOptions
+---@field position? tephra.VectorLike|tephra.Vec3
+---@field rotation? tephra.RotationLike
+---@field scale? number
+---@field seed? integer
+---@field params? table<string, tephra.Constant>
+
+---@class tephra.Cone
+---@field direction? tephra.VectorValue Up by default.
+---@field angle? tephra.NumberValue Radians from the direction to the edge.
+---@field speed? tephra.NumberValue
+
+---@class tephra
+---@field emitter fun(emitter: tephra.Emitter): tephra.Emitter
+---@field sprite fun(sprite?: tephra.Sprite): tephra.Sprite
+---@field range fun(min: tephra.Constant|tephra.Param, max: tephra.Constant|tephra.Param): tephra.Range Drawn at birth.
+---@field curve fun(keys: [number, tephra.Constant][]): tephra.Curve Keys are { time, value }, with times from 0 to 1.
+---@field param fun(name: string): tephra.Param One of the effect's parameters.
+---@field point fun(position: tephra.VectorLike): tephra.Point Declares an effect parameter that is a world position.
+---@field vec3 fun(x?: tephra.Operand, y?: number, z?: number): tephra.Vec3 From three numbers, or a copy of a vector.
+---@field lifetime fun(seconds: tephra.NumberValue): tephra.ModuleInstance 0 never dies.
+---@field box fun(box?: {size?: tephra.VectorValue, center?: tephra.VectorValue}): tephra.ModuleInstance
+---@field sphere fun(sphere?: {radius?: tephra.NumberValue, surface?: boolean, center?: any}): tephra.ModuleInstance
+---@field disc fun(disc?: {radius?: tephra.NumberValue, center?: tephra.VectorValue}): tephra.ModuleInstance
+---@field velocity fun(velocity: tephra.VectorValue): tephra.ModuleInstance
+---@field cone fun(cone?: tephra.Cone): tephra.ModuleInstance
+---@field inherit_velocity fun(fraction?: tephra.NumberValue): tephra.ModuleInstance
+---@field size fun(metres: tephra.VectorValue): tephra.ModuleInstance
+---@field color fun(color: tephra.ColorValue): tephra.ModuleInstance
+---@field rotation fun(radians: tephra.NumberValue): tephra.ModuleInstance
+---@field spin fun(radians_a_second: tephra.NumberValue): tephra.ModuleInstance Anticlockwise.
+---@field gravity fun(acceleration?: tephra.VectorLike|tephra.Varying): tephra.ModuleInstance The Earth's by default.
+---@field drag fun(rate: tephra.NumberValue): tephra.ModuleInstance
+---@field size_over_life fun(factor: tephra.VectorValue): tephra.ModuleInstance
+---@field color_over_life fun(factor: tephra.ColorValue): tephra.ModuleInstance
+---@field speed_over_life fun(factor: tephra.NumberValue): tephra.ModuleInstance
+local fx = {}
+
+---Defines an effect that the game can play by name.
+---@param definition tephra.EffectDefinition
+---@return tephra.EffectDefinition
+function fx.effect(definition) end
+
+---Defines a module. Call the result, with settings, to put an instance in an emitter.
+---@param definition tephra.ModuleDefinition
+---@return tephra.Module
+function fx.module(definition) end
+
+---Inside a hook: plays an effect once the hook has returned. A bare name means one of this pack's.
+---@param name string
+---@param options? tephra.PlayOptions
+function fx.play(name, options) end
+
+return fx
