@@ -32,7 +32,9 @@ local functions = ffi.cast("const struct tephra_functions *", address)
 ---Functions and constants by their C names. Reading a struct's member makes garbage, so they are copied out.
 ---@type table<string, any>
 local C = {}
-for name in declarations:gmatch("%(%*(tephra_[%w_]+)%)") do C[name] = functions[name] end
+for name in declarations:match("struct tephra_functions(.*)"):gmatch("%(%*(tephra_[%w_]+)%)") do
+  C[name] = functions[name]
+end
 for name in declarations:gmatch("[{,] (TEPHRA_[%w_]+)") do C[name] = ffi.C[name] end
 native.C = C
 
