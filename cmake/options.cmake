@@ -17,6 +17,11 @@ else()
   target_link_libraries(tephra_options INTERFACE m)
 endif()
 
+if(MINGW)
+  # Its isfinite() and isinf() warn of a conversion to float in a branch that is never taken.
+  target_compile_options(tephra_options INTERFACE -Wno-float-conversion)
+endif()
+
 if(TEPHRA_SANITIZE)
   target_compile_options(tephra_options INTERFACE
     -fsanitize=${TEPHRA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

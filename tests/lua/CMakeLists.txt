@@ -1,4 +1,4 @@
-if(NOT TARGET tephra)
+if(NOT TEPHRA_CLI OR NOT TEPHRA_LUA)
   return()
 endif()
 

@@ -10,6 +10,10 @@ local function play(settings, prelude)
   return assert(world:play("e")), world
 end
 
+local function burst(count)
+  return ("bursts = { { time = 0, count = %d } }, "):format(count)
+end
+
 t.case("a particle starts at size 1, white, still and immortal", function()
   local effect, world = play("")
   assert(effect:emit())
@@ -43,10 +47,10 @@ t.case("payload fields of every type reach the game", function()
 end)
 
 t.case("two instances of one module get separate payloads", function()
-  local effect, world = play('modules = { sum { by = 1 }, sum { by = 10 }, sum { by = 100 }:label("big") }', [[
+  local stack = 'modules = { sum { by = 1 }, sum { by = 10 }, sum { by = 100 }:label("big") }'
+  local effect, world = play(burst(1) .. stack, [[
     local sum = fx.module { name = "sum", params = { by = 0 }, payload = "float total;",
       update = function(_, own, ctx) own.total = own.total + ctx.params.by end }]])
-  assert(effect:emit())
   t.advance(world, 3 * DT)
   t.equal(effect:particles()[1].payloads, { sum = { total = 3 }, sum_2 = { total = 30 }, big = { total = 300 } })
 end)
@@ -65,13 +69,12 @@ t.case("current values restart from base values each step", function()
 end)
 
 t.case("motion and update modules skip a frozen particle, unless they are meant for it", function()
-  local effect, world = play("modules = { fx.velocity { 1, 0, 0 }, fx.spin(1), fall, a {}, b {} }", [[
+  local effect, world = play(burst(2) .. "modules = { fx.velocity { 1, 0, 0 }, fx.spin(1), fall, a {}, b {} }", [[
     local fall = fx.gravity { 0, -10, 0 }
     local function count(_, own) own.steps = own.steps + 1 end
     local a = fx.module { name = "a", payload = "int32_t steps;", update = count,
       spawn = function(p) p.frozen = p.id == 0 end }
     local b = fx.module { name = "b", payload = "int32_t steps;", update = count, update_frozen = true }]])
-  assert(effect:emit("e", { count = 2 }))
   t.advance(world, 1)
   local frozen, free = unpack(effect:particles())
   t.equal({ frozen.frozen, frozen.position.x, frozen.rotation, frozen.velocity.y }, { true, 0, 0, 0 })
@@ -81,7 +84,7 @@ t.case("motion and update modules skip a frozen particle, unless they are meant 
 end)
 
 t.case("a kill in the middle of an update skips no one and mixes no payloads", function()
-  local effect, world = play("modules = { cull {}, after {} }", [[
+  local effect, world = play(burst(700) .. "modules = { cull {}, after {} }", [[
     local cull = fx.module { name = "cull", payload = "int32_t id; int32_t steps;",
       spawn = function(p, own) own.id, p.position.x = p.id, p.id end,
       update = function(p, own)
@@ -90,7 +93,6 @@ t.case("a kill in the middle of an update skips no one and mixes no payloads", f
       end }
     local after = fx.module { name = "after", payload = "int32_t steps;",
       update = function(_, own) own.steps = own.steps + 1 end }]])
-  assert(effect:emit("e", { count = 700 }))
   for step = 1, 6 do
     world:step(DT)
     t.equal(effect:count(), 700 - 100 * step)
@@ -124,7 +126,7 @@ t.case("a new particle never sees a dead one's data, nor a killed effect's", fun
 end)
 
 t.case("capacity goes past 65,536, and spawns at max are dropped and counted", function()
-  local effect, world = play("max = 70001, bursts = { { time = 0, count = 70500 } }")
+  local effect, world = play(burst(70500) .. "max = 70001")
   world:step(DT)
   t.equal({ effect:count(), world:stats().dropped }, { 70001, 499 })
   assert(effect:emit("e", { count = 10 }))
@@ -138,12 +140,11 @@ t.case("max is 2048 by default", function()
 end)
 
 t.case("a level of detail has its own rate and modules, and live particles survive a switch", function()
-  local effect, world = play([[rate = 120, modules = { fx.gravity { 0, -1, 0 }, tick {} }, lods = {
+  local effect, world = play(burst(1) .. [[rate = 120, modules = { fx.gravity { 0, -1, 0 }, tick {} }, lods = {
     { distance = 10, rate = 60, disable = { "tick" } },
     { distance = 50, rate = 0, disable = { "gravity" } },
   }]], [[local tick = fx.module { name = "tick", payload = "int32_t steps;",
     update = function(_, own) own.steps = own.steps + 1 end }]])
-  assert(effect:emit())
   local count, steps, fall = 1, 0, 0
   for _, level in ipairs {
     { distance = 5, rate = 120, steps = 60, fall = 1 },

@@ -35,6 +35,8 @@ local function components(kind, value)
   return forms.vector(value, C.tephra_type_components(kind))
 end
 
+local staged = {} -- Assigning a whole array makes no garbage, but indexing into one does.
+
 ---@param argument any The tephra_argument to fill.
 ---@param param any A tephra_param.
 ---@param value any
@@ -43,8 +45,8 @@ function params.write(argument, param, value)
   local x, y, z, w = components(param.type, value)
   if not x then return nil, ('%sparameter "%s" %s'):format(check.where(), ffi.string(param.name), y) end
   argument.name, argument.count = param.name, C.tephra_type_components(param.type)
-  local numbers = argument.value
-  numbers[0], numbers[1], numbers[2], numbers[3] = x, y or 0, z or 0, w or 0
+  staged[1], staged[2], staged[3], staged[4] = x, y or 0, z or 0, w or 0
+  argument.value = staged
   return true
 end
 
