@@ -27,6 +27,10 @@ if(TEPHRA_SANITIZE)
     -fsanitize=${TEPHRA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_link_options(tephra_options INTERFACE -fsanitize=${TEPHRA_SANITIZE})
 endif()
+if(TEPHRA_SANITIZE MATCHES address AND UNIX)
+  target_sources(tephra_options INTERFACE
+    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${PROJECT_SOURCE_DIR}/tests/keep_loaded.c>)
+endif()
 
 # tephra_add_part(name SOURCES file... [LIBRARIES library...])
 # Compiles sources that see the engine's private headers, and puts them in both libraries.

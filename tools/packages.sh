@@ -8,7 +8,10 @@ build_packages=(
   libluajit-5.1-dev:luajit.pc libcglm-dev:cglm.pc libstb-dev libcjson-dev:libcjson.pc
   libglfw3-dev:glfw3.pc libegl-dev:egl.pc libgl-dev:gl.pc libgl1-mesa-dri
 )
-test_packages=(libcmocka-dev:cmocka.pc luajit:luajit xvfb:xvfb-run xauth:xauth xdotool:xdotool)
+test_packages=(
+  libcmocka-dev:cmocka.pc libopengl-dev:opengl.pc glslang-tools:glslangValidator luajit:luajit
+  xvfb:xvfb-run xauth:xauth xdotool:xdotool
+)
 bench_packages=("${test_packages[@]}" love:love)
 
 has_package() {
