@@ -66,10 +66,13 @@ lint_mingw() {
 lint_tidy() {
   need clang-tidy:clang-tidy
   configure_lint
+  # Clang refuses GCC's own tuning flags.
+  mkdir -p build-lint/tidy
+  sed 's/ -fno-tree-[a-z-]*//g' build-lint/compile_commands.json >build-lint/tidy/compile_commands.json
   # Windows' platform layer is the one file that only lint_mingw can read.
   sources '*.c' | grep -zv '_windows\.c$' |
-    xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p build-lint \
-      --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument 2>&1 |
+    xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p build-lint/tidy \
+      --extra-arg=-Wno-unknown-warning-option 2>&1 |
     sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
