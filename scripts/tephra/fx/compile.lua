@@ -148,8 +148,8 @@ local function raise_if_about(part, message)
   local cause = text:gsub('^%a+ ".-"', "")
   if part.script and cause:gsub('".-"', ""):find("payload") then part.type.site:at("payload"):raise(text) end
   local word = cause:match('"(.-)"') or cause:match("burst") and "bursts"
-  local site = word and find_word(part.site, word)
-  if site then site:raise(text) end
+  local site = word and find_word(part.site, word) or part.site
+  site:raise(text)
 end
 
 ---@param definition tephra.fx.Definition

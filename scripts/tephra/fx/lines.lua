@@ -9,6 +9,8 @@ local lines = {}
 
 local OPENERS = { ["{"] = 1, ["("] = 1, ["["] = 1, ["function"] = 1, ["if"] = 1, ["do"] = 1 }
 local CLOSERS = { ["}"] = 1, [")"] = 1, ["]"] = 1, ["end"] = 1 }
+local ENDINGS = {}
+for ending in (", ; } end else elseif until"):gmatch("%S+") do ENDINGS[ending] = true end
 
 ---@param source string
 ---@param start integer
@@ -67,12 +69,12 @@ end
 
 ---@param tokens tephra.fx.Token[]
 ---@param index integer
----@return integer index Of the separator or brace after the field that `index` is in.
+---@return integer index Of what follows the field, or the `return`, that `index` is in.
 local function field_end(tokens, index)
   local depth = 0
   while tokens[index] do
     local text = mark(tokens, index)
-    if depth == 0 and (text == "," or text == ";" or text == "}") then break end
+    if depth == 0 and ENDINGS[text] then break end
     depth = depth + (OPENERS[text] or 0) - (CLOSERS[text] or 0)
     index = index + 1
   end
@@ -115,12 +117,27 @@ local function follow(tokens, brace, path)
   return #path, line
 end
 
+---LuaJIT gives a tail call the line on which it ends.
+---@param tokens tephra.fx.Token[]
+---@param last_line integer
+---@return integer line
+local function tail_call_start(tokens, last_line)
+  for index, token in ipairs(tokens) do
+    if token.line < last_line and mark(tokens, index) == "return" then
+      if tokens[field_end(tokens, index) - 1].line == last_line then return token.line end
+    end
+  end
+  return last_line
+end
+
 ---@param source string Valid Lua.
----@param line integer Where the call that took the table is.
+---@param call tephra.fx.Place Of the call that took the table.
 ---@param path any[] Keys, from that table inwards.
----@return integer line `line` itself if the table was not written there.
-function lines.of_key(source, line, path)
-  local tokens, best, deepest = tokenize(source), line, 0
+---@return integer line The call's, if the table was not written there.
+function lines.of_key(source, call, path)
+  local tokens = tokenize(source)
+  local line = call.tail and tail_call_start(tokens, call.line) or call.line
+  local best, deepest = line, 0
   for index, token in ipairs(tokens) do
     local opens_call = mark(tokens, index - 1) == "(" and tokens[index - 1].line == line
     if mark(tokens, index) == "{" and (token.line == line or opens_call) then

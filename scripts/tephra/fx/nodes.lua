@@ -49,6 +49,8 @@ end
 function nodes.new(kind, pack, fields, meta)
   local place = places.loading()
   if not place then error("effects and their parts can only be defined while a pack is loading", 0) end
+  local caller = places.on_stack()
+  place.tail = not (caller and caller.file == place.file and caller.line == place.line)
   meta = meta or {}
   meta[ORIGIN] = { kind = kind, pack = pack, place = place }
   meta.__metatable = false

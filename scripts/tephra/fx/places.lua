@@ -6,6 +6,7 @@ local places = {}
 ---@class tephra.fx.Place
 ---@field file string
 ---@field line integer
+---@field tail? boolean Whether a tail call is there.
 
 ---The chunk name of every file ever loaded, by path. C points at these strings, so they stay.
 ---@type table<string, string>

@@ -49,7 +49,7 @@ end
 ---@param message string
 function Site:raise(message)
   local place = self.origin.place
-  local line = lines.of_key(self.origin.pack.sources[place.file] or "", place.line, self.path)
+  local line = lines.of_key(self.origin.pack.sources[place.file] or "", place, self.path)
   error(("%s:%d: %s"):format(place.file, line, message), 0)
 end
 

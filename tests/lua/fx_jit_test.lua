@@ -1,0 +1,117 @@
+local h = require("fx_helpers")
+local t = require("harness")
+
+local HEALTHY = {
+  plain = "p.velocity.x = p.velocity.x + math.sin(ctx.time + own.phase)",
+  vectors = [[local way = (fx.vec3(1, 2, 3) - p.position):normalized()
+    p.velocity = (p.velocity + way:cross({ 0, 1, 0 }) * 2 - way * way:dot(p.velocity) / 3) * 0.5 + -way
+    p.color = p.base_color * "#ff8030"]],
+  random = "p.rotation = ctx.random() + ctx.random(1, 2)",
+  branches = [[if ctx.random() < 0.5 then p.size = 2 end
+    if ctx.random() < 0.5 then p.rotation = 1 end
+    if ctx.random() < 0.01 then ctx.emit("gone") return p:kill() end]],
+  short_loop = "for i = 1, 4 do p.velocity = p.velocity + fx.vec3(i, 0, 0) end",
+  long_loop = "local sum = 0 for i = 1, 50 do sum = sum + i * own.phase end p.rotation = sum",
+  tail_call = "p.rotation = (function_outside or math.abs)(own.phase) return math.sqrt(2)",
+}
+
+local function play(body, emitter)
+  return h.play_module(([[payload = "float phase;", spawn = function(_, own, ctx) own.phase = ctx.random() end,
+    update = function(p, own, ctx)
+      %s
+    end]]):format(body), { emitter = emitter or "rate = 1000", before = "fx.lifetime(fx.range(0.5, 1))," })
+end
+
+t.case("healthy modules raise no warning, with many particles or with one", function()
+  for name, body in pairs(HEALTHY) do
+    for emitter, seconds in pairs({ ["rate = 1000"] = 5, ["rate = 1.5"] = 200, ["rate = 60"] = 100 }) do
+      local world = play(body, emitter)
+      t.advance(world, seconds)
+      t.equal(world:warnings(), {}, name .. " at " .. emitter)
+    end
+    local world = play(body)
+    world:check_scripts()
+    t.equal(world:warnings(), {}, name .. " checked")
+  end
+end)
+
+t.case("a closure in update is reported once, on its line", function()
+  local world = play("p.size = 2\nlocal function twice() return own.phase * 2 end\np.rotation = twice()")
+  t.advance(world, 2)
+  t.contains(h.only(world:warnings()), 'test.lua:4: update of module "m" falls off the JIT')
+  world:check_scripts()
+  t.equal(world:warnings(), {})
+end)
+
+t.case("a library call that cannot be compiled is reported on its line", function()
+  local world = play('p.size = math.sin(own.phase)\np.rotation = #("abc"):gsub("b", "")\np.size.x = math.cos(1)')
+  t.advance(world, 2)
+  t.contains(h.only(world:warnings()), 'test.lua:4: update of module "m" falls off the JIT')
+end)
+
+t.case("checking finds a slow spawn without playing", function()
+  local world = h.play_module("spawn = function(p)\np.rotation = (function() return 1 end)() end")
+  world:check_scripts()
+  t.contains(h.only(world:warnings()), 'test.lua:2: spawn of module "m" falls off the JIT')
+  t.equal(world:stats().particles, 0)
+end)
+
+t.case("update_block is watched too", function()
+  for body, count in pairs({ ["1"] = 0, ["(function() return i end)()"] = 1 }) do
+    local world = h.play_module(([[update_block = function(base, _, count, ctx)
+      local dt = ctx.dt
+      for i = 0, count - 1 do base.rotation[i] = %s * dt end
+    end]]):format(body), { trusted = true, emitter = "rate = 1000" })
+    t.advance(world, 2)
+    t.equal(#world:warnings(), count)
+  end
+end)
+
+t.case("checking finds writes to globals and upvalues", function()
+  local world = t.world([[
+    local count, state, scale = 0, { inner = {} }, { 2 }
+    local function helper() total = 1 end
+    local m = fx.module { name = "m", update = function(p)
+      count = count + 1
+      state.inner.last = p.id
+      local mine = { x = scale[1] }
+      mine.x, p.rotation = 1, scale[1]
+      helper()
+    end }
+  ]] .. h.effect("m {}, m {}"))
+  world:check_scripts()
+  local warnings = world:warnings()
+  t.equal(#warnings, 3)
+  t.contains(warnings[1], 'test.lua:4: update of module "m" writes the upvalue "count"')
+  t.contains(warnings[2], 'test.lua:5: update of module "m" writes a field of the upvalue "state"')
+  t.contains(warnings[3], 'test.lua:2: update of module "m" writes the global "total"')
+end)
+
+t.case("a flush is reported", function()
+  t.contains(h.only(t.world("jit.flush()", { trusted = true }):warnings()), "flushed its machine code")
+end)
+
+t.case("a warm step makes no garbage and no allocation, even beside a module that cannot compile", function()
+  local world = t.world(([[
+    local function module(update)
+      return fx.module { name = "m", payload = "float phase;", update = update,
+        spawn = function(p, own, ctx) own.phase = ctx.random()  p.velocity = fx.vec3(1, 2, 3) * own.phase end }
+    end
+    for name, update in pairs {
+      bad = function(p) p.velocity = (function() return (fx.vec3(1, 2, 3) - p.position):normalized() end)() end,
+      good = function(p, own, ctx) %s end,
+    } do
+      fx.effect { name = name, emitters = {
+        fx.emitter { rate = 500, modules = { fx.lifetime(1), module(update) {} } } } }
+    end]]):format(HEALTHY.vectors))
+  local bad = world:play("bad")
+  t.advance(world, 3)
+  bad:kill()
+  world:play("good")
+  t.advance(world, 5)
+  local before = world:stats()
+  t.advance(world, 2)
+  t.equal({ world:stats().script_bytes, world:stats().allocations }, { before.script_bytes, before.allocations })
+end)
+
+t.run(...)
