@@ -226,6 +226,16 @@ t.case("a collected world is destroyed, but not while one of its effects is held
   on_release:free()
 end)
 
+t.case("dropped worlds do not pile up", function()
+  local live = setmetatable({}, { __mode = "k" })
+  for _ = 1, 50 do
+    live[host.world()] = true
+    local count = 0
+    for _ in pairs(live) do count = count + 1 end
+    t.between(count, 0, 10)
+  end
+end)
+
 t.case("a warm step, move and set make no garbage, even with the JIT off", function()
   local world = t.world(PACK)
   local dials, position, rotation = assert(world:play("dials")), { 1, 2, 3 }, { yaw = 1 }

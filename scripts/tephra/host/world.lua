@@ -55,6 +55,8 @@ local WORLD_OPTIONS = {
   deterministic = "boolean", watch = "boolean",
 }
 
+local WORLD_KILOBYTES = 4096
+
 ---Makes a world. It is destroyed when it is collected, or sooner by `destroy`.
 ---@param options? tephra.host.WorldOptions
 ---@return tephra.host.World
@@ -66,6 +68,10 @@ function World.new(options)
   if options.simd ~= nil then desc.simd = options.simd end
   if not options.quiet then desc.logger.write = native.log end
   desc.default_pack = options.default_pack
+
+  -- The collector sees only a pointer, not the megabytes and threads behind it, so dropped worlds would pile up.
+  ---@diagnostic disable-next-line: param-type-mismatch -- LuaJIT 2.1 has this option.
+  if collectgarbage("isrunning") then collectgarbage("step", WORLD_KILOBYTES) end
 
   local close = options.quiet and C.tephra_world_destroy or report_and_destroy
   local world = setmetatable({ _pointer = C.tephra_world_create(desc), _close = close }, World)
