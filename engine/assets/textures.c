@@ -32,8 +32,14 @@ static tp_texture *add(tp_textures *textures, uint32_t width, uint32_t height)
     return texture;
 }
 
+static uint8_t srgb_byte(float linear)
+{
+    float curve = 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
+    return (uint8_t)lroundf(255 * (linear <= 0.0031308F ? 12.92F * linear : curve));
+}
+
 // White, solid at the centre and clear at the rim, with no visible edge at either.
-static void paint_soft_dot(uint8_t *pixel)
+static void paint_soft_dot(uint8_t *pixel, bool premultiplied)
 {
     for (int y = 0; y < DOT_SIDE; y++)
         for (int x = 0; x < DOT_SIDE; x++, pixel += 4)
@@ -41,18 +47,22 @@ static void paint_soft_dot(uint8_t *pixel)
             float centre = (DOT_SIDE - 1) / 2.0F;
             float distance = hypotf((float)x - centre, (float)y - centre) / centre;
             float inside = fmaxf(1 - distance * distance, 0);
-            memset(pixel, 255, 3);
-            pixel[3] = (uint8_t)lroundf(255 * inside * inside);
+            float alpha = inside * inside;
+            memset(pixel, premultiplied ? srgb_byte(alpha) : 255, 3);
+            pixel[3] = (uint8_t)lroundf(255 * alpha);
         }
 }
 
 tephra_result tp_textures_init(tp_textures *textures, tp_context *context)
 {
     *textures = (tp_textures){.context = context};
-    textures->soft_dot = add(textures, DOT_SIDE, DOT_SIDE);
-    if (!textures->soft_dot)
-        return TEPHRA_ERROR_MEMORY;
-    paint_soft_dot((uint8_t *)(textures->soft_dot + 1));
+    for (int premultiplied = 0; premultiplied < 2; premultiplied++)
+    {
+        tp_texture *dot = textures->soft_dots[premultiplied] = add(textures, DOT_SIDE, DOT_SIDE);
+        if (!dot)
+            return TEPHRA_ERROR_MEMORY;
+        paint_soft_dot((uint8_t *)(dot + 1), premultiplied);
+    }
     return TEPHRA_OK;
 }
 
@@ -99,9 +109,9 @@ void tp_textures_disown(tp_textures *textures, tephra_texture handle)
     tp_textures_release(textures, texture);
 }
 
-tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle)
+tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle, tephra_blend blend)
 {
-    tp_texture *texture = textures->soft_dot;
+    tp_texture *texture = textures->soft_dots[blend == TEPHRA_BLEND_PREMULTIPLIED];
     if (handle.generation != 0)
         texture = tp_handles_get(&textures->handles, handle.index, handle.generation);
     if (texture)

@@ -19,7 +19,7 @@ typedef struct tp_textures
     tp_context *context;
     tp_handles handles;
     uint32_t revisions;
-    tp_texture *soft_dot;
+    tp_texture *soft_dots[2]; ///< With straight alpha, and premultiplied.
 } tp_textures;
 
 tephra_result tp_textures_init(tp_textures *textures, tp_context *context);
@@ -32,8 +32,8 @@ tephra_texture tp_textures_add(tp_textures *textures, uint32_t width, uint32_t h
 /// Drops the reference that tp_textures_add() gave; a second call does nothing.
 void tp_textures_disown(tp_textures *textures, tephra_texture handle);
 
-/// Adds a reference. The null handle gives the soft dot, and a stale one null.
-tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle);
+/// Adds a reference. The null handle gives the soft dot for `blend`, and a stale one null.
+tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle, tephra_blend blend);
 void tp_textures_release(tp_textures *textures, tp_texture *texture);
 
 #endif

@@ -155,7 +155,8 @@ bool tp_compile_emitter(const tp_compiler *compiler, const tephra_emitter_desc *
     emitter->source = compiler->source ? tp_arena_string(compiler->arena, compiler->source) : "";
     if (!emitter->source)
         return false;
-    emitter->texture = tp_textures_acquire(compiler->definition->textures, desc->texture);
+    emitter->texture =
+        tp_textures_acquire(compiler->definition->textures, desc->texture, desc->blend);
     if (!emitter->texture)
         return tp_compile_error(compiler, "uses a texture that has been released");
     emitter->material = (tephra_material){desc->blend, &emitter->texture->image};
