@@ -1,0 +1,7 @@
+-- The starter pack. The player shows its effects in this order.
+require("fire")
+require("fountain")
+require("sparks")
+require("snow")
+require("wisps")
+require("explosion")
