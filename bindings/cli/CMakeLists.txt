@@ -2,9 +2,6 @@ if(NOT TEPHRA_LUA)
   message(STATUS "The tephra command needs TEPHRA_LUA, and is left out")
   return()
 endif()
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/engine/world/CMakeLists.txt OR NOT EXISTS ${PROJECT_SOURCE_DIR}/bindings/lua/CMakeLists.txt)
-  return() # until those parts exist
-endif()
 
 pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(glfw REQUIRED IMPORTED_TARGET glfw3)
@@ -27,8 +24,8 @@ target_include_directories(tephra_headless PUBLIC . ${PROJECT_SOURCE_DIR}/engine
 target_link_libraries(tephra_headless PRIVATE tephra_options PkgConfig::egl)
 
 add_executable(tephra
-  camera.c canvas.c check.c main.c options.c overlay.c picture.c play.c player.c render.c run.c
-  stage.c system.c window.c)
+  camera.c canvas.c check.c framing.c main.c options.c overlay.c picture.c play.c player.c render.c
+  run.c stage.c system.c window.c)
 set_target_properties(tephra PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 target_compile_definitions(tephra PRIVATE
   _XOPEN_SOURCE=700 TP_STARTER_PATH="${PROJECT_SOURCE_DIR}/content/starter")

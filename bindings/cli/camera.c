@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-static const double field_of_view = 0.7853981633974483; // 45 degrees, vertical
-static const double framing_pitch = 0.2;
-static const double framing_fill = 0.92;
 static const double steepest_pitch = 1.55; // short of straight down, where yaw has no meaning
 static const double nearest = 1e-3;
 static const double farthest = 1e7;
@@ -40,25 +37,6 @@ static tephra_camera camera_at(tephra_position target, orbit where)
     return (tephra_camera){eye, target};
 }
 
-tephra_camera tp_camera_framing(const tephra_bounds *bounds, double aspect)
-{
-    const tephra_bounds fallback = {{-1, 0, -1}, {1, 2, 1}};
-    tephra_position min = (bounds ? bounds : &fallback)->min;
-    tephra_position max = (bounds ? bounds : &fallback)->max;
-    tephra_position centre = {(min.x + max.x) / 2, (min.y + max.y) / 2, (min.z + max.z) / 2};
-    double slope = tan(field_of_view / 2) * framing_fill;
-    double distance = 0;
-    for (int corner = 0; corner < 4; corner++)
-    {
-        double y = (corner & 1 ? max.y : min.y) - centre.y;
-        double z = (corner & 2 ? max.z : min.z) - centre.z;
-        double up = y * cos(framing_pitch) - z * sin(framing_pitch);
-        double nearer = y * sin(framing_pitch) + z * cos(framing_pitch);
-        distance = fmax(distance, nearer + fmax(fabs(up), (max.x - centre.x) / aspect) / slope);
-    }
-    return camera_at(centre, (orbit){0, framing_pitch, distance});
-}
-
 tephra_view tp_camera_view(const tephra_camera *camera, double aspect)
 {
     // Reversed Z keeps depth precise over this whole range.
@@ -66,7 +44,7 @@ tephra_view tp_camera_view(const tephra_camera *camera, double aspect)
     tephra_view view = tephra_view_default();
     view.clip_depth = TEPHRA_CLIP_ZERO_TO_ONE;
     view.reversed_z = true;
-    tephra_view_look_at(&view, camera->position, camera->target, (float)field_of_view,
+    tephra_view_look_at(&view, camera->position, camera->target, (float)TP_FIELD_OF_VIEW,
                         (float)aspect, (float)fmin(distance / 100, 0.1),
                         (float)fmax(distance * 100, 1e6));
     return view;
@@ -82,7 +60,7 @@ void tp_camera_orbit(tephra_camera *camera, double yaw, double pitch, double zoo
 void tp_camera_pan(tephra_camera *camera, double right, double up)
 {
     orbit now = orbit_of(camera);
-    double height = 2 * now.distance * tan(field_of_view / 2);
+    double height = 2 * now.distance * tan(TP_FIELD_OF_VIEW / 2);
     double forward = up * sin(now.pitch);
     tephra_position target = camera->target;
     target.x += height * (right * cos(now.yaw) - forward * sin(now.yaw));

@@ -1,12 +1,10 @@
-// Placing and moving the camera.
+// The camera's lens and movements.
 #ifndef TEPHRA_CLI_CAMERA_H
 #define TEPHRA_CLI_CAMERA_H
 
 #include <tephra/tephra.h>
 
-/// Looks along -Z and a little down, from as near as shows all of `bounds` with a margin. Null
-/// bounds give a view of the origin.
-tephra_camera tp_camera_framing(const tephra_bounds *bounds, double aspect);
+#define TP_FIELD_OF_VIEW 0.7853981633974483 // 45 degrees, vertical
 
 tephra_view tp_camera_view(const tephra_camera *camera, double aspect);
 

@@ -11,7 +11,7 @@ enum
 {
     MARGIN = 6,
     LINE_HEIGHT = 11,
-    VALUE_COLUMN = 58,
+    VALUE_COLUMN = 68,
     LINE_SIZE = 256,
     MOST_QUADS_IN_A_LETTER = 16,
 };
@@ -23,7 +23,7 @@ static const tephra_color warning_panel = {0.35F, 0.26F, 0.02F, 0.9F};
 
 static const char *const keys[][2] = {
     {"Space", "pause"},
-    {".", "single step"},
+    {"Period", "single step"},
     {"Down, Up", "slower, faster"},
     {"Left, Right", "other effects"},
     {"R", "restart"},

@@ -1,6 +1,7 @@
 #include "picture.h"
 
 #include "camera.h"
+#include "framing.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -61,13 +62,13 @@ tephra_renderer *tp_renderer_for(tephra_world *world, tephra_gl_loader loader, t
     return renderer;
 }
 
-static tephra_view view_of(const tephra_world *world, double aspect)
+static tephra_view view_of(tephra_world *world, double aspect)
 {
     if (tephra_world_camera(world))
         return tp_camera_view(tephra_world_camera(world), aspect);
-    tephra_bounds bounds;
-    tephra_camera camera =
-        tp_camera_framing(tephra_world_bounds(world, &bounds) ? &bounds : NULL, aspect);
+    tp_framing framing = {.aspect = aspect};
+    tp_framing_add(&framing, world);
+    tephra_camera camera = tp_framing_camera(&framing);
     return tp_camera_view(&camera, aspect);
 }
 

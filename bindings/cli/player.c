@@ -33,11 +33,7 @@ static double aspect_of(const tp_player *player)
 void tp_player_reset_camera(tp_player *player)
 {
     const tp_options *options = player->stage.options;
-    const tp_survey *survey = &player->survey;
-    player->camera =
-        options->given & TP_FLAG_CAMERA
-            ? options->camera
-            : tp_camera_framing(survey->has_bounds ? &survey->bounds : NULL, aspect_of(player));
+    player->camera = options->given & TP_FLAG_CAMERA ? options->camera : player->survey.camera;
 }
 
 static void count_siblings(tp_player *player)
@@ -73,7 +69,7 @@ static bool show(tp_player *player, const tp_options *options, const char *effec
 
 static void frame_effect(tp_player *player)
 {
-    player->survey = tp_stage_survey(&player->stage);
+    player->survey = tp_stage_survey(&player->stage, aspect_of(player));
     tp_player_reset_camera(player);
 }
 

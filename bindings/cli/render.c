@@ -32,7 +32,7 @@ tp_status tp_command_render(const tp_options *options)
         return TP_FAILED;
     }
     tp_stage_advance(&stage, options->given & TP_FLAG_TIME ? options->time
-                                                           : tp_stage_survey(&stage).best_time);
+                                                           : tp_stage_survey(&stage, 1).best_time);
     bool done = !tephra_world_poll_message(stage.world, TEPHRA_LOG_ERROR) && take_picture(&stage);
     tp_stage_close(&stage);
     return done ? TP_DONE : TP_FAILED;

@@ -1,13 +1,14 @@
 #include "stage.h"
 
+#include "framing.h"
 #include "system.h"
 
 #include <tephra/script.h>
 
-#include <math.h>
 #include <string.h>
 
 static const double survey_seconds = 4;
+static const double survey_interval = 2 * TP_STEP;
 static const double usual_picture_time = 2;
 static const double longest_fine_run = 60; // what comes before this much is one long step
 
@@ -197,39 +198,32 @@ const tephra_effect_info *tp_stage_sibling(const tp_stage *stage, uint32_t index
     return effect_of_pack(stage->world, name, strcspn(name, ":"), index);
 }
 
-static void widen(tp_survey *survey, const tephra_bounds *box)
+// Returns when a picture would show the effect best.
+static double watch(tp_stage *scout, tp_framing *framing)
 {
-    const tephra_bounds *old = survey->has_bounds ? &survey->bounds : box;
-    survey->bounds = (tephra_bounds){
-        {fmin(old->min.x, box->min.x), fmin(old->min.y, box->min.y), fmin(old->min.z, box->min.z)},
-        {fmax(old->max.x, box->max.x), fmax(old->max.y, box->max.y), fmax(old->max.z, box->max.z)},
-    };
-    survey->has_bounds = true;
-}
-
-tp_survey tp_stage_survey(const tp_stage *stage)
-{
-    tp_survey survey = {.best_time = usual_picture_time};
-    tp_stage scout;
-    tp_reason ignored;
-    if (!tp_stage_open(&scout, stage->options, stage->definition->name, (tephra_logger){0},
-                       &ignored))
-        return survey;
-
     double first_seen = 0;
     double last_seen = 0;
-    while (scout.time < survey_seconds && !tp_stage_is_over(&scout))
+    while (scout->time < survey_seconds && !tp_stage_is_over(scout))
     {
-        tp_stage_advance(&scout, 2 * TP_STEP);
-        tephra_bounds box;
-        if (!tephra_world_bounds(scout.world, &box))
+        tp_stage_advance(scout, survey_interval);
+        if (!tp_framing_add(framing, scout->world))
             continue;
-        first_seen = survey.has_bounds ? first_seen : scout.time;
-        last_seen = scout.time;
-        widen(&survey, &box);
+        first_seen = last_seen > 0 ? first_seen : scout->time;
+        last_seen = scout->time;
     }
-    if (survey.has_bounds && (tp_stage_is_over(&scout) || first_seen > usual_picture_time))
-        survey.best_time = first_seen + (last_seen - first_seen) / 4;
+    bool usual = !tp_stage_is_over(scout) && first_seen <= usual_picture_time;
+    return usual || last_seen == 0 ? usual_picture_time : first_seen + (last_seen - first_seen) / 8;
+}
+
+tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
+{
+    tp_framing framing = {.aspect = aspect};
+    double best_time = usual_picture_time;
+    tp_stage scout;
+    tp_reason ignored;
+    if (tp_stage_open(&scout, stage->options, stage->definition->name, (tephra_logger){0},
+                      &ignored))
+        best_time = watch(&scout, &framing);
     tp_stage_close(&scout);
-    return survey;
+    return (tp_survey){tp_framing_camera(&framing), best_time};
 }

@@ -46,12 +46,11 @@ const tephra_effect_info *tp_stage_sibling(const tp_stage *stage, uint32_t index
 
 typedef struct tp_survey
 {
-    bool has_bounds;
-    tephra_bounds bounds; ///< Round every particle of the first seconds.
+    tephra_camera camera; ///< Shows every particle of the first seconds.
     double best_time;     ///< When to take a picture.
 } tp_survey;
 
 /// Watches the effect in a silent world of its own, so that the stage's is undisturbed.
-tp_survey tp_stage_survey(const tp_stage *stage);
+tp_survey tp_stage_survey(const tp_stage *stage, double aspect);
 
 #endif
