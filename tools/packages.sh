@@ -6,11 +6,12 @@
 build_packages=(
   gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config
   libluajit-5.1-dev:luajit.pc libcglm-dev:cglm.pc libstb-dev libcjson-dev:libcjson.pc
-  libglfw3-dev:glfw3.pc libegl-dev:egl.pc libgl-dev:gl.pc libgl1-mesa-dri
+  libglfw3-dev:glfw3.pc libegl-dev:egl.pc libgl-dev:gl.pc libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(
   libcmocka-dev:cmocka.pc libopengl-dev:opengl.pc glslang-tools:glslangValidator luajit:luajit
   xvfb:xvfb-run xauth:xauth xdotool:xdotool
+  libopengl-dev:opengl.pc glslang-tools:glslangValidator
 )
 bench_packages=("${test_packages[@]}" love:love)
 

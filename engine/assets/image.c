@@ -187,7 +187,7 @@ static tephra_result decode(decoder *self, const char *name, tp_image *image)
     int width = 0;
     int height = 0;
     uint8_t *pixels = stbi_load_from_callbacks(&callbacks, self, &width, &height, NULL, 4);
-    if (!pixels || self->cut_short)
+    if (!pixels || self->cut_short || self->out_of_memory)
         return explain(self, name, stbi_failure_reason());
     unlink_piece(pixels);
     *image = (tp_image){(uint32_t)width, (uint32_t)height, pixels};

@@ -4,11 +4,3 @@ tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/shaders.c tp_shaders
 tephra_add_part(tephra_render
   SOURCES mipmaps.c renderer.c gl/api.c gl/backend.c gl/state.c
           ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
-
-# Until the world's own list names it.
-if(EXISTS ${PROJECT_SOURCE_DIR}/engine/world/CMakeLists.txt)
-  file(STRINGS ../world/CMakeLists.txt listed REGEX "rendering\\.c")
-  if(NOT listed)
-    target_sources(tephra_render PRIVATE ../world/rendering.c)
-  endif()
-endif()
