@@ -11,7 +11,6 @@ build_packages=(
 test_packages=(
   libcmocka-dev:cmocka.pc libopengl-dev:opengl.pc glslang-tools:glslangValidator luajit:luajit
   xvfb:xvfb-run xauth:xauth xdotool:xdotool
-  libopengl-dev:opengl.pc glslang-tools:glslangValidator
 )
 bench_packages=("${test_packages[@]}" love:love)
 

@@ -55,7 +55,11 @@ fx.effect {
         bounce {},
         fx.gravity { 0, -9.81, 0 },
         fx.drag(3),
-        fx.color_over_life(fx.curve { { 0, { 8, 4, 1, 1 } }, { 0.6, { 4, 0.7, 0.06, 1 } }, { 1, { 1, 0.05, 0, 0 } } }),
+        fx.color_over_life(fx.curve {
+          { 0, { 8, 4, 1, 1 } },
+          { 0.6, { 4, 0.7, 0.06, 1 } },
+          { 1, { 1, 0.05, 0, 0 } },
+        }),
       },
       render = fx.sprite { blend = "additive", texture = "textures/glow.png" },
     },

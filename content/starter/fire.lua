@@ -2,6 +2,8 @@
 local fx = require("tephra")
 local flutter = require("modules.flutter")
 
+local PULSE = fx.curve { { 0, { 1, 1, 1, 0 } }, { 0.4, { 1, 1, 1, 1 } }, { 1, { 1, 1, 1, 0 } } }
+
 -- Rising air draws the flames to the middle, and sways them all together.
 local draft = fx.module {
   name = "draft",
@@ -25,7 +27,7 @@ local function flames(name, texture)
     prewarm = 1,
     modules = {
       fx.lifetime(fx.range(0.55, 0.95)),
-      fx.box { size = { 0.5, 0.04, 0.5 }, center = { 0, 0.2, 0 } },
+      fx.box { size = { 0.5, 0.04, 0.36 }, center = { 0, 0.2, 0 } },
       fx.velocity(fx.range({ 0, 0.1, 0 }, { 0, 0.45, 0 })),
       fx.size(fx.range({ 0.34, 0.5, 1 }, { 0.56, 0.8, 1 })),
       fx.rotation(fx.range(-0.22, 0.22)),
@@ -34,8 +36,8 @@ local function flames(name, texture)
       draft {},
       fx.size_over_life(fx.curve { { 0, { 0.7, 0.5, 1 } }, { 0.35, { 1, 1, 1 } }, { 1, { 0.35, 0.85, 1 } } }),
       fx.color_over_life(fx.curve {
-        { 0, { 1, 0.5, 0.16, 0 } },
-        { 0.2, { 1, 0.42, 0.11, 0.6 } },
+        { 0, { 1.4, 0.4, 0.06, 0 } },
+        { 0.2, { 1.25, 0.42, 0.08, 0.52 } },
         { 0.55, { 1, 0.24, 0.025, 0.45 } },
         { 0.8, { 0.8, 0.08, 0.005, 0.18 } },
         { 1, { 0.4, 0.02, 0, 0 } },
@@ -81,9 +83,27 @@ fx.effect {
         fx.box { size = { 0.2, 0.1, 0.2 }, center = { 0, 0.3, 0 } },
         fx.size(fx.range(1, 1.3)),
         fx.color { 1, 0.16, 0.02, 0.12 },
-        fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 0 } }, { 0.5, { 1, 1, 1, 1 } }, { 1, { 1, 1, 1, 0 } } }),
+        fx.color_over_life(PULSE),
       },
       render = fx.sprite { blend = "additive", texture = "textures/glow.png" },
+    },
+    fx.emitter {
+      name = "heart",
+      rate = 30,
+      max = 32,
+      prewarm = 1,
+      modules = {
+        fx.lifetime(fx.range(0.4, 0.6)),
+        fx.box { size = { 0.36, 0, 0.26 }, center = { 0, 0.11, 0 } },
+        fx.velocity { 0, 0.25, 0 },
+        fx.size(fx.range(0.28, 0.42)),
+        fx.rotation(fx.range(0, 2 * math.pi)),
+        fx.spin(fx.range(-2, 2)),
+        fx.color { 1.6, 0.52, 0.15, 0.36 },
+        draft {},
+        fx.color_over_life(PULSE),
+      },
+      render = fx.sprite { blend = "additive", texture = "textures/smoke.png" },
     },
     flames("flame", "textures/flame.png"),
     flames("wisps", "textures/wisp.png"),
@@ -98,7 +118,11 @@ fx.effect {
         fx.cone { direction = { 0, 1, 0 }, angle = 0.3, speed = fx.range(0.6, 1.1) },
         fx.size(fx.range(0.018, 0.045)),
         flutter { speed = 0.7, frequency = 5 },
-        fx.color_over_life(fx.curve { { 0, { 6, 3, 0.6, 1 } }, { 0.6, { 4, 0.8, 0.08, 1 } }, { 1, { 1, 0.05, 0, 0 } } }),
+        fx.color_over_life(fx.curve {
+          { 0, { 6, 3, 0.6, 0 } },
+          { 0.5, { 5, 1.2, 0.1, 1 } },
+          { 1, { 1, 0.05, 0, 0 } },
+        }),
       },
       render = fx.sprite { blend = "additive", texture = "textures/glow.png" },
     },

@@ -18,7 +18,7 @@ local pool = fx.module {
 ---@param speed number
 ---@param throw table The settings of `streaks`.
 local function water(name, rate, speed, throw)
-  throw.beads, throw.together, throw.seed = 6, math.floor(rate / 6 * 0.02), fx.param("seed")
+  throw.beads, throw.together, throw.seed = 8, math.floor(rate / 8 * 0.022), fx.param("seed")
   return fx.emitter {
     name = name,
     rate = rate,
@@ -26,7 +26,7 @@ local function water(name, rate, speed, throw)
     prewarm = 1.5,
     modules = {
       fx.lifetime(2),
-      fx.size(fx.range(0.01, 0.026)),
+      fx.size(fx.range(0.009, 0.021)),
       fx.color(fx.range({ 0.15, 0.45, 1, 0.5 }, { 1, 1.1, 1.2, 0.9 })),
       fx.velocity { 0, speed, 0 },
       streaks(throw),
@@ -41,8 +41,28 @@ fx.effect {
   params = { seed = 0 },
   on_start = function(effect) effect:set("seed", math.random()) end,
   emitters = {
-    water("jet", 4000, 6.4, { max_angle = 0.07, variation = 0.2 }),
-    water("crown", 5000, 4.4, { min_angle = 0.33, max_angle = 0.36, variation = 0.05 }),
+    water("jet", 5000, 6.4, { max_angle = 0.055, variation = 0.2 }),
+    water("crown", 7000, 4.4, { min_angle = 0.33, max_angle = 0.36, variation = 0.05 }),
+    fx.emitter {
+      name = "foam", -- the white water that joins the jet's drops into one body
+      rate = 110,
+      max = 160,
+      prewarm = 1.5,
+      modules = {
+        fx.lifetime(1.15),
+        fx.cone { direction = { 0, 1, 0 }, angle = 0.03, speed = fx.range(5, 6.2) },
+        fx.size(fx.range(0.3, 0.45)),
+        fx.rotation(fx.range(0, 2 * math.pi)),
+        fx.gravity(GRAVITY),
+        fx.size_over_life(fx.curve { { 0, 0.15 }, { 0.5, 0.8 }, { 1, 1.3 } }),
+        fx.color_over_life(fx.curve {
+          { 0, { 0.7, 0.9, 1.1, 0.9 } },
+          { 0.45, { 0.6, 0.8, 1, 0.12 } },
+          { 1, { 0.4, 0.65, 1, 0 } },
+        }),
+      },
+      render = fx.sprite { texture = "textures/smoke.png" },
+    },
     fx.emitter {
       name = "splashes",
       rate = 2000,
@@ -52,7 +72,7 @@ fx.effect {
         fx.lifetime(fx.range(0.15, 0.35)),
         fx.disc { radius = 1.3 },
         fx.cone { direction = { 0, 1, 0 }, angle = 0.6, speed = fx.range(0.8, 1.7) },
-        fx.size(fx.range(0.01, 0.022)),
+        fx.size(fx.range(0.007, 0.016)),
         fx.color { 0.7, 0.85, 1, 0.7 },
         fx.gravity(GRAVITY),
         fx.color_over_life(FADE),
@@ -70,7 +90,7 @@ fx.effect {
         fx.size(fx.range(0.5, 0.9)),
         fx.rotation(fx.range(0, 2 * math.pi)),
         fx.spin(fx.range(-0.4, 0.4)),
-        fx.color { 0.5, 0.7, 1, 0.025 },
+        fx.color { 0.35, 0.6, 1, 0.025 },
         fx.color_over_life(FADE),
       },
       render = fx.sprite { texture = "textures/smoke.png" },

@@ -34,7 +34,7 @@ end
 
 fx.effect {
   name = "wisps",
-  params = { target = fx.point { 2.6, 1, 0 }, radius = 0.25, seed = 0 },
+  params = { target = fx.point { 2.6, 1.2, 0 }, radius = 0.25, seed = 0 },
   on_start = function(effect) effect:set("seed", math.random()) end,
   emitters = {
     layer("halos", 40, 0.45, 0.22, "textures/glow.png"),

@@ -1,0 +1,122 @@
+-- What the tests of the command share: running it, and reading its pictures.
+local ffi = require("ffi")
+
+ffi.cdef([[
+uint8_t *stbi_load(const char *path, int *width, int *height, int *channels, int wanted);
+void stbi_image_free(void *pixels);
+char *realpath(const char *path, char *resolved);
+]])
+local stb = ffi.load("stb")
+
+local here = debug.getinfo(1, "S").source:match("^@(.-)tools%.lua$")
+package.path = here .. "../lua/?.lua;" .. package.path
+local t = require("harness")
+
+local tools = {}
+
+function tools.quote(...)
+  local words = { ... }
+  for index, word in ipairs(words) do words[index] = "'" .. tostring(word):gsub("'", [['\'']]) .. "'" end
+  return table.concat(words, " ")
+end
+
+function tools.read(path)
+  local file = io.open(path, "rb")
+  if not file then return nil end
+  local bytes = file:read("*a")
+  file:close()
+  return bytes
+end
+
+---The folder that holds the case's files.
+function tools.folder()
+  return (t.path("placeholder"):gsub("/placeholder$", ""))
+end
+
+local function absolute(path)
+  local buffer = ffi.new("char[4096]")
+  assert(ffi.C.realpath(path, buffer) ~= nil, path)
+  return ffi.string(buffer)
+end
+
+tools.program = absolute((assert(os.getenv("TEPHRA"), "TEPHRA must name the command")))
+tools.starter = absolute(t.root .. "content/starter")
+tools.starter_effects = { "fire", "fountain", "sparks", "snow", "wisps", "explosion" }
+
+---Runs a shell command in the case's folder, with no display. Returns { status, out, err }.
+function tools.shell(command)
+  local err = t.path("stderr")
+  local pipe = assert(io.popen(("cd %s && unset DISPLAY WAYLAND_DISPLAY && %s 2>%s; echo \"status $?\"")
+    :format(tools.quote(tools.folder()), command, tools.quote(err))))
+  local out, status = pipe:read("*a"):match("^(.*)status (%d+)\n$")
+  pipe:close()
+  return { status = tonumber(status), out = out, err = tools.read(err) }
+end
+
+---Runs the command and expects an exit status. A sanitizer's report would otherwise pass for status 1.
+function tools.tephra(status, ...)
+  local result = tools.shell(tools.quote(tools.program, ...))
+  t.equal(result.status, status, tools.quote(...) .. "\n" .. result.err)
+  t.truthy(not result.err:find("Sanitizer") and not result.err:find("runtime error"), result.err)
+  return result
+end
+
+local Picture = {}
+Picture.__index = Picture
+
+---`bytes` has four for each pixel, top row first, with red and blue at the given offsets.
+function tools.picture(width, height, bytes, red, blue)
+  return setmetatable({ width = width, height = height, bytes = bytes, red = red, blue = blue }, Picture)
+end
+
+function tools.png(path)
+  local size = ffi.new("int[2]")
+  local pixels = stb.stbi_load(path, size, size + 1, nil, 4)
+  assert(pixels ~= nil, "cannot read " .. path)
+  local bytes = ffi.string(pixels, size[0] * size[1] * 4)
+  stb.stbi_image_free(pixels)
+  return tools.picture(size[0], size[1], bytes, 0, 2)
+end
+
+function Picture:at(x, y)
+  local index = (math.floor(y) * self.width + math.floor(x)) * 4 + 1
+  return self.bytes:byte(index + self.red), self.bytes:byte(index + 1), self.bytes:byte(index + self.blue)
+end
+
+---The count, box and centre of the pixels that pass `test(r, g, b)`.
+function Picture:find(test)
+  local found = { count = 0, left = math.huge, right = 0, top = math.huge, bottom = 0 }
+  for y = 0, self.height - 1 do
+    for x = 0, self.width - 1 do
+      if test(self:at(x, y)) then
+        found.count = found.count + 1
+        found.left, found.right = math.min(found.left, x), math.max(found.right, x + 1)
+        found.top, found.bottom = math.min(found.top, y), math.max(found.bottom, y + 1)
+      end
+    end
+  end
+  found.x, found.y = (found.left + found.right) / 2, (found.top + found.bottom) / 2
+  return found
+end
+
+function tools.is_red(r, g, b) return r > 200 and g < 60 and b < 60 end
+function tools.is_green(r, g, b) return g > 200 and r < 60 and b < 60 end
+function tools.is_lit(r, g, b) return r + g + b > 0 end
+function tools.is_text(r, g, b) return math.min(r, g, b) > 230 end
+function tools.is_error_panel(r, g, b) return r > 90 and r < 130 and g < 25 and b < 25 end
+
+---Source for an effect of one solid dot. `more` adds modules.
+function tools.dot(name, color, more)
+  local source = [[fx.effect { name = "%s", params = { size = 1 }, emitters = { fx.emitter {
+    bursts = { { time = 0, count = 1 } }, render = fx.sprite { blend = "opaque" },
+    modules = { fx.color("%s"), fx.size(fx.param("size")), %s } } } } ]]
+  return (source:format(name, color, more or ""))
+end
+
+---Source for an effect whose module fails at line 2, half a second in.
+tools.faulty = [[local fault = fx.module { name = "fault", update = function(_, _, ctx)
+  if ctx.time > 0.5 then error("boom") end
+end }
+fx.effect { name = "faulty", emitters = { fx.emitter { rate = 20, modules = { fx.lifetime(1), fault {} } } } }]]
+
+return tools
