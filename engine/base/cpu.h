@@ -3,6 +3,7 @@
 #define TEPHRA_BASE_CPU_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__x86_64__) || defined(_M_X64)
@@ -41,14 +42,13 @@ static inline void tp_float_mode_leave(uint32_t previous)
 #endif
 }
 
-static inline void tp_prefetch(const void *address)
+static TP_ALWAYS_INLINE void tp_prefetch(const void *start, size_t size)
 {
-#ifdef TP_X86_64
-    _mm_prefetch((const char *)address, _MM_HINT_T0);
-#elif defined(__GNUC__)
-    __builtin_prefetch(address);
+    for (const char *line = start; line < (const char *)start + size; line += 64)
+#ifdef _MSC_VER
+        _mm_prefetch(line, _MM_HINT_T0);
 #else
-    (void)address;
+        __builtin_prefetch(line);
 #endif
 }
 

@@ -1,5 +1,7 @@
 #include "particles/effect.h"
 
+#include "base/cpu.h"
+
 #include <string.h>
 
 // The effect, its emitters, its parameters, then each emitter's settings.
@@ -156,6 +158,25 @@ void tp_effect_start(tp_effect *effect, const tp_step *step)
             tp_emitter_advance(emitter, step, emitter->def->prewarm);
     }
     effect->motion = motion;
+}
+
+void tp_effect_prefetch(const tp_effect *effect)
+{
+    if (!effect)
+        return;
+    tp_prefetch(effect, offsetof(tp_effect, motion));
+    tp_prefetch(effect->emitters, offsetof(tp_emitter, failed) + TP_CACHE_LINE);
+}
+
+void tp_effect_prefetch_particles(const tp_effect *effect)
+{
+    if (!effect || effect->definition->info.emitter_count == 0 || effect->emitters->count == 0)
+        return;
+    const tp_emitter *emitter = effect->emitters;
+    const tephra_block *block = tp_lanes(emitter, 0);
+    tp_prefetch(block, offsetof(tephra_block, base_size));
+    tp_prefetch(block + 1, emitter->def->block_size - sizeof *block + 1);
+    tp_prefetch(emitter->uniforms, emitter->def->uniform_count * sizeof(tp_uniform));
 }
 
 void tp_effect_step(tp_effect *effect, const tp_step *step, double dt)

@@ -57,6 +57,11 @@ void tp_effect_stop(tp_effect *effect);
 
 /// Works out the settings, and prewarms. Comes before the first step, and after each rewind.
 void tp_effect_start(tp_effect *effect, const tp_step *step);
+/// Ask for the memory that a step will touch: the first when the effect is two away in a loop, and
+/// the second, which reads the effect, when it is next. Null is ignored.
+void tp_effect_prefetch(const tp_effect *effect);
+void tp_effect_prefetch_particles(const tp_effect *effect);
+
 void tp_effect_step(tp_effect *effect, const tp_step *step, double dt);
 void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t emitter,
                     const tephra_emit_desc *desc);

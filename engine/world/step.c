@@ -24,6 +24,15 @@ void tp_world_end_simulation(tephra_world *world, const tp_simulation *simulatio
     world->simulating = false;
 }
 
+// Small effects lie all over memory, and waiting for each in turn would cost more than its step.
+static void look_ahead(const tephra_world *world, uint32_t index, uint32_t end)
+{
+    if (index + 2 < end)
+        tp_effect_prefetch(tp_world_effect_at(world, index + 2));
+    if (index + 1 < end)
+        tp_effect_prefetch_particles(tp_world_effect_at(world, index + 1));
+}
+
 typedef struct crowd
 {
     const tephra_world *world;
@@ -36,12 +45,13 @@ static void step_small_effects(void *context, uint32_t task)
 {
     const crowd *self = context;
     uint32_t slots = self->world->effects.count, mode = tp_float_mode_enter();
-    for (uint32_t i = tp_share(slots, self->tasks, task);
-         i < tp_share(slots, self->tasks, task + 1); i++)
+    uint32_t end = tp_share(slots, self->tasks, task + 1);
+    for (uint32_t i = tp_share(slots, self->tasks, task); i < end; i++)
     {
         tp_effect *effect = tp_world_effect_at(self->world, i);
         if (!effect || effect->definition->custom || tp_effect_count(effect) >= LARGE_EFFECT)
             continue;
+        look_ahead(self->world, i, end);
         tp_effect_step(effect, &self->step, self->dt);
         effect->stepped = true;
     }
@@ -86,7 +96,10 @@ static uint32_t step_effects(tephra_world *world, double dt)
         if (!effect)
             continue;
         if (!effect->stepped)
+        {
+            look_ahead(world, i, world->effects.count);
             tp_effect_step(effect, &simulation.step, dt);
+        }
         effect->stepped = false;
         uint32_t count = tp_effect_count(effect);
         world->load += EFFECT_LOAD + (count < LARGE_EFFECT ? count : 0);

@@ -6,6 +6,11 @@ static const float LIFE_END = 1 - 0x1p-16F;
 // Rotations stay within half of this (64 turns), where a float still resolves a slow spin.
 static const float ROTATION_WRAP = 402.123859659F;
 
+enum
+{
+    FEW_LANES = 16,
+};
+
 typedef struct lanes_step
 {
     const tp_emitter *emitter;
@@ -13,7 +18,16 @@ typedef struct lanes_step
     const float *dt; // 0 for a particle that is skipped
     tp_storage storage;
     size_t count;
+    size_t ahead; // bytes to the next block, or 0
 } lanes_step;
+
+// Asks for the next block's copy of columns that a loop is about to use. They lie in short runs
+// with gaps between, which a processor's own prefetcher does not follow.
+static TP_ALWAYS_INLINE void look_ahead(const lanes_step *step, const void *columns, size_t count)
+{
+    if (step->ahead > 0)
+        tp_prefetch((const char *)columns + step->ahead, count * sizeof(float[TEPHRA_LANES]));
+}
 
 static TP_ALWAYS_INLINE void age(float *restrict life, const float *restrict lifetime,
                                  const float *restrict dt, size_t count)
@@ -27,19 +41,27 @@ static TP_ALWAYS_INLINE void age(float *restrict life, const float *restrict lif
     }
 }
 
-static TP_ALWAYS_INLINE void reset_current(tephra_block *lanes, tp_storage storage, size_t count)
+static TP_ALWAYS_INLINE void reset(const lanes_step *step, float *current, const float *base,
+                                   size_t columns)
 {
-    if (storage == TP_STORE_BASE)
+    for (size_t at = 0; at < columns * TEPHRA_LANES; at += TEPHRA_LANES)
+    {
+        look_ahead(step, current + at, 1);
+        look_ahead(step, base + at, 1);
+        copy(current + at, base + at, step->count);
+    }
+}
+
+static TP_ALWAYS_INLINE void reset_current(const lanes_step *step)
+{
+    tephra_block *lanes = step->lanes;
+    if (step->storage != TP_STORE_BASE)
+        reset(step, (float *)lanes->velocity, (float *)lanes->base_velocity, 3);
+    if (step->storage != TP_STORE_ALL)
         return;
-    for (size_t c = 0; c < 3; c++)
-        copy(lanes->velocity[c], lanes->base_velocity[c], count);
-    if (storage == TP_STORE_VELOCITY)
-        return;
-    copy(lanes->rotation_rate, lanes->base_rotation_rate, count);
-    for (size_t c = 0; c < 3; c++)
-        copy(lanes->size[c], lanes->base_size[c], count);
-    for (size_t c = 0; c < 4; c++)
-        copy(lanes->color[c], lanes->base_color[c], count);
+    reset(step, lanes->rotation_rate, lanes->base_rotation_rate, 1);
+    reset(step, (float *)lanes->size, (float *)lanes->base_size, 3);
+    reset(step, (float *)lanes->color, (float *)lanes->base_color, 4);
 }
 
 static TP_ALWAYS_INLINE void skip_frozen(float *restrict active, const float *restrict dt,
@@ -139,6 +161,7 @@ static TP_ALWAYS_INLINE void run_module(const lanes_step *step, const tp_module 
     case TP_DRAG:
     {
         const float *drag = setting(step->emitter, module, lanes, 1, step->count, &spare);
+        look_ahead(step, drag, 1);
         apply_drag(lanes->base_velocity, drag, step->dt, step->count);
         if (step->storage != TP_STORE_BASE)
             apply_drag(lanes->velocity, drag, step->dt, step->count);
@@ -181,13 +204,15 @@ static TP_ALWAYS_INLINE void rotate(float *restrict rotation, const float *restr
 }
 
 static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_block *lanes,
-                                           size_t count, const float *dt, tp_stage stage)
+                                           size_t count, const float *dt, tp_stage stage,
+                                           size_t ahead)
 {
-    lanes_step step = {emitter, lanes, dt, emitter->def->storage, count};
+    lanes_step step = {emitter, lanes, dt, emitter->def->storage, count, ahead};
     if (stage.parts & TP_BEGIN)
     {
+        look_ahead(&step, lanes->life, 2);
         age(lanes->life, lanes->lifetime, dt, count);
-        reset_current(lanes, step.storage, count);
+        reset_current(&step);
     }
     alignas(TP_CACHE_LINE) float active[TEPHRA_LANES];
     if (step.storage == TP_STORE_ALL) // nothing else can freeze a particle
@@ -201,9 +226,15 @@ static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_blo
         return;
 
     for (size_t c = 0; c < 3; c++)
+    {
+        look_ahead(&step, lanes->position[c], 1);
+        look_ahead(&step, lanes->old_position[c], 1);
+        look_ahead(&step, lanes->base_velocity[c], 1);
         translate(lanes->position[c], lanes->old_position[c],
                   step.storage == TP_STORE_BASE ? lanes->base_velocity[c] : lanes->velocity[c],
                   step.dt, count);
+    }
+    look_ahead(&step, lanes->rotation, 2);
     rotate(lanes->rotation,
            step.storage == TP_STORE_ALL ? lanes->rotation_rate : lanes->base_rotation_rate, step.dt,
            count);
@@ -212,7 +243,7 @@ static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_blo
 void KERNEL(advance_lanes)(const tp_emitter *emitter, tephra_block *lanes, uint32_t count,
                            const float *dt, tp_stage stage)
 {
-    advance_lanes(emitter, lanes, count, dt, stage);
+    advance_lanes(emitter, lanes, count, dt, stage, 0);
 }
 
 typedef struct wide_survey
@@ -284,9 +315,11 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
     {
         tephra_block *block = tp_lanes(emitter, index * TEPHRA_LANES);
         uint32_t count = TP_MIN(emitter->count - index * TEPHRA_LANES, (uint32_t)TEPHRA_LANES);
-        // A constant count lets the compiler unroll the loops of a full block.
-        if (!(stage.parts & TP_NEWBORN) && count == TEPHRA_LANES)
-            advance_lanes(emitter, block, TEPHRA_LANES, steps, stage);
+        // Running the spare lanes too is faster than a count that the compiler cannot unroll. A
+        // birth overwrites whatever that leaves in them.
+        size_t ahead = index + 1 < end_block ? emitter->def->block_size : 0;
+        if (!(stage.parts & TP_NEWBORN) && count > FEW_LANES)
+            advance_lanes(emitter, block, TEPHRA_LANES, steps, stage, ahead);
         else if (!(stage.parts & TP_NEWBORN))
             KERNEL(advance_lanes)(emitter, block, count, steps, stage);
         if (!(stage.parts & TP_SURVEY))

@@ -88,6 +88,16 @@ static TP_ALWAYS_INLINE void write_sprites(const tp_emitter *emitter, const teph
     }
 }
 
+static TP_ALWAYS_INLINE void prefetch_looks(const tp_emitter *emitter, const tephra_block *block)
+{
+    bool stored = emitter->def->storage == TP_STORE_ALL;
+    tp_prefetch(block->life, sizeof block->life);
+    tp_prefetch(block->position, sizeof block->position);
+    tp_prefetch(block->rotation, sizeof block->rotation);
+    tp_prefetch(stored ? block->size : block->base_size, 2 * sizeof block->size[0]);
+    tp_prefetch(stored ? block->color : block->base_color, sizeof block->color);
+}
+
 void KERNEL(sprites)(const tp_emitter *emitter, uint32_t first, uint32_t count,
                      const tp_placement *placement, tephra_sprite *sprites)
 {
@@ -95,6 +105,8 @@ void KERNEL(sprites)(const tp_emitter *emitter, uint32_t first, uint32_t count,
     while (count > 0)
     {
         uint32_t run = TP_MIN(count, TEPHRA_LANES - first % TEPHRA_LANES);
+        if (run < count)
+            prefetch_looks(emitter, tp_lanes(emitter, first + run));
         if (run == TEPHRA_LANES)
             write_sprites(emitter, tp_lanes(emitter, first), TEPHRA_LANES, &here, sprites);
         else
