@@ -12,5 +12,5 @@ for _, x in ipairs { -4, 0, 4 } do
 end
 for _ = 1, 150 do world:step(1 / 60) end
 
-world:set_camera { position = { 0, 1.3, 4.2 }, target = { 0, 1.05, 0 } }
+world:set_camera { position = { 0, 1.3, 4.4 }, target = { 0, 0.98, 0 } }
 assert(world:screenshot(assert(arg[1], "name the picture's file"), { width = 1200, height = 500 }))
