@@ -9,6 +9,8 @@
 
 static const double survey_seconds = 4;
 static const double survey_interval = 2 * TP_STEP;
+static const double crowded_survey_interval = 30 * TP_STEP; // each look reads every sprite
+static const uint64_t crowd = 50000;
 static const double usual_picture_time = 2;
 static const double longest_fine_run = 60; // what comes before this much is one long step
 
@@ -205,7 +207,8 @@ static double watch(tp_stage *scout, tp_framing *framing)
     double last_seen = 0;
     while (scout->time < survey_seconds && !tp_stage_is_over(scout))
     {
-        tp_stage_advance(scout, survey_interval);
+        bool crowded = tephra_world_stats(scout->world)->particles > crowd;
+        tp_stage_advance(scout, crowded ? crowded_survey_interval : survey_interval);
         if (!tp_framing_add(framing, scout->world))
             continue;
         first_seen = last_seen > 0 ? first_seen : scout->time;

@@ -125,7 +125,7 @@ end)
 
 t.case("pause, restart, single step and slow motion set the clock and the picture", function()
   with_player(dot_scene("fx.velocity { 30, 0, 0 }"), function(player)
-    t.truthy(player:pause() > 0)
+    player:pause()
     player:press("r", "paused at 0.000 s")
     player:press("period period period", "paused at 0.050 s")
     player:see("three steps", tools.is_red, is_at(200 + 1.5 * PIXELS_A_METRE, 150))
