@@ -5,6 +5,7 @@
 enum
 {
     PAGE_SIZE = 32768,
+    RESERVE_SIZE = 262144,
     LARGEST_SMALL = TP_HEAP_GRAIN * TP_HEAP_CLASSES,
 };
 
@@ -55,12 +56,47 @@ static void *take(tp_heap *heap, size_t size)
     return heap->unused - size;
 }
 
+bool tp_heap_prepare(tp_heap *heap)
+{
+    if (heap->reserves && heap->reserve_used == 0)
+        return true;
+    void *reserve = tp_allocate(heap->context, TP_HEAP_GRAIN + RESERVE_SIZE);
+    if (!reserve)
+    {
+        heap->failures++;
+        return false;
+    }
+    push(&heap->reserves, reserve);
+    heap->reserve_used = 0;
+    return true;
+}
+
+static void *take_from_reserve(tp_heap *heap, size_t size)
+{
+    heap->failures++;
+    if (size > RESERVE_SIZE - heap->reserve_used)
+        return NULL;
+    char *memory = (char *)heap->reserves + TP_HEAP_GRAIN + heap->reserve_used;
+    heap->reserve_used += tp_round_up(size, TP_HEAP_GRAIN);
+    if (heap->reserve_used > RESERVE_SIZE / 2)
+        heap->on_shortage(heap);
+    return memory;
+}
+
+static bool is_from_reserve(const tp_heap *heap, const void *memory)
+{
+    for (const tp_heap_link *reserve = heap->reserves; reserve; reserve = reserve->next)
+        if ((uintptr_t)memory - (uintptr_t)reserve < TP_HEAP_GRAIN + RESERVE_SIZE)
+            return true;
+    return false;
+}
+
 static void give(tp_heap *heap, void *memory, size_t size)
 {
-    if (size > LARGEST_SMALL)
-        tp_release(heap->context, memory, size);
-    else
+    if (size <= LARGEST_SMALL)
         push(&heap->free[class_of(size)], memory);
+    else if (!is_from_reserve(heap, memory))
+        tp_release(heap->context, memory, size);
 }
 
 void *tp_heap_resize(void *user, void *memory, size_t old_size, size_t size)
@@ -68,10 +104,9 @@ void *tp_heap_resize(void *user, void *memory, size_t old_size, size_t size)
     tp_heap *heap = user;
     void *resized = size > 0 ? take(heap, size) : NULL;
     if (size > 0 && !resized)
-    {
-        heap->failures++;
+        resized = take_from_reserve(heap, size);
+    if (size > 0 && !resized)
         return NULL;
-    }
     heap->bytes += size;
     if (!memory)
         return resized;
@@ -82,12 +117,18 @@ void *tp_heap_resize(void *user, void *memory, size_t old_size, size_t size)
     return resized;
 }
 
+static void release_all(tp_context *context, tp_heap_link *list, size_t size)
+{
+    while (list)
+    {
+        tp_heap_link *next = list->next;
+        tp_release(context, list, size);
+        list = next;
+    }
+}
+
 void tp_heap_destroy(tp_heap *heap)
 {
-    while (heap->pages)
-    {
-        tp_heap_link *page = heap->pages;
-        heap->pages = page->next;
-        tp_release(heap->context, page, PAGE_SIZE);
-    }
+    release_all(heap->context, heap->pages, PAGE_SIZE);
+    release_all(heap->context, heap->reserves, TP_HEAP_GRAIN + RESERVE_SIZE);
 }

@@ -28,8 +28,38 @@ void tp_runtime_take_error(tp_runtime *runtime)
     lua_pop(lua, 1);
 }
 
+// Raises an error at each instruction, so that no pcall can carry on, until memory is found.
+static void stop_script(lua_State *lua, lua_Debug *frame)
+{
+    (void)frame;
+    if (tp_runtime_of(lua)->heap.reserve_used == 0)
+    {
+        lua_sethook(lua, NULL, 0, 0);
+        return;
+    }
+    lua_pushliteral(lua, "not enough memory");
+    lua_error(lua);
+}
+
+static void stop_soon(tp_heap *heap)
+{
+    lua_State *lua = ((tp_runtime *)heap)->state;
+    if (lua)
+        lua_sethook(lua, stop_script, LUA_MASKCOUNT, 1);
+}
+
+bool tp_runtime_prepare(tp_runtime *runtime)
+{
+    if (tp_heap_prepare(&runtime->heap))
+        return true;
+    snprintf(runtime->message, sizeof runtime->message, "not enough memory");
+    return false;
+}
+
 bool tp_runtime_protect(tp_runtime *runtime, lua_CFunction body, void *argument)
 {
+    if (!tp_runtime_prepare(runtime))
+        return false;
     if (lua_cpcall(runtime->thread, body, argument) == LUA_OK)
         return true;
     tp_runtime_take_error(runtime);
@@ -217,8 +247,10 @@ tp_runtime *tp_runtime_require(tephra_world *world)
     runtime = tp_allocate(context, sizeof *runtime);
     if (!runtime)
         return NULL;
-    *runtime = (tp_runtime){.heap = {.context = context}, .world = world, .context = context};
-    runtime->state = runtime->thread = lua_newstate(tp_heap_resize, &runtime->heap);
+    *runtime = (tp_runtime){
+        .heap = {.context = context, .on_shortage = stop_soon}, .world = world, .context = context};
+    if (tp_runtime_prepare(runtime))
+        runtime->state = runtime->thread = lua_newstate(tp_heap_resize, &runtime->heap);
     if (runtime->state && tp_runtime_protect(runtime, boot, NULL))
     {
         *tp_world_extension(world) = (tp_extension){

@@ -51,6 +51,9 @@ tp_runtime *tp_runtime_find(tephra_world *world);
 
 tp_runtime *tp_runtime_of(lua_State *lua);
 
+/// Comes before every entry into Lua. If memory is too short, returns false and sets `message`.
+bool tp_runtime_prepare(tp_runtime *runtime);
+
 /// Calls `body` with `argument` as a light userdata. If it raises an error, returns false and sets
 /// the runtime's `message`.
 bool tp_runtime_protect(tp_runtime *runtime, lua_CFunction body, void *argument);

@@ -8,6 +8,7 @@
 
 enum
 {
+    GROUP = 16,           // lanes
     REHEARSALS = 96,      // batches: enough for a watch to reach its verdict
     CALLS_FOR_A_RUN = 96, // the interpreter's share of an update_block, outside its loops
 };
@@ -64,26 +65,27 @@ static void open_frame(tp_script_frame *frame, const tephra_batch *batch)
     copy_floats(frame->emitter_velocity, &batch->emitter_velocity, sizeof(tephra_vec3));
 }
 
-static uint32_t is_due(const tephra_block *block, uint32_t lane, uint32_t frozen_mask)
+static uint32_t is_due(const tephra_block *block, size_t lane, uint32_t frozen_mask)
 {
     return (uint32_t)(block->life[lane] < 1.0F) & ((block->frozen[lane] & frozen_mask) == 0);
 }
 
-static uint32_t list_block(float **restrict list, tephra_block *restrict block, uint32_t lanes,
-                           uint32_t frozen_mask)
+// Most groups have no one to skip, and take two loops that vectorise.
+static uint32_t list_group(float **restrict list, tephra_block *restrict block, size_t first,
+                           size_t lanes, uint32_t frozen_mask)
 {
     uint32_t due = 0;
-    if (lanes == TEPHRA_LANES) // the usual case, in loops that vectorise
-        for (uint32_t lane = 0; lane < TEPHRA_LANES; lane++)
-            due += is_due(block, lane, frozen_mask);
-    if (due == TEPHRA_LANES)
+    if (lanes == GROUP)
+        for (size_t lane = 0; lane < GROUP; lane++)
+            due += is_due(block, first + lane, frozen_mask);
+    if (due == GROUP)
     {
-        for (size_t lane = 0; lane < TEPHRA_LANES; lane++)
-            list[lane] = &block->life[lane];
+        for (size_t lane = 0; lane < GROUP; lane++)
+            list[lane] = &block->life[first + lane];
         return due;
     }
     due = 0;
-    for (uint32_t lane = 0; lane < lanes; lane++)
+    for (size_t lane = first; lane < first + lanes; lane++)
     {
         list[due] = &block->life[lane];
         due += is_due(block, lane, frozen_mask);
@@ -95,9 +97,9 @@ static uint32_t list_particles(tp_script_frame *frame, const tp_script_stage *st
                                const tephra_batch *batch, uint32_t first)
 {
     uint32_t end = TP_MIN(batch->count, first + TP_FRAME_PARTICLES), count = 0;
-    for (uint32_t index = first; index < end; index += TEPHRA_LANES)
-        count += list_block(frame->particles + count, block_at(batch, index),
-                            TP_MIN(end - index, TEPHRA_LANES), stage->frozen_mask);
+    for (uint32_t index = first; index < end; index += GROUP)
+        count += list_group(frame->particles + count, block_at(batch, index), index % TEPHRA_LANES,
+                            TP_MIN(end - index, GROUP), stage->frozen_mask);
     for (uint32_t i = 0; batch->ages && i < count; i++)
     {
         frame->birth_lane[i] = (uint8_t)(frame->particles[i] - batch->blocks->life);
@@ -152,6 +154,8 @@ static bool call_runs(tp_runtime *runtime, tp_script_stage *stage, const tephra_
 
 static const char *run_stage(tp_runtime *runtime, tp_script_stage *stage, const tephra_batch *batch)
 {
+    if (!tp_runtime_prepare(runtime))
+        return runtime->message;
     open_frame(runtime->frame, batch);
     runtime->cursor->mask = batch->ages ? TP_FRAME_NEWBORN - 1 : 0;
     for (uint32_t first = 0; first < batch->count; first += TP_FRAME_PARTICLES)
