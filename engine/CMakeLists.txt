@@ -1,5 +1,3 @@
-foreach(system base draw assets particles render world)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${system}/CMakeLists.txt)
-    add_subdirectory(${system})
-  endif()
+foreach(system base draw assets particles ring render world)
+  add_subdirectory(${system})
 endforeach()

@@ -132,6 +132,7 @@ typedef struct tephra_emitter_desc
     uint32_t burst_count, module_count, lod_count;
     tephra_blend blend;     ///< Alpha.
     tephra_texture texture; ///< Null: a soft dot. The definition keeps its own reference.
+    const struct tephra_ring_desc *ring; ///< Null, except for a ring emitter.
 } tephra_emitter_desc;
 
 TEPHRA_API void tephra_emitter_desc_init(tephra_emitter_desc *desc, size_t size);
@@ -190,6 +191,7 @@ typedef struct tephra_emitter_info
     const tephra_field *base_fields;
     const tephra_module_info *const *modules;
     tephra_space space;
+    bool ring; ///< Then it keeps a tephra_ring_particle for each particle, and no columns.
 } tephra_emitter_info;
 
 /// Valid while the definition is in the world or is playing.

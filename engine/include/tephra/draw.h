@@ -82,11 +82,13 @@ TEPHRA_API void tephra_view_look_at(tephra_view *view, tephra_position eye, teph
 typedef enum tephra_draw_kind
 {
     TEPHRA_DRAW_SPRITES, ///< A quad that faces the camera for each instance.
+    TEPHRA_DRAW_RING,    ///< The same, for a ring emitter's particles: see tephra_ring.
 } tephra_draw_kind;
 
 typedef enum tephra_vertex_layout
 {
-    TEPHRA_LAYOUT_SPRITE, ///< tephra_sprite.
+    TEPHRA_LAYOUT_SPRITE,        ///< tephra_sprite.
+    TEPHRA_LAYOUT_RING_PARTICLE, ///< tephra_ring_particle.
 } tephra_vertex_layout;
 
 /// Every number in a sprite is finite.
@@ -108,13 +110,14 @@ typedef struct tephra_draw_item
     const tephra_material *material;
     size_t offset; ///< Bytes into the list's `vertices`.
     uint32_t stride, count;
+    const struct tephra_ring *ring; ///< For TEPHRA_DRAW_RING, in place of `offset`.
 } tephra_draw_item;
 
 typedef struct tephra_draw_list
 {
     const tephra_draw_item *items; ///< In drawing order.
     uint32_t item_count;
-    uint32_t sprite_count;
+    uint32_t sprite_count; ///< In `vertices`, so without ring particles.
     const void *vertices;
     size_t vertex_bytes;
     tephra_position eye;

@@ -23,6 +23,7 @@
 #include <tephra/host.h>
 #include <tephra/module.h>
 #include <tephra/render.h>
+#include <tephra/ring.h>
 #include <tephra/script.h>
 #include <tephra/world.h>
 

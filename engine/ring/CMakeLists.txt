@@ -1,0 +1,1 @@
+tephra_add_part(tephra_ring SOURCES compile.c)
