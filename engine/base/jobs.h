@@ -28,7 +28,9 @@ enum
 /// Where task `index` of `tasks` starts among `items`. It ends where the next starts.
 static inline uint32_t tp_share(uint32_t items, uint32_t tasks, uint32_t index)
 {
-    return index == 0 ? 0 : index == tasks ? items : (uint32_t)((uint64_t)items * index / tasks);
+    if (index == 0)
+        return 0;
+    return tasks <= 1 || index == tasks ? items : (uint32_t)((uint64_t)items * index / tasks);
 }
 
 #endif

@@ -21,7 +21,7 @@ typedef struct tp_rect
     float min[2], max[2];
 } tp_rect;
 
-tephra_result tp_eye_init(tp_eye *eye, tp_context *context, const tephra_view *view);
+tephra_result tp_eye_init(tp_eye *eye, tp_context *context, const tephra_view *given);
 
 /// Whether any of `box`, grown by `margin`, may be in view.
 bool tp_eye_sees(const tp_eye *eye, const tp_box *box, float margin);

@@ -107,7 +107,7 @@ typedef struct tp_definition
 } tp_definition;
 
 /// Returns null on failure. The caller holds the one reference.
-tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *desc);
+tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *given);
 
 /// Returns true if that was the last reference.
 bool tp_definition_release(tp_definition *definition);

@@ -63,7 +63,7 @@ void tp_effect_prefetch(const tp_effect *effect);
 void tp_effect_prefetch_particles(const tp_effect *effect);
 
 void tp_effect_step(tp_effect *effect, const tp_step *step, double dt);
-void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t emitter,
+void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
                     const tephra_emit_desc *desc);
 
 /// Has no particles, and will make none unless told to.

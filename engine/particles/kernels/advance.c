@@ -285,6 +285,7 @@ static TP_ALWAYS_INLINE uint64_t survey_block(const tephra_block *block, size_t 
         }
     }
     survey->strayed |= living & ~staying;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no block is empty
     return ~staying & UINT64_MAX >> (TEPHRA_LANES - count);
 }
 

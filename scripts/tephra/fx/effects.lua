@@ -104,6 +104,7 @@ local function guarded_methods(check_in_hook, defer)
       local meta = debug.getmetatable(object)
       if not (meta and rawget(meta, HANDLE)) then error(("call it with a colon, as in %s()"):format(call), 0) end
       check_in_hook(call)
+      ---@cast method fun(...): ...
       return method(meta[HANDLE], ...)
     end
   end
