@@ -177,8 +177,17 @@ static void read_emitter(lua_State *lua, void *item)
         read_list(lua, "modules", &desc->module_count, sizeof(tephra_module_desc), read_module);
 }
 
+// Reads a native's one argument.
 static void read_effect(lua_State *lua, tephra_effect_desc *desc)
 {
+    lua_settop(lua, 1);
+    luaL_checkstack(lua, STACK_NEEDED, NULL);
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushvalue(lua, KEPT);
+    lua_setfield(lua, 1, "kept");
+    lua_pushvalue(lua, 1);
+
     *desc = tephra_effect_desc_default();
     desc->name = tp_string_field(lua, "name");
     desc->source = tp_string_field(lua, "source");
@@ -250,13 +259,6 @@ static void push_emitter_layout(lua_State *lua, const tephra_emitter_info *emitt
 // each script module a `user`, which must live until the definition is released.
 static int compile(lua_State *lua)
 {
-    lua_settop(lua, 1);
-    luaL_checkstack(lua, STACK_NEEDED, NULL);
-    lua_newtable(lua);
-    lua_newtable(lua);
-    lua_pushvalue(lua, KEPT);
-    lua_setfield(lua, 1, "kept");
-    lua_pushvalue(lua, 1);
     tephra_effect_desc desc;
     read_effect(lua, &desc);
 
@@ -269,6 +271,21 @@ static int compile(lua_State *lua)
         push_emitter_layout(lua, info->emitters[i]);
         lua_rawseti(lua, -2, (int)i + 1);
     }
+    return 1;
+}
+
+// native.try(effect): as native.compile, but it keeps nothing, and returns true for a sound effect.
+static int try_compiling(lua_State *lua)
+{
+    tephra_world *world = tp_runtime_of(lua)->world;
+    tephra_effect_desc desc;
+    read_effect(lua, &desc);
+    desc.on_release = NULL;
+    tp_definition *definition = tp_world_compile(world, &desc);
+    if (!definition)
+        return tp_return_failure(lua);
+    tp_world_release_definition(world, definition);
+    lua_pushboolean(lua, true);
     return 1;
 }
 
@@ -292,6 +309,7 @@ static int list_builtins(lua_State *lua)
 
 const luaL_Reg tp_definition_natives[] = {
     {"compile", compile},
+    {"try", try_compiling},
     {"builtins", list_builtins},
     {NULL, NULL},
 };

@@ -20,6 +20,7 @@ static int call_hook(lua_State *lua)
 {
     const hook_call *call = lua_touserdata(lua, 1);
     tp_push_entry(lua, "hook");
+    lua_pushboolean(lua, call->definition->runtime->hook_depth == 1);
     lua_pushnumber(lua, (double)call->definition->runtime->steps);
     lua_pushinteger(lua, call->definition->id);
     lua_pushstring(lua, call->hook);
@@ -38,7 +39,10 @@ static int call_hook(lua_State *lua)
 static void run_hook(hook_call call)
 {
     tp_runtime *runtime = call.definition->runtime;
-    if (!tp_runtime_protect(runtime, call_hook, &call))
+    runtime->hook_depth++;
+    bool done = tp_runtime_protect(runtime, call_hook, &call);
+    runtime->hook_depth--;
+    if (!done)
         tp_report(runtime->context, TEPHRA_LOG_ERROR, "%s was not run: %s", call.hook,
                   runtime->message);
 }

@@ -24,7 +24,7 @@ typedef struct tp_cursor
 typedef struct tp_script_frame
 {
     double time, random_key;
-    double count; ///< What the driver was called with.
+    double count; ///< Of the particles in a run of update_block.
     double origin[3];
     double emitter_position[3], emitter_rotation[4], emitter_velocity[3];
     const double *params;

@@ -286,7 +286,10 @@ tephra_result tephra_world_check_scripts(tephra_world *world)
     if (result != TEPHRA_OK || !runtime)
         return result;
     uint64_t failures = runtime->heap.failures;
-    if (tp_runtime_protect(runtime, check_scripts, NULL))
+    runtime->rehearsing = true;
+    bool done = tp_runtime_protect(runtime, check_scripts, NULL);
+    runtime->rehearsing = false;
+    if (done)
         return TEPHRA_OK;
     result = runtime->heap.failures == failures ? TEPHRA_ERROR_INVALID : TEPHRA_ERROR_MEMORY;
     return tp_fail(runtime->context, result, "%s", runtime->message);

@@ -32,6 +32,8 @@ typedef struct tp_runtime
     tp_cursor *cursor;
     tp_script_frame *frame;
     uint64_t steps;
+    uint32_t hook_depth;
+    bool rehearsing; ///< Modules are running on made-up particles, so `print` is silent.
 
     tp_pack *packs;
     tp_pack *loading;

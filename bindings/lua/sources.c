@@ -135,7 +135,9 @@ static int report(lua_State *lua)
 {
     static const char *const levels[] = {"error", "warning", "info", NULL};
     tephra_log_level level = (tephra_log_level)luaL_checkoption(lua, 1, NULL, levels);
-    tp_report(tp_runtime_of(lua)->context, level, "%s", luaL_checkstring(lua, 2));
+    tp_runtime *runtime = tp_runtime_of(lua);
+    if (level != TEPHRA_LOG_INFO || !runtime->rehearsing)
+        tp_report(runtime->context, level, "%s", luaL_checkstring(lua, 2));
     return 0;
 }
 

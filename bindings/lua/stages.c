@@ -9,7 +9,7 @@
 enum
 {
     GROUP = 16,           // lanes
-    REHEARSALS = 96,      // batches: enough for a watch to reach its verdict
+    REHEARSALS = 4096,    // batches: enough for a watch to reach its verdict
     CALLS_FOR_A_RUN = 96, // the interpreter's share of an update_block, outside its loops
 };
 
@@ -108,7 +108,9 @@ static uint32_t list_particles(tp_script_frame *frame, const tp_script_stage *st
     return count;
 }
 
-static bool call_driver(tp_runtime *runtime, tp_script_stage *stage, uint32_t count, bool may_watch)
+// Runs the frame's particles from `first` on.
+static bool call_driver(tp_runtime *runtime, tp_script_stage *stage, uint32_t first, uint32_t count,
+                        bool watched)
 {
     lua_State *lua = runtime->thread;
     int handler = lua_gettop(lua) + 1;
@@ -116,11 +118,12 @@ static bool call_driver(tp_runtime *runtime, tp_script_stage *stage, uint32_t co
     lua_rawgeti(lua, LUA_REGISTRYINDEX, runtime->drivers);
     lua_rawgeti(lua, -1, stage->id);
     lua_pushinteger(lua, count);
-    runtime->frame->count = count;
+    lua_pushinteger(lua, first);
 
-    bool watched = may_watch && tp_watch_begin(runtime, &stage->watch, count);
+    if (watched)
+        tp_watch_begin(runtime, &stage->watch);
     runtime->cursor->stage = stage->id;
-    bool done = lua_pcall(lua, 1, 0, handler) == LUA_OK;
+    bool done = lua_pcall(lua, 2, 0, handler) == LUA_OK;
     runtime->cursor->stage = 0;
     if (watched)
         tp_watch_end(runtime, &stage->watch, stage->id, count, stage->base ? CALLS_FOR_A_RUN : 1);
@@ -128,6 +131,13 @@ static bool call_driver(tp_runtime *runtime, tp_script_stage *stage, uint32_t co
         tp_runtime_take_error(runtime);
     lua_settop(lua, handler - 1);
     return done;
+}
+
+static bool call_each(tp_runtime *runtime, tp_script_stage *stage, uint32_t count)
+{
+    uint32_t sample = tp_watch_is_due(&stage->watch, count) ? TP_MIN(count, TP_WATCH_SAMPLE) : 0;
+    return (sample == 0 || call_driver(runtime, stage, 0, sample, true)) &&
+           (sample == count || call_driver(runtime, stage, sample, count - sample, false));
 }
 
 // Calls update_block for each run of neighbours among the frame's `count` particles.
@@ -146,7 +156,9 @@ static bool call_runs(tp_runtime *runtime, tp_script_stage *stage, const tephra_
         *stage->own = particles[first] + (size_t)batch->payload_column * TEPHRA_LANES;
         runtime->cursor->index = (int32_t)first;
         runtime->cursor->draw = 0;
-        if (!call_driver(runtime, stage, length, length >= TEPHRA_LANES / 2))
+        runtime->frame->count = length;
+        bool watched = length >= TP_WATCH_SAMPLE && tp_watch_is_due(&stage->watch, length);
+        if (!call_driver(runtime, stage, first, length, watched))
             return false;
     }
     return true;
@@ -162,7 +174,7 @@ static const char *run_stage(tp_runtime *runtime, tp_script_stage *stage, const 
     {
         uint32_t count = list_particles(runtime->frame, stage, batch, first);
         if (count > 0 && !(stage->base ? call_runs(runtime, stage, batch, count)
-                                       : call_driver(runtime, stage, count, true)))
+                                       : call_each(runtime, stage, count)))
             return runtime->message;
     }
     return NULL;

@@ -2,9 +2,8 @@
 
 enum
 {
-    SHORTEST_PAUSE = 1024, // particles: time for the compiler, whose work a hook interrupts
+    SHORTEST_PAUSE = 1024, // particles
     LONGEST_PAUSE = 1 << 20,
-    SAMPLE = 32,
     STRIKES = 3,
 };
 
@@ -22,29 +21,38 @@ static void count_call(lua_State *lua, lua_Debug *callee)
     seen->library_line = caller.currentline;
 }
 
-bool tp_watch_begin(tp_runtime *runtime, tp_watch *watch, uint32_t count)
+bool tp_watch_is_due(tp_watch *watch, uint32_t count)
 {
-    if (watch->reported || watch->unwatched < SHORTEST_PAUSE + watch->pause)
-    {
-        watch->unwatched += count;
-        return false;
-    }
-    runtime->sighting = watch->seen;
-    runtime->sighting.library_chunk = NULL;
-    lua_sethook(runtime->thread, count_call, LUA_MASKCALL, 0);
-    return true;
+    bool due = !watch->reported && watch->unwatched >= SHORTEST_PAUSE + watch->pause;
+    watch->unwatched += count;
+    return due;
 }
 
-static int report(lua_State *lua)
+void tp_watch_begin(tp_runtime *runtime, const tp_watch *watch)
 {
-    const tp_sighting *seen = &tp_runtime_of(lua)->sighting;
+    runtime->sighting = watch->seen;
+    lua_sethook(runtime->thread, count_call, LUA_MASKCALL, 0);
+}
+
+typedef struct suspect
+{
+    tp_watch *watch;
+    int stage;
+} suspect;
+
+static int accuse(lua_State *lua)
+{
+    const suspect *self = lua_touserdata(lua, 1);
+    const tp_sighting *seen = &self->watch->seen;
+    // Where all else is compiled, the C function that the trace breaks for is the cause.
+    bool one_call = self->watch->telling_strikes > 0 && seen->library_calls * 4 > seen->calls * 3;
     tp_push_entry(lua, "fell_off_jit");
-    lua_pushinteger(lua, *(const int *)lua_touserdata(lua, 1));
-    // Where all else is compiled, the C function that the trace breaks for is the culprit.
-    bool blame_call = seen->library_chunk && seen->library_calls * 2 > seen->calls;
-    lua_pushstring(lua, blame_call ? seen->library_chunk + 1 : NULL);
+    lua_pushinteger(lua, self->stage);
+    lua_pushinteger(lua, self->watch->telling_strikes);
+    lua_pushstring(lua, one_call ? seen->library_chunk + 1 : NULL);
     lua_pushinteger(lua, seen->library_line);
-    lua_call(lua, 3, 0);
+    lua_call(lua, 4, 1);
+    self->watch->reported = lua_toboolean(lua, -1);
     return 0;
 }
 
@@ -52,18 +60,24 @@ void tp_watch_end(tp_runtime *runtime, tp_watch *watch, int stage, uint32_t coun
                   uint32_t allowance)
 {
     lua_sethook(runtime->thread, NULL, 0, 0);
-    tp_sighting *seen = &runtime->sighting;
-    seen->calls -= TP_MIN(seen->calls - watch->seen.calls, allowance);
-    watch->seen = *seen;
-    watch->watched += count;
-    if (watch->watched < SAMPLE)
+    runtime->sighting.calls -= TP_MIN(runtime->sighting.calls - watch->seen.calls, allowance);
+    watch->seen = runtime->sighting;
+    watch->particles += count;
+    watch->batches++;
+    if (watch->particles < TP_WATCH_SAMPLE)
         return;
 
-    watch->compiled = seen->calls * 2 < watch->watched;
-    watch->strikes = watch->compiled ? 0 : watch->strikes + 1;
-    watch->pause = watch->compiled ? TP_MIN(watch->pause * 4 + SHORTEST_PAUSE, LONGEST_PAUSE) : 0;
-    watch->unwatched = watch->watched = 0;
-    watch->seen = (tp_sighting){0};
+    bool compiled = watch->seen.calls * 2 < watch->particles;
+    watch->strikes = compiled ? 0 : watch->strikes + 1;
+    // Entering and leaving a loop is interpreted, so batches of a few particles prove little.
+    watch->telling_strikes = compiled || watch->batches > 2 ? 0 : watch->telling_strikes + 1;
     if (watch->strikes >= STRIKES)
-        watch->reported = tp_runtime_protect(runtime, report, &stage);
+        tp_runtime_protect(runtime, accuse, &(suspect){watch, stage});
+    uint64_t pause =
+        compiled ? watch->pause * 4 + SHORTEST_PAUSE : watch->telling_strikes / 2 * SHORTEST_PAUSE;
+    *watch = (tp_watch){.pause = TP_MIN(pause, LONGEST_PAUSE),
+                        .strikes = watch->strikes,
+                        .telling_strikes = watch->telling_strikes,
+                        .compiled = compiled,
+                        .reported = watch->reported};
 }

@@ -187,6 +187,11 @@ t.case("each kind of mistake says what to do", function()
   h.refused('test.lua:2: effect "e" is already defined at ', 'fx.effect { name = "e" }\nfx.effect { name = "e" }')
 end)
 
+t.case("parts that no effect uses are checked too", function()
+  h.refused('test.lua:2: module "m" cannot have the array "x"', 'fx.module { name = "m",\npayload = "float x[2];" }')
+  h.refused('test.lua:1: emitter has no setting "rtae"', "fx.emitter { rtae = 1 }")
+end)
+
 t.case("a table that holds itself is refused", function()
   h.refused("bursts[1] takes its settings by name", "local loop = {} loop[1] = loop " .. h.effect("", "bursts = loop"))
 end)

@@ -12,7 +12,8 @@ local HEALTHY = {
     if ctx.random() < 0.01 then ctx.emit("gone") return p:kill() end]],
   short_loop = "for i = 1, 4 do p.velocity = p.velocity + fx.vec3(i, 0, 0) end",
   long_loop = "local sum = 0 for i = 1, 50 do sum = sum + i * own.phase end p.rotation = sum",
-  tail_call = "p.rotation = (function_outside or math.abs)(own.phase) return math.sqrt(2)",
+  pairs = "for _, value in pairs({ 1, 2 }) do p.rotation = p.rotation + value end",
+  tail_call = "p.rotation = math.abs(own.phase) return math.sqrt(2)",
 }
 
 local function play(body, emitter)

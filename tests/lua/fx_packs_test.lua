@@ -188,6 +188,13 @@ t.case("packs share no globals or library tables", function()
   })
 end)
 
+t.case("pairs goes in order, and lets keys be removed", function()
+  t.world([[
+    local map, seen = { b = 1, a = 1, d = 1, c = 1, [10] = 1, [2] = 1, [true] = 1 }, ""
+    for key in pairs(map) do seen, map.c = seen .. tostring(key) .. " ", nil end
+    assert(seen == "true 2 10 a b d ", seen)]])
+end)
+
 t.case("print goes to the logger", function()
   local script = t.file("game.lua", ('require("tephra.host").world():mount(%q)'):format(
     t.script('print("100%s", nil, fx.vec3(1, 2, 3))')))

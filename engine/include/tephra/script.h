@@ -38,8 +38,8 @@ TEPHRA_API const tephra_pack_info *tephra_world_pack_at(tephra_world *world, uin
 
 /// Examines every mounted script module now, and reports as warnings the per-particle functions
 /// that the JIT cannot compile or that write a global or an upvalue. It runs them on scratch
-/// particles, so it is for tools, not for a frame. Play and step the effects first: a function is
-/// then tried on the kind of particles that it really meets.
+/// particles, so it is for tools, not for a frame. A function that has already been
+/// judged on real particles is not run again, so play and step the effects first.
 TEPHRA_API tephra_result tephra_world_check_scripts(tephra_world *world);
 
 #endif

@@ -66,6 +66,7 @@ local function define_module(pack, fields)
   })
   module = modules.declare(node)
   origin.type = module
+  table.insert(pack.defined.module, node)
   return node
 end
 
@@ -77,8 +78,12 @@ function api.new(pack)
   for name, module in pairs(modules.builtins) do
     fx[name] = function(...) return instantiate(pack, module, ...) end
   end
-  for _, kind in ipairs({ "emitter", "sprite", "curve" }) do
-    fx[kind] = function(fields) return (nodes.new(kind, pack, settings("fx." .. kind, fields))) end
+  for _, kind in ipairs({ "effect", "emitter", "sprite", "curve" }) do
+    fx[kind] = function(fields)
+      local node = nodes.new(kind, pack, settings("fx." .. kind, fields))
+      if pack.defined[kind] then table.insert(pack.defined[kind], node) end
+      return node
+    end
   end
 
   function fx.module(fields) return define_module(pack, fields) end
@@ -94,12 +99,6 @@ function api.new(pack)
     local min, max = ...
     if select("#", ...) ~= 2 then error("fx.range takes two values, as in fx.range(1, 2)", 0) end
     return (nodes.new("range", pack, { min = min, max = max }))
-  end
-
-  function fx.effect(fields)
-    local node = nodes.new("effect", pack, settings("fx.effect", fields))
-    table.insert(pack.effects, node)
-    return node
   end
 
   return setmetatable(fx, {

@@ -146,7 +146,7 @@ local function raise_if_about(part, message)
   local text = message:sub(1, #prefix) == prefix and message:sub(#prefix + 1)
   if not text or text:match("^%a+") ~= part.site.subject:match("^%a+") then return end
   local cause = text:gsub('^%a+ ".-"', "")
-  if part.script and cause:gsub('".-"', ""):find("payload") then part.type.site:at("payload"):raise(text) end
+  if cause:gsub('".-"', ""):find("payload") then part.site:at("payload"):raise(text) end
   local word = cause:match('"(.-)"') or cause:match("burst") and "bursts"
   local site = word and find_word(part.site, word) or part.site
   site:raise(text)
@@ -163,11 +163,23 @@ local function raise_engine_error(definition, message)
   error(message, 0)
 end
 
----Adds a pack's effects to the pack that C is loading.
----@param effects table[]
-function compile.effects(effects)
+---Has the engine check a module's payload and parameters, whether or not an effect uses it.
+---@param module tephra.fx.ModuleType
+local function check_module(module)
+  local sample = modules.sample(module)
+  local sound, fault = native.try({ name = "sample", emitters = { { modules = { sample } } } })
+  if sound then return end
+  raise_if_about(sample, fault)
+  error(fault, 0)
+end
+
+---Checks all that a pack has defined, and adds its effects to the pack that C is loading.
+---@param pack tephra.fx.Pack
+function compile.pack(pack)
+  for _, node in ipairs(pack.defined.module) do check_module(nodes.origin(node).type) end
+  for _, node in ipairs(pack.defined.emitter) do Site.named(node, "emitter"):only(EMITTER_KEYS) end
   local seen = {}
-  for _, node in ipairs(effects) do
+  for _, node in ipairs(pack.defined.effect) do
     local definition = read_effect(node)
     if seen[definition.name] then definition.site:fail("is already defined at " .. seen[definition.name]) end
     seen[definition.name] = places.show(definition.site.origin.place)

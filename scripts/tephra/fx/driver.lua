@@ -55,10 +55,10 @@ end
 ---@param p userdata
 ---@param own userdata
 ---@param ctx userdata
----@return fun(count: integer)
+---@return fun(count: integer, first: integer)
 function driver.each_particle(callback, p, own, ctx)
-  return function(count)
-    for index = 0, count - 1 do
+  return function(count, first)
+    for index = first, first + count - 1 do
       cursor.index = index
       cursor.draw = 0
       callback(p, own, ctx)

@@ -83,6 +83,7 @@ function hooks.play(pack, name, options)
   defer("fx.play", "play", request)
 end
 
+---@param outermost boolean Whether no other hook is running, or waiting for this one's effect to start.
 ---@param steps integer The world's count of them.
 ---@param id integer The definition's.
 ---@param hook string
@@ -90,9 +91,10 @@ end
 ---@param generation integer
 ---@param name? string An event's, which its position follows.
 ---@param ... number
-function hooks.run(steps, id, hook, index, generation, name, ...)
+function hooks.run(outermost, steps, id, hook, index, generation, name, ...)
   local source = { definition = compile.definitions[id], hook = hook }
   if not source.definition[hook] then return end
+  if outermost then running, chain, waiting = nil, 0, {} end -- Here, since a lack of memory can cut a call short.
   if steps ~= step then step, started = steps, 0 end
   local effect = effect_object(source.definition, index, generation)
   local event = hook == "on_event" and { type = name, object = effect, position = effects.vec3(...) } or nil
@@ -102,12 +104,7 @@ function hooks.run(steps, id, hook, index, generation, name, ...)
   local ok, message = xpcall(source.definition[hook], locate, effect, event)
   running = outer
   if not ok then report_once(source, message) end
-  if outer or chain > 0 or #waiting == 0 then return end
-
-  local served, fault = pcall(serve_waiting)
-  chain = 0
-  for position = #waiting, 1, -1 do waiting[position] = nil end
-  if not served then error(fault, 0) end
+  if outermost then serve_waiting() end
 end
 
 return hooks

@@ -4,12 +4,16 @@ local compile = require("tephra.fx.compile")
 local ffi = require("ffi")
 local memory = require("tephra.fx.memory")
 local native = require("tephra.fx.native")
+local order = require("tephra.fx.order")
 local places = require("tephra.fx.places")
-local sandbox = require("tephra.fx.sandbox")
 local stages = require("tephra.fx.stages")
 local values = require("tephra.fx.values")
 
 local lint = {}
+
+-- Short loops can take many tries to compile. The pauses between this many samples outlast the JIT's own patience.
+local STRIKES_WITHOUT_CAUSE = 24
+local STRIKES_BEFORE_RETRY = 6
 
 local FLUSHED = "the JIT ran out of room and flushed its machine code: script modules are slow until it has caught up"
 
@@ -47,21 +51,36 @@ function lint.attach()
   attach(function(...) pcall(on_trace, ...) end, "trace")
 end
 
+---Sound code with a loop gets blacklisted if it runs for long on one particle at a time. This clears its record.
+---@param stage tephra.fx.Stage
+local function retry(stage)
+  for _, fn in ipairs({ stage.run, places.of_function(stage.module[stage.phase]) and stage.module[stage.phase] }) do
+    jit.flush(fn)
+    jit.on(fn)
+  end
+end
+
 ---@param id integer The stage's.
+---@param strikes integer Samples of long batches, in a row, that were interpreted.
 ---@param file string? With `line`, a call for which the compiled code has to stop, if that is all that is wrong.
 ---@param line integer
-function lint.fell_off_jit(id, file, line)
+---@return boolean warned
+function lint.fell_off_jit(id, strikes, file, line)
   local stage = stages.all[id]
   local fn, pc = stage.aborted_in, stage.aborted_at
   local place, cause = fn and places.of_function(fn, bytecode.line(fn, pc)), "the compiler gives up here"
   if fn and bytecode.makes_closure(fn, pc) then
     cause = "it makes a function here; define that outside"
-  elseif file then
-    place, cause = { file = file, line = line }, "the library call here cannot be compiled"
   elseif not jit.status() then
     cause = "the JIT is off"
+  elseif file then
+    place, cause = { file = file, line = line }, "the library call here cannot be compiled"
+  elseif strikes < STRIKES_WITHOUT_CAUSE then
+    if strikes == STRIKES_BEFORE_RETRY then retry(stage) end
+    return false
   end
   warn_once(stage, "jit", place or stages.place(stage), "falls off the JIT and runs many times slower: " .. cause)
+  return true
 end
 
 ---@param stage tephra.fx.Stage?
@@ -100,18 +119,12 @@ local function rehearse(instance, definition)
       end
     end
   end
-  sandbox.muted = true
-  local done, fault = pcall(native.rehearse, instance.user, binding.own.column, params, block, ffi.sizeof(block))
-  sandbox.muted = false
-  if not done then error(fault, 0) end
+  native.rehearse(instance.user, binding.own.column, params, block, ffi.sizeof(block))
 end
 
 ---tephra_world_check_scripts()
 function lint.check()
-  local definitions = {}
-  for _, definition in pairs(compile.definitions) do definitions[#definitions + 1] = definition end
-  table.sort(definitions, function(a, b) return a.id < b.id end)
-  for _, definition in ipairs(definitions) do
+  for _, definition in order.pairs(compile.definitions) do
     for _, emitter in ipairs(definition.emitters) do
       for _, instance in ipairs(emitter.modules) do
         check_writes(instance.spawn)

@@ -10,8 +10,11 @@ local stages = require("tephra.fx.stages")
 
 -- LuaJIT's defaults suit one program. They flush without end at about 100 modules, and they give up on a long vector
 -- expression, in which each operator is several calls.
-require("jit.opt").start("maxtrace=20000", "maxmcode=65536", "sizemcode=1024", "maxside=1000", "loopunroll=60",
+local options = require("jit.opt")
+options.start("maxtrace=65000", "maxmcode=131072", "sizemcode=1024", "maxside=1000", "loopunroll=60",
   "maxrecord=20000", "maxirconst=4000", "maxsnap=2000")
+-- Interpreted views make garbage, and so does compiling. Both should be over soon, even on a rare path.
+options.start("hotloop=16", "hotexit=1")
 lint.attach()
 
 math.randomseed(native.seed)

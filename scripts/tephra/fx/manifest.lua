@@ -1,6 +1,7 @@
 -- Reads pack.json.
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
+local order = require("tephra.fx.order")
 
 local manifest = {}
 
@@ -34,10 +35,7 @@ function manifest.read(path, text)
   end
   if not fields then error(at(0, 'must be an object, as in { "name": "winter" }'), 0) end
 
-  local keys = {}
-  for key in pairs(fields) do keys[#keys + 1] = key end
-  table.sort(keys)
-  for _, key in ipairs(keys) do
+  for key in order.pairs(fields) do
     local wanted = KEYS[key]
     if not wanted then
       error(at_key(key, ("a pack has no setting %s%s"):format(names.describe(key), names.suggest(key, KEYS))), 0)

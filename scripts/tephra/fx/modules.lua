@@ -74,6 +74,13 @@ local function read_settings(site, module, params)
   return settings
 end
 
+---@param module tephra.fx.ModuleType
+---@return table description In the shape of tephra_module_type.
+local function describe(module)
+  local update = module.update or module.update_block
+  return { params = module.params, payload = module.payload, spawn = module.spawn, update = update }
+end
+
 ---@param item tephra.fx.Site An item of an emitter's `modules`.
 ---@param params tephra.fx.Params
 ---@return table description In the shape of tephra_module_desc.
@@ -94,11 +101,15 @@ function modules.read(item, params)
     label = origin.label,
     source = places.show(origin.place),
     settings = read_settings(site, module, params),
-    script = module.site and {
-      params = module.params, payload = module.payload, spawn = module.spawn,
-      update = module.update or module.update_block,
-    },
+    script = module.site and describe(module),
   }
+end
+
+---@param module tephra.fx.ModuleType A script module.
+---@return table description Of an instance with no settings.
+function modules.sample(module)
+  local source = places.show(module.site.origin.place)
+  return { site = module.site, type = module, name = module.name, source = source, script = describe(module) }
 end
 
 return modules

@@ -22,7 +22,7 @@ local LOADING = {} -- Stands for a file's result while it runs.
 ---@field trusted boolean
 ---@field globals table
 ---@field fx table
----@field effects table[] Nodes, in the order of their definition.
+---@field defined table<string, table[]> Its effects, emitters and modules, each in the order of their definition.
 ---@field sources table<string, string> By path.
 ---@field results table<string, any> What each file returned, by path.
 ---@field textures table<string, number[]> Handles, by path.
@@ -162,7 +162,8 @@ function packs.load(path, trusted)
   if mounted and tidy(mounted) ~= tidy(path) then
     error(('%s: a pack called "%s" is already mounted, from %s'):format(path, pack.name, mounted), 0)
   end
-  pack.trusted, pack.effects, pack.sources, pack.results, pack.textures = trusted, {}, {}, {}, {}
+  pack.trusted, pack.sources, pack.results, pack.textures = trusted, {}, {}, {}
+  pack.defined = { effect = {}, emitter = {}, module = {} }
   pack.fx = api.new(pack)
   pack.globals = sandbox.globals(trusted)
   function pack.globals.require(name) return (pack:require(name)) end
@@ -170,7 +171,7 @@ function packs.load(path, trusted)
   native.follow(true)
   pack:run_once(pack.entry, pack.name)
   native.follow(false)
-  compile.effects(pack.effects)
+  compile.pack(pack)
   return pack.name, pack.version
 end
 

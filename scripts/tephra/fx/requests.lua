@@ -1,6 +1,7 @@
 -- Checks what a hook passes to fx.play and to an effect's methods, and puts it in the shape that native.act reads.
 local forms = require("tephra.common.forms")
 local names = require("tephra.common.names")
+local order = require("tephra.fx.order")
 local values = require("tephra.fx.values")
 
 local requests = {}
@@ -60,9 +61,8 @@ end
 local function arguments(value, what)
   if type(value) ~= "table" then error(("%s must be a table, not %s"):format(what, names.describe(value)), 0) end
   local list = {}
-  for name, item in pairs(value) do list[#list + 1] = requests.argument(name, item) end
+  for name, item in order.pairs(value) do list[#list + 1] = requests.argument(name, item) end
   if #list > MAX_PARAMS then error(("%s may have at most %d entries"):format(what, MAX_PARAMS), 0) end
-  table.sort(list, function(a, b) return a.name < b.name end)
   return list
 end
 
@@ -85,7 +85,7 @@ function requests.options(call, options)
     error(("%s takes a table of options, not %s"):format(call, names.describe(options)), 0)
   end
   local request, readers = {}, OPTIONS[call]
-  for key, value in pairs(options or {}) do
+  for key, value in order.pairs(options or {}) do
     if not readers[key] then
       error(("%s has no option %s%s"):format(call, names.describe(key), names.suggest(key, readers)), 0)
     end

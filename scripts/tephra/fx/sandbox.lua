@@ -1,16 +1,15 @@
 -- A pack's globals. Library tables are copies, so what one pack does to them reaches no other.
+local memory = require("tephra.fx.memory")
 local native = require("tephra.fx.native")
+local order = require("tephra.fx.order")
 
 local sandbox = {}
 
 local SAFE_GLOBALS = {
-  "_VERSION", "assert", "error", "getmetatable", "ipairs", "next", "pairs", "pcall", "rawequal", "rawget", "rawset",
+  "_VERSION", "assert", "error", "getmetatable", "ipairs", "next", "pcall", "rawequal", "rawget", "rawset",
   "select", "setmetatable", "tonumber", "tostring", "type", "unpack", "xpcall",
 }
 local SAFE_LIBRARIES = { bit = true, coroutine = true, math = true, string = true, table = true }
-
----Set while modules run on made-up particles.
-sandbox.muted = false
 
 ---@param source table
 ---@return table
@@ -24,8 +23,18 @@ end
 local function print(...)
   local words = { ... }
   for index = 1, select("#", ...) do words[index] = tostring(words[index]) end
-  if not sandbox.muted then native.report("info", table.concat(words, "\t")) end
+  native.report("info", table.concat(words, "\t"))
 end
+
+---In order, so that a pack does the same in every process; but not for each particle, as a sort cannot be compiled.
+---@param map any
+---@return function, table, nil
+local function ordered_pairs(map)
+  if type(map) ~= "table" then error(("bad argument #1 to 'pairs' (table expected, got %s)"):format(type(map)), 0) end
+  if memory.cursor.stage ~= 0 then return next, map, nil end
+  return order.pairs(map)
+end
+jit.on(ordered_pairs)
 
 ---@param trusted boolean
 ---@return table globals Without `require`.
@@ -33,7 +42,7 @@ function sandbox.globals(trusted)
   local globals = trusted and copy(_G) or {}
   for _, name in ipairs(SAFE_GLOBALS) do globals[name] = _G[name] end
   for name in pairs(SAFE_LIBRARIES) do globals[name] = copy(_G[name]) end
-  globals._G, globals.print = globals, print
+  globals._G, globals.print, globals.pairs = globals, print, ordered_pairs
   return globals
 end
 

@@ -2,6 +2,7 @@
 local lines = require("tephra.fx.lines")
 local names = require("tephra.common.names")
 local nodes = require("tephra.fx.nodes")
+local order = require("tephra.fx.order")
 
 ---@class tephra.fx.Site
 ---@field value any
@@ -129,13 +130,7 @@ end
 function Site:keys(wanted)
   if self.value == nil then return {} end
   if type(self.value) ~= "table" or (#self.path > 0 and nodes.origin(self.value)) then self:expected(wanted) end
-  local keys = {}
-  for key in next, self.value do keys[#keys + 1] = key end
-  table.sort(keys, function(a, b)
-    if type(a) ~= type(b) then return type(a) < type(b) end
-    return (type(a) == "string" or type(a) == "number") and a < b
-  end)
-  return keys
+  return order.keys(self.value)
 end
 
 ---Refuses all but a table whose keys are among `valid`.

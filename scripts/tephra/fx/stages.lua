@@ -15,7 +15,7 @@ local stages = {}
 ---@class tephra.fx.Stage
 ---@field module tephra.fx.ModuleType
 ---@field phase tephra.fx.Phase
----@field run fun(count: integer)
+---@field run fun(count: integer, first: integer)
 ---@field state userdata A tp_script_stage.
 ---@field aborted_in function|false With `aborted_at`, where a trace last gave up in a pack's code.
 ---@field aborted_at integer
