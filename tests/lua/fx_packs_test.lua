@@ -73,6 +73,7 @@ t.case("files read alike in every encoding that editors save", function()
   local utf8 = source:gsub("\246", "ö")
   for _, bytes in ipairs({
     "\239\187\191" .. utf8, (utf8:gsub("\n", "\r\n")), (utf8:gsub("\n", "\r")), source, utf8 .. "\26",
+    (utf8:gsub(" ", "\194\160")),
     "\255\254" .. utf16(source), "\254\255" .. utf16(source, true), utf16(source),
   }) do
     t.equal(mounted(t.file("p.lua", bytes)):definitions(), { "p:flöck" })
@@ -96,6 +97,7 @@ t.case("what is not a pack is refused with the cause", function()
     ['{\n\n"name" "p"}'] = "pack.json:3: this is not valid",
     ['{\n"nmae": "p" }'] = 'pack.json:2: a pack has no setting "nmae" (did you mean "name"?)',
     ['{ "name": "p", "version": 1.2 }'] = '"version" must be a string', ["{}"] = 'needs a "name"',
+    ['{ "name": "p " }'] = "cannot start or end with a space",
     ['{ "name": "a:b" }'] = 'no ":"', ["[]"] = "must be an object", [""] = "not valid JSON",
   }) do
     t.fails(part, world:mount(t.pack("p", { ["pack.json"] = manifest, ["init.lua"] = "" })))

@@ -1,63 +1,13 @@
 -- Finds the line of a key inside a table constructor. Lua knows only where a call starts, so this reads the source,
 -- and only when there is an error to report.
-local lines = {}
+local lexer = require("tephra.fx.lexer")
 
----@class tephra.fx.Token
----@field text string A string's text is without its quotes.
----@field line integer
----@field quoted boolean
+local lines = {}
 
 local OPENERS = { ["{"] = 1, ["("] = 1, ["["] = 1, ["function"] = 1, ["if"] = 1, ["do"] = 1 }
 local CLOSERS = { ["}"] = 1, [")"] = 1, ["]"] = 1, ["end"] = 1 }
 local ENDINGS = {}
 for ending in (", ; } end else elseif until"):gmatch("%S+") do ENDINGS[ending] = true end
-
----@param source string
----@param start integer
----@return integer? last Where the long bracket that opens at `start` closes.
-local function long_bracket_end(source, start)
-  local level = source:match("^%[(=*)%[", start)
-  return level and (select(2, source:find("]" .. level .. "]", start, true)) or #source)
-end
-
----@param source string
----@param start integer
----@return integer last
-local function quote_end(source, start)
-  local stops, at = "[\\" .. source:sub(start, start) .. "]", start - 1
-  repeat
-    at = source:find(stops, at + 2) or #source + 1
-  until source:sub(at, at) ~= "\\"
-  return at
-end
-
----@param source string
----@param start integer
----@return integer last, string? text, boolean? quoted The text is nil for blanks and comments.
-local function scan(source, start)
-  local last = select(2, source:find("^%s+", start))
-  if last then return last end
-  if source:find("^%-%-", start) then
-    return long_bracket_end(source, start + 2) or source:find("\n", start, true) or #source
-  end
-  last = source:find("^['\"]", start) and quote_end(source, start) or long_bracket_end(source, start)
-  if last then return last, source:sub(start + 1, last - 1), true end
-  local word = source:match("^[%w_\128-\255]+", start) or source:match("^[=~<>]=", start) or source:sub(start, start)
-  return start + #word - 1, word
-end
-
----@param source string
----@return tephra.fx.Token[]
-local function tokenize(source)
-  local tokens, start, line = {}, 1, 1
-  while start <= #source do
-    local last, text, quoted = scan(source, start)
-    if text then tokens[#tokens + 1] = { text = text, line = line, quoted = quoted or false } end
-    line = line + select(2, source:sub(start, last):gsub("\n", ""))
-    start = last + 1
-  end
-  return tokens
-end
 
 ---@param tokens tephra.fx.Token[]
 ---@param index integer
@@ -135,7 +85,7 @@ end
 ---@param path any[] Keys, from that table inwards.
 ---@return integer line The call's, if the table was not written there.
 function lines.of_key(source, call, path)
-  local tokens = tokenize(source)
+  local tokens = lexer.tokenize(source)
   local line = call.tail and tail_call_start(tokens, call.line) or call.line
   local best, deepest = line, 0
   for index, token in ipairs(tokens) do

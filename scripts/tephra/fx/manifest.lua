@@ -14,8 +14,10 @@ local LONGEST_NAME = 63
 ---@param name string
 ---@return string? fault
 function manifest.check_name(name)
-  if name ~= "" and #name <= LONGEST_NAME and not name:find("[:%c]") then return nil end
-  return ('a pack\'s name takes 1 to %d bytes and no ":", unlike %s'):format(LONGEST_NAME, names.describe(name))
+  if name == "" or #name > LONGEST_NAME then return ("a pack's name takes 1 to %d bytes"):format(LONGEST_NAME) end
+  if name:find("[:%c]") then return 'a pack\'s name can have no ":" and no control character' end
+  if name:find("^ ") or name:find(" $") then return "a pack's name cannot start or end with a space" end
+  return nil
 end
 
 ---@param path string

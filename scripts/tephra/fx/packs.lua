@@ -1,6 +1,7 @@
 -- Loads a pack: finds its files, runs them, and compiles what they define.
 local api = require("tephra.fx.api")
 local compile = require("tephra.fx.compile")
+local lexer = require("tephra.fx.lexer")
 local manifest = require("tephra.fx.manifest")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
@@ -72,7 +73,7 @@ end
 ---@param path string
 ---@return function
 function Pack:chunk(path)
-  self.sources[path] = read_text(path, LARGEST_SCRIPT)
+  self.sources[path] = lexer.plain_spaces(read_text(path, LARGEST_SCRIPT))
   local chunk, fault = load(self.sources[path], places.register(path), "t", self.globals)
   if chunk then return chunk end
   local line, cause = tostring(fault):match(":(%d+): (.*)$")
