@@ -13,7 +13,7 @@ local lint = {}
 
 -- Short loops can take many tries to compile. The pauses between this many samples outlast the JIT's own patience.
 local STRIKES_WITHOUT_CAUSE = 24
-local STRIKES_BEFORE_RETRY = 6
+local STRIKES_FOR_A_RETRY = 4
 
 local FLUSHED = "the JIT ran out of room and flushed its machine code: script modules are slow until it has caught up"
 
@@ -51,7 +51,7 @@ function lint.attach()
   attach(function(...) pcall(on_trace, ...) end, "trace")
 end
 
----Sound code with a loop gets blacklisted if it runs for long on one particle at a time. This clears its record.
+---Sound code with a short loop gets blacklisted if it is unlucky, or long runs on one particle. This clears its record.
 ---@param stage tephra.fx.Stage
 local function retry(stage)
   for _, fn in ipairs({ stage.run, places.of_function(stage.module[stage.phase]) and stage.module[stage.phase] }) do
@@ -76,7 +76,7 @@ function lint.fell_off_jit(id, strikes, file, line)
   elseif file then
     place, cause = { file = file, line = line }, "the library call here cannot be compiled"
   elseif strikes < STRIKES_WITHOUT_CAUSE then
-    if strikes == STRIKES_BEFORE_RETRY then retry(stage) end
+    if strikes > 0 and strikes % STRIKES_FOR_A_RETRY == 0 then retry(stage) end
     return false
   end
   warn_once(stage, "jit", place or stages.place(stage), "falls off the JIT and runs many times slower: " .. cause)

@@ -6,6 +6,7 @@ local memory = require("tephra.fx.memory")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
+local tuning = require("tephra.fx.tuning")
 local views = require("tephra.fx.views")
 
 local stages = {}
@@ -16,6 +17,7 @@ local stages = {}
 ---@field module tephra.fx.ModuleType
 ---@field phase tephra.fx.Phase
 ---@field run fun(count: integer, first: integer)
+---@field run_young function
 ---@field state userdata A tp_script_stage.
 ---@field aborted_in function|false With `aborted_at`, where a trace last gave up in a pack's code.
 ---@field aborted_at integer
@@ -40,10 +42,22 @@ function stages.place(stage)
   return places.of_function(stage.module[stage.phase]) or stage.module.site.origin.place
 end
 
----@return tephra.fx.Place?
-function stages.running_place()
+---The error handler of every driver.
+stages.locate = places.handler(function()
   local stage = stages.all[memory.cursor.stage]
   return stage and stages.place(stage)
+end)
+
+---@param id integer
+---@param run fun(count: integer, first: integer)
+---@return function driver Stands in for `run` at first.
+local function while_young(id, run)
+  local age = 0
+  return function(count, first)
+    age = age + count
+    if age >= tuning.YOUTH then stages.drivers[id] = run end
+    tuning.run_young(run, stages.locate, count, first)
+  end
 end
 
 ---@param layout tephra.fx.ModuleLayout
@@ -84,7 +98,8 @@ local function build(module, phase, binding)
     stage.run = driver.each_particle(module[phase], p, own, ctx)
     stage.state = native.stage(id, skips_frozen)
   end
-  stages.all[id], stages.drivers[id] = stage, stage.run
+  stage.run_young = while_young(id, stage.run)
+  stages.all[id], stages.drivers[id] = stage, stage.run_young
   return stage
 end
 

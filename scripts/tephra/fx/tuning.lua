@@ -1,0 +1,34 @@
+-- The JIT's settings.
+local options = require("jit.opt")
+
+local tuning = {}
+
+local EAGER, PATIENT = "hotexit=1", "hotexit=100"
+
+---Particles for which a stage is young: several tries at compiling its loop.
+tuning.YOUTH = 160
+
+function tuning.start()
+  -- LuaJIT's defaults suit one program. They flush without end at about 100 modules, and they give up on a long vector
+  -- expression, in which each operator is several calls.
+  options.start("maxtrace=65000", "maxmcode=131072", "sizemcode=1024", "maxside=1000", "loopunroll=60",
+    "maxrecord=20000", "maxirconst=4000", "maxsnap=2000")
+  -- Interpreted views make garbage, and so does compiling. Both should be over soon, even on a rare path.
+  options.start("hotloop=8", EAGER)
+  -- An exit that was taken while the JIT was patient counts as having been tried that often, and needs tries left.
+  options.start("tryside=110")
+end
+
+---Runs a young stage's driver. Its accessors get hot before its loop does, and a side trace from one of them would run
+---on into that loop and unroll it: slow to compile, and of no use once the loop has its own trace.
+---@param driver function
+---@param handler function For errors.
+---@param ... integer
+function tuning.run_young(driver, handler, ...)
+  options.start(PATIENT)
+  local done, fault = xpcall(driver, handler, ...)
+  options.start(EAGER)
+  if not done then error(fault, 0) end
+end
+
+return tuning
