@@ -41,6 +41,7 @@ typedef struct tp_context
     tephra_logger logger;
     tephra_files files;
     uint64_t bytes, allocations;
+    uint64_t serials; // the latest number given to something that needs one of its own
     tephra_result last_result;
     char last_error[TP_MESSAGE_SIZE];
     tp_message_queue messages[TEPHRA_LOG_INFO]; // errors and warnings

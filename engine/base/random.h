@@ -3,6 +3,7 @@
 #define TEPHRA_BASE_RANDOM_H
 
 #include <stdint.h>
+#include <string.h>
 
 /// A bijection in which each input bit flips about half of the output bits.
 static inline uint32_t tp_mix32(uint32_t x)
@@ -17,6 +18,17 @@ static inline uint64_t tp_mix64(uint64_t x)
     x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
     x = (x ^ (x >> 27)) * 0x94d049bb133111ebU;
     return x ^ (x >> 31);
+}
+
+static inline uint64_t tp_hash_words(uint64_t hash, const void *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+    {
+        uint32_t word;
+        memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
+        hash = (hash << 23 | hash >> 41) * 0x9e3779b97f4a7c15U + word;
+    }
+    return hash;
 }
 
 /// A new key from a key and a number.

@@ -1,5 +1,7 @@
 #include "draw/batches.h"
 
+#include <tephra/ring.h>
+
 enum
 {
     LOOK_BACK = 64, // items that a drawable tries to join, which keeps batching linear
@@ -67,15 +69,15 @@ static bool rects_meet(const tp_rect *a, const tp_rect *b)
 
 // A drawable may join an earlier item if it changes nothing by passing those in between: either
 // they cover different parts of the screen, or their blend does not care about order.
-static uint32_t find_item(tp_batches *batches, const tephra_material *material,
-                          const tp_rect *cover)
+static uint32_t find_item(tp_batches *batches, const tp_drawable *drawable, const tp_rect *cover)
 {
+    const tephra_material *material = drawable->material;
     uint32_t count = batches->item_count;
-    for (uint32_t back = 1; back <= TP_MIN(count, (uint32_t)LOOK_BACK); back++)
+    for (uint32_t back = 1; !drawable->ring && back <= TP_MIN(count, (uint32_t)LOOK_BACK); back++)
     {
         const tephra_material *other = batches->items[count - back].material;
         bool same_blend = other->blend == material->blend;
-        if (same_blend && other->image == material->image)
+        if (same_blend && other->image == material->image && !batches->items[count - back].ring)
             return count - back;
         if ((!same_blend || tp_needs_sorting(other->blend)) &&
             rects_meet(&batches->batches[count - back].cover, cover))
@@ -83,6 +85,10 @@ static uint32_t find_item(tp_batches *batches, const tephra_material *material,
     }
     batches->items[count] = (tephra_draw_item){TEPHRA_DRAW_SPRITES, TEPHRA_LAYOUT_SPRITE, material,
                                                .stride = sizeof(tephra_sprite)};
+    if (drawable->ring)
+        batches->items[count] =
+            (tephra_draw_item){TEPHRA_DRAW_RING, TEPHRA_LAYOUT_RING_PARTICLE, material,
+                               .stride = sizeof(tephra_ring_particle), .ring = drawable->ring};
     batches->batches[count] = (tp_batch){.cover = *cover};
     return batches->item_count++;
 }
@@ -90,7 +96,7 @@ static uint32_t find_item(tp_batches *batches, const tephra_material *material,
 static void join_item(tp_batches *batches, const tp_eye *eye, tp_drawable *drawable)
 {
     tp_rect cover = tp_eye_cover(eye, &drawable->box, drawable->margin);
-    drawable->item = find_item(batches, drawable->material, &cover);
+    drawable->item = find_item(batches, drawable, &cover);
     drawable->first = batches->items[drawable->item].count;
     batches->items[drawable->item].count += drawable->count;
 
@@ -117,6 +123,8 @@ void tp_batches_finish(tp_batches *batches, const tp_eye *eye)
     for (uint32_t i = 0; i < batches->item_count; i++)
     {
         tephra_draw_item *item = &batches->items[i];
+        if (item->ring)
+            continue;
         item->offset = (size_t)batches->sprite_count * item->stride;
         batches->batches[i].first = batches->sprite_count;
         batches->batches[i].staged = batches->staged_count;

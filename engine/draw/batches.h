@@ -10,6 +10,7 @@ typedef struct tp_drawable
 {
     const void *source;
     const tephra_material *material;
+    const struct tephra_ring *ring; // for a ring emitter, which is always an item of its own
     uint32_t count;
     tp_box box; // of the positions, relative to the eye
     float margin;
@@ -46,9 +47,9 @@ static inline bool tp_needs_sorting(tephra_blend blend)
 bool tp_batches_begin(tp_batches *batches, tp_context *context, uint32_t most);
 void tp_batches_destroy(tp_batches *batches, tp_context *context);
 
-/// Adds it if it is in view. It needs `source`, `material`, `count`, `box` and `margin`. The
-/// drawables from `siblings` on are those of its effect: where it mingles with one of them it is
-/// drawn after it, as the effect lists them, so that the two never swap as the camera moves.
+/// Adds it if it is in view. It needs `source`, `material`, `ring`, `count`, `box` and `margin`.
+/// The drawables from `siblings` on are those of its effect: where it mingles with one of them it
+/// is drawn after it, as the effect lists them, so that the two never swap as the camera moves.
 void tp_batches_add(tp_batches *batches, const tp_eye *eye, tp_drawable drawable,
                     uint32_t siblings);
 

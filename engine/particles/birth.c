@@ -128,13 +128,14 @@ static bool spawn_in_stages(const litter *self, tp_caller *caller, const tp_birt
     return true;
 }
 
-static void update_in_stages(const litter *self, tp_caller *caller, const tp_birth *birth)
+static void update_in_stages(const litter *self, tp_caller *caller, const tp_birth *birth,
+                             uint64_t custom)
 {
     const tp_emitter *emitter = self->emitter;
     tephra_block *lanes = caller->batch.blocks;
     tp_stage rest = {emitter->def->updating & emitter->enabled, TP_BEGIN};
     caller->batch.poses = NULL;
-    for (uint64_t left = emitter->def->custom_update & emitter->enabled; left; left &= left - 1)
+    for (uint64_t left = custom; left; left &= left - 1)
     {
         tp_stage stage = {rest.modules & tp_bits_before(left), rest.parts};
         self->kernels->advance_lanes(emitter, lanes, birth->count, birth->ages, stage);
@@ -146,7 +147,7 @@ static void update_in_stages(const litter *self, tp_caller *caller, const tp_bir
 }
 
 // Returns how many were born before a module failed.
-static uint32_t bear_custom(const litter *self, const tp_slice *slice)
+static uint32_t bear_custom(const litter *self, const tp_slice *slice, uint64_t updates)
 {
     tp_caller caller;
     tp_caller_init(&caller, self->emitter, slice, &self->frame);
@@ -159,33 +160,30 @@ static uint32_t bear_custom(const litter *self, const tp_slice *slice)
         caller.batch.ages = birth.ages;
         if (!spawn_in_stages(self, &caller, &birth))
             break;
-        update_in_stages(self, &caller, &birth);
+        update_in_stages(self, &caller, &birth, updates);
         index += birth.count;
     }
     return index;
 }
 
-void tp_emitter_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_births *births,
-                           const tephra_emit_desc *emit)
+void tp_blocks_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_births *births,
+                          const tephra_emit_desc *emit)
 {
-    uint32_t room = emitter->def->info.max - emitter->count;
-    litter self = {emitter, slice->step->kernels, births,
-                   .count = (uint32_t)TP_MIN(births->count, room)};
-    emitter->dropped += (uint64_t)births->count - self.count;
+    litter self = {emitter, slice->step->kernels, births, .count = tp_emitter_fit(emitter, births)};
     if (self.count == 0)
         return;
 
     if (!tp_is_local(emitter))
         anchor_near(emitter, tp_effect_birthplace(emitter->effect, slice->remaining, emit));
     self.frame = tp_emitter_frame(emitter, slice->remaining, emit);
+    // A custom update runs once in each step, so not for what the host emits between two.
+    uint64_t updates = emit && slice->step->between_steps ? 0 : emitter->def->custom_update;
     if (emitter->def->storage == TP_STORE_ALL)
-        self.count = bear_custom(&self, slice);
+        self.count = bear_custom(&self, slice, updates);
     else
     {
         self.tasks = tp_jobs_split(slice->step->jobs, blocks_touched(&self), TASK_GRAIN);
         tp_jobs_run(slice->step->jobs, bear_built_in, &self, self.tasks);
     }
-    emitter->count += self.count;
-    emitter->next_id += self.count;
-    emitter->spawned += self.count;
+    tp_emitter_count_births(emitter, self.count);
 }

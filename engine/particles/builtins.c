@@ -29,6 +29,12 @@ static const tephra_param CONE[] = {
     {"speed", TEPHRA_TYPE_FLOAT, {1}},
 };
 
+static const tephra_param SPRAY[] = {
+    {"direction", TEPHRA_TYPE_VEC3, {0, 1, 0}},
+    {"along", TEPHRA_TYPE_FLOAT, {0}},
+    {"across", TEPHRA_TYPE_FLOAT, {1}},
+};
+
 #define BUILTIN(name, params)                                                                      \
     {                                                                                              \
         name, TP_COUNT_OF(params), params                                                          \
@@ -41,6 +47,7 @@ static const tephra_builtin BUILTINS[TP_CUSTOM] = {
     [TP_DISC] = BUILTIN("disc", DISC),
     [TP_VELOCITY] = BUILTIN("velocity", STILL),
     [TP_CONE] = BUILTIN("cone", CONE),
+    [TP_SPRAY] = BUILTIN("spray", SPRAY),
     [TP_INHERIT_VELOCITY] = BUILTIN("inherit_velocity", ONE),
     [TP_SIZE] = BUILTIN("size", UNIT_SIZE),
     [TP_COLOR] = BUILTIN("color", WHITE),

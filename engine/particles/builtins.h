@@ -13,6 +13,7 @@ typedef enum tp_module_kind
     TP_DISC,
     TP_VELOCITY,
     TP_CONE,
+    TP_SPRAY,
     TP_INHERIT_VELOCITY,
     TP_SIZE,
     TP_COLOR,

@@ -1,6 +1,6 @@
 // Keeps live particles dense. With n left alive, the k-th hole below n takes the k-th survivor from
 // n on. That pairing is known from the death counts alone, so the moves can be shared out.
-#include "particles/emitter.h"
+#include "particles/blocks.h"
 
 #include "base/cpu.h"
 
@@ -22,7 +22,7 @@ typedef struct survivors
 
 static survivors skip_survivors(const burial *self, uint32_t skipped)
 {
-    survivors from = {self->emitter->dead, self->alive / TEPHRA_LANES, 0};
+    survivors from = {tp_dead(self->emitter), self->alive / TEPHRA_LANES, 0};
     from.lanes = ~from.dead[from.block] & UINT64_MAX << self->alive % TEPHRA_LANES;
     while (skipped > 0 && skipped >= tp_count_bits(from.lanes))
     {
@@ -61,10 +61,11 @@ static void fill_holes(void *context, uint32_t task)
     const tp_emitter *emitter = self->emitter;
     uint32_t blocks = tp_blocks_for(emitter->count) - self->first_block;
     uint32_t end = self->first_block + tp_share(blocks, self->tasks, task + 1);
+    const uint64_t *dead = tp_dead(emitter);
     survivors from = {0};
     for (uint32_t block = self->first_block + tp_share(blocks, self->tasks, task); block < end;
          block++)
-        for (uint64_t lanes = emitter->dead[block]; lanes; lanes &= lanes - 1)
+        for (uint64_t lanes = dead[block]; lanes; lanes &= lanes - 1)
         {
             uint32_t hole = block * TEPHRA_LANES + tp_lowest_bit(lanes);
             if (hole >= self->alive)
@@ -75,8 +76,8 @@ static void fill_holes(void *context, uint32_t task)
         }
 }
 
-void tp_emitter_bury(tp_emitter *emitter, const tp_jobs *jobs, uint32_t first_block,
-                     const uint32_t *deaths, uint32_t tasks)
+void tp_blocks_bury(tp_emitter *emitter, const tp_jobs *jobs, uint32_t first_block,
+                    const uint32_t *deaths, uint32_t tasks)
 {
     burial self;
     uint32_t total = 0;

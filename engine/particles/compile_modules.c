@@ -1,5 +1,7 @@
 #include "particles/compiler.h"
 
+#include "particles/blocks.h"
+
 #include <string.h>
 
 static bool find_builtin(const tp_compiler *compiler, tp_module *module, tephra_module_type *type)
@@ -213,6 +215,10 @@ bool tp_compile_modules(const tp_compiler *compiler, const tephra_emitter_desc *
             return false;
     }
     emitter->block_size = emitter->info.column_count * (uint32_t)sizeof(float[TEPHRA_LANES]);
+    size_t blocks = tp_blocks_for(emitter->info.max);
+    emitter->store = &tp_block_store;
+    emitter->memory =
+        blocks * emitter->block_size + tp_round_up(blocks * sizeof(uint64_t), TP_CACHE_LINE);
     plan_stack(emitter);
     return true;
 }

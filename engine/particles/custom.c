@@ -5,7 +5,7 @@
 static void raise_event(const tephra_batch *batch, uint32_t index, const char *name)
 {
     const tp_caller *caller = batch->internal;
-    if (index >= batch->count || !name)
+    if (index >= batch->count || !name || !caller->events)
         return;
     const tp_effect *effect = caller->emitter->effect;
     const tephra_block *block =
@@ -65,7 +65,10 @@ void tp_caller_run(tp_caller *caller, uint32_t index)
     if (module->reported)
         return;
     module->reported = true;
-    tp_report(caller->events->context, TEPHRA_LOG_ERROR,
-              "%s (in module \"%s\"; emitter \"%s\" of %s stops spawning)", failure,
-              module->info.label, emitter->def->info.name, emitter->effect->definition->info.name);
+    const tp_definition *definition = emitter->effect->definition;
+    bool undoes = definition->standing == TP_ON_TRIAL && !emitter->excused;
+    tp_report(definition->arena.context, TEPHRA_LOG_ERROR,
+              "%s (in module \"%s\"; emitter \"%s\" of %s %s)", failure, module->info.label,
+              emitter->def->info.name, definition->info.name,
+              undoes ? "goes back to its last good version" : "stops spawning");
 }

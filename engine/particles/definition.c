@@ -57,7 +57,8 @@ static bool claim_names(const tp_compiler *outer, const tephra_effect_desc *effe
     return true;
 }
 
-static bool compile_emitters(const tp_compiler *outer, const tephra_effect_desc *effect)
+static bool compile_emitters(const tp_compiler *outer, const tephra_effect_desc *effect,
+                             tp_store_compiler *compile_ring)
 {
     tp_definition *definition = outer->definition;
     uint32_t count = effect->emitter_count;
@@ -86,7 +87,8 @@ static bool compile_emitters(const tp_compiler *outer, const tephra_effect_desc 
         emitters[i].info.name = names[i];
         emitters[i].name_hash = tp_name_hash(names[i]);
         infos[i] = &emitters[i].info;
-        if (!tp_compile_emitter(&compiler, &desc, &emitters[i]))
+        if (!tp_compile_emitter(&compiler, &desc, &emitters[i]) ||
+            (desc.ring && !compile_ring(&compiler, &desc, &emitters[i])))
             return false;
         definition->custom |= emitters[i].storage == TP_STORE_ALL;
         definition->passive &= emitters[i].passive;
@@ -94,7 +96,8 @@ static bool compile_emitters(const tp_compiler *outer, const tephra_effect_desc 
     return true;
 }
 
-static bool compile_effect(tp_definition *definition, const tephra_effect_desc *desc)
+static bool compile_effect(tp_definition *definition, const tephra_effect_desc *desc,
+                           tp_store_compiler *compile_ring)
 {
     tp_compiler compiler = {definition, &definition->arena, desc->source, "effect",
                             desc->name ? desc->name : ""};
@@ -105,10 +108,11 @@ static bool compile_effect(tp_definition *definition, const tephra_effect_desc *
     if (desc->source)
         definition->info.source = tp_arena_string(compiler.arena, desc->source);
     return definition->info.name && (definition->info.source || !desc->source) &&
-           compile_params(&compiler, desc) && compile_emitters(&compiler, desc);
+           compile_params(&compiler, desc) && compile_emitters(&compiler, desc, compile_ring);
 }
 
-tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *given)
+tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *given,
+                                     tp_store_compiler *compile_ring)
 {
     tp_arena arena = {.context = textures->context};
     tephra_effect_desc desc = tephra_effect_desc_default();
@@ -118,7 +122,7 @@ tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_
     if (!definition)
         return NULL;
     *definition = (tp_definition){.references = 1, .textures = textures, .arena = arena};
-    if (!compile_effect(definition, &desc))
+    if (!compile_effect(definition, &desc, compile_ring))
     {
         tp_definition_release(definition);
         return NULL;

@@ -62,6 +62,9 @@ static inline uint32_t tp_stored_columns(tp_storage storage)
 
 typedef struct tp_emitter_def
 {
+    const struct tp_store *store;
+    const void *store_def; // what a store other than the blocks compiled for itself
+    size_t memory;         // of the one allocation that the store gets
     tp_storage storage;
     uint32_t block_size;
     tp_module *modules;
@@ -76,6 +79,7 @@ typedef struct tp_emitter_def
     bool passive;     // spawns only when told to
     bool bursts_only; // so it is over after the last, with no duration
     bool warned;      // of positions that were not finite
+    bool rehearsed;   // see tp_effect_rehearse()
     uint32_t name_hash;
     uint32_t uniform_count, custom_param_count;
     uint32_t burst_count, lod_count;
@@ -89,12 +93,20 @@ typedef struct tp_emitter_def
     tephra_emitter_info info;
 } tp_emitter_def;
 
+typedef enum tp_standing
+{
+    TP_NEW,      ///< Nothing has been migrated to it yet.
+    TP_ON_TRIAL, ///< If it fails in the next step, the definition before it comes back.
+    TP_PROVEN,
+} tp_standing;
+
 typedef struct tp_definition
 {
     tephra_effect_info info;
     tp_emitter_def *emitters;
     bool custom;  // has a custom module, so it steps on the calling thread
     bool passive; // every emitter is
+    tp_standing standing;
     uint32_t references;
     uint32_t name_hash;
     struct tp_definition *previous, *next, *same_bucket; // for the world's registry
@@ -106,8 +118,15 @@ typedef struct tp_definition
     tp_arena arena;
 } tp_definition;
 
+struct tp_compiler;
+
+/// Gives an emitter that has been compiled as usual a store of another kind.
+typedef bool tp_store_compiler(const struct tp_compiler *compiler, const tephra_emitter_desc *desc,
+                               tp_emitter_def *emitter);
+
 /// Returns null on failure. The caller holds the one reference.
-tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *given);
+tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *given,
+                                     tp_store_compiler *compile_ring);
 
 /// Returns true if that was the last reference.
 bool tp_definition_release(tp_definition *definition);

@@ -1,6 +1,7 @@
 #include "particles/effect.h"
 
 #include "base/cpu.h"
+#include "particles/blocks.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ static size_t effect_size(const tp_definition *definition)
     return tp_round_up(size, TP_CACHE_LINE);
 }
 
-static bool create_emitters(tp_effect *effect, tp_pool *pool, uint64_t seed)
+static bool create_emitters(tp_effect *effect, tp_pool *pool)
 {
     const tp_definition *definition = effect->definition;
     double *spare = effect->params + 4 * (size_t)definition->info.param_count;
@@ -25,17 +26,20 @@ static bool create_emitters(tp_effect *effect, tp_pool *pool, uint64_t seed)
         tp_emitter_def *def = &definition->emitters[i];
         emitter->def = def;
         emitter->effect = effect;
-        emitter->key = (uint32_t)tp_mix64(tp_mix64(seed) + def->name_hash);
+        emitter->key = (uint32_t)tp_mix64(tp_mix64(effect->seed) + def->name_hash);
         emitter->extent = TP_EMPTY_BOX;
         emitter->anchor = effect->pose.position;
         emitter->uniforms = (tp_uniform *)spare;
         emitter->custom_params = (double *)(emitter->uniforms + def->uniform_count);
+        emitter->serial = ++pool->context->serials;
+        emitter->since_emit = HUGE_VAL;
         spare = emitter->custom_params + 4 * (size_t)def->custom_param_count;
 
-        emitter->blocks = tp_pool_take(pool, tp_emitter_memory(def));
-        if (!emitter->blocks)
+        emitter->memory = tp_pool_take(pool, def->memory);
+        if (!emitter->memory)
             return false;
-        emitter->dead = (uint64_t *)tp_lanes(emitter, tp_blocks_for(def->info.max) * TEPHRA_LANES);
+        if (def->store->init)
+            def->store->init(emitter);
     }
     return true;
 }
@@ -62,11 +66,12 @@ tp_effect *tp_effect_create(tp_pool *pool, tp_definition *definition, const teph
     effect->size = size;
     effect->keep = desc->keep;
     effect->user = desc->user;
+    effect->seed = desc->seed;
     effect->scale = desc->scale;
     effect->params = (double *)(effect->emitters + definition->info.emitter_count);
     effect->gravity[TEPHRA_SPACE_WORLD] = tp_basis_make(TP_NO_ROTATION, desc->scale);
     tp_effect_move(effect, (tp_pose){desc->position, desc->rotation}, true);
-    if (!set_params(effect, desc) || !create_emitters(effect, pool, desc->seed))
+    if (!set_params(effect, desc) || !create_emitters(effect, pool))
     {
         tp_effect_destroy(effect, pool);
         return NULL;
@@ -78,7 +83,7 @@ void tp_effect_destroy(tp_effect *effect, tp_pool *pool)
 {
     const tp_definition *definition = effect->definition;
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
-        tp_pool_give(pool, effect->emitters[i].blocks, tp_emitter_memory(&definition->emitters[i]));
+        tp_pool_give(pool, effect->emitters[i].memory, definition->emitters[i].memory);
     tp_pool_give(pool, effect, effect->size);
 }
 
@@ -110,6 +115,7 @@ tephra_result tp_effect_set(tp_effect *effect, const tephra_argument *param)
     if (type == TEPHRA_TYPE_BOOL)
         value[0] = value[0] != 0;
     memcpy(effect->params + 4 * (size_t)index, value, sizeof value);
+    effect->given |= 1U << index;
     return TEPHRA_OK;
 }
 
@@ -127,12 +133,13 @@ void tp_effect_shift_origin(tp_effect *effect, tephra_position origin)
             point[0] -= origin.x;
             point[1] -= origin.y;
             point[2] -= origin.z;
+            effect->given |= 1U << i;
         }
 }
 
 void tp_effect_rewind(tp_effect *effect)
 {
-    effect->finished = false;
+    effect->finished = effect->stopped = false;
     for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
     {
         effect->emitters[i].timeline = (tp_timeline){0};
@@ -142,6 +149,7 @@ void tp_effect_rewind(tp_effect *effect)
 
 void tp_effect_stop(tp_effect *effect)
 {
+    effect->stopped = true;
     for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
         effect->emitters[i].timeline.over = true;
 }
@@ -173,6 +181,8 @@ void tp_effect_prefetch_particles(const tp_effect *effect)
     if (!effect || effect->definition->info.emitter_count == 0 || effect->emitters->count == 0)
         return;
     const tp_emitter *emitter = effect->emitters;
+    if (emitter->def->store != &tp_block_store)
+        return;
     const tephra_block *block = tp_lanes(emitter, 0);
     tp_prefetch(block, offsetof(tephra_block, base_size));
     tp_prefetch(block + 1, emitter->def->block_size - sizeof *block + 1);
@@ -197,8 +207,9 @@ void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
                         .cycle_time = def->loop ? fmod(time, def->duration) : time};
     uint32_t first = emitter->count;
     tp_emitter_prepare(emitter, step, true);
-    tp_emitter_give_birth(emitter, &(tp_slice){.step = step}, &births, desc);
-    tp_emitter_admit(emitter, step, first);
+    def->store->give_birth(emitter, &(tp_slice){.step = step}, &births, desc);
+    if (emitter->count > first)
+        def->store->admit(emitter, step, first);
     if (emitter->count > 0)
         effect->finished = false;
 }
@@ -210,8 +221,8 @@ bool tp_effect_is_done(const tp_effect *effect)
     {
         const tp_emitter *emitter = &effect->emitters[i];
         // An emitter that only waits for `emit` holds the effect open only if they all do.
-        if (emitter->count > 0 ||
-            (!emitter->timeline.over && (!emitter->def->passive || definition->passive)))
+        bool waits = !emitter->def->passive || definition->passive;
+        if (emitter->count > 0 || (waits && !emitter->timeline.over && !effect->orphaned))
             return false;
     }
     return true;

@@ -28,15 +28,23 @@ typedef struct tp_effect
     bool stepped;  // by a worker, in the step that is under way
     bool finished; // and said so
     bool keep;
+    bool stopped;        // by the host or a hook
+    bool orphaned;       // its definition has been removed, so it runs out
     tp_basis gravity[2]; // from the world into each tephra_space, scale included
     tp_motion motion;
 
     tp_pose pose, previous;
     float scale;
     tephra_effect handle;
-    uint64_t user;
-    double *params; // four numbers each
-    size_t size;    // of this allocation
+    uint64_t user, seed;
+    tp_tally tally; // of the emitters that it had under earlier definitions
+    uint32_t given; // a bit for each parameter that no longer follows its default
+    /// While a reload is on trial: the same effect under the last good definition, as yet
+    /// unstepped.
+    struct tp_effect *former;
+    struct tp_effect *successor; // while a migration is being prepared
+    double *params;              // four numbers each
+    size_t size;                 // of this allocation
     tp_emitter emitters[];
 } tp_effect;
 
@@ -69,7 +77,25 @@ void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
 /// Has no particles, and will make none unless told to.
 bool tp_effect_is_done(const tp_effect *effect);
 
+/// Places in use, which in a ring can be more than the live particles.
 uint32_t tp_effect_count(const tp_effect *effect);
+uint32_t tp_effect_live(const tp_effect *effect);
+
+void tp_effect_add_tally(const tp_effect *effect, tp_tally *sum);
+
+/// Widens `bounds` to hold the effect's particles. Returns false if it has none.
+bool tp_effect_widen_bounds(const tp_effect *effect, tephra_bounds *bounds);
+
+uint64_t tp_effect_hash(const tp_effect *effect, const struct tp_kernels *kernels, uint64_t hash);
+
+/// A copy of `old` under another definition, with its particles. Returns null if memory runs out.
+tp_effect *tp_effect_migrate(const tp_effect *old, tp_definition *definition, tp_pool *pool,
+                             const tp_step *step);
+
+/// Gives birth to a scratch particle in each emitter that no effect has yet done that for, to try
+/// the callbacks that a step happened not to reach. Returns false if any emitter has failed, now or
+/// before, and is not excused.
+bool tp_effect_rehearse(tp_effect *effect, tp_pool *pool, const tp_step *step);
 
 /// Where the effect is `remaining` seconds before the end of the step, unless `emit` says
 /// otherwise.

@@ -1,8 +1,6 @@
 // An emitter's step: its settings for the moment, and the slices that a long step is cut into.
 #include "particles/effect.h"
 
-#include "base/cpu.h"
-
 #include <string.h>
 
 // A step up to this long is one slice.
@@ -14,12 +12,6 @@ enum
 {
     COARSE_SLICES = 64,
 };
-
-size_t tp_emitter_memory(const tp_emitter_def *def)
-{
-    size_t blocks = tp_blocks_for(def->info.max);
-    return blocks * def->block_size + tp_round_up(blocks * sizeof(uint64_t), TP_CACHE_LINE);
-}
 
 // A built-in module takes a point in the effect's frame, where its shapes are. A custom one takes
 // it in the emitter's space, where its particles are.
@@ -80,27 +72,12 @@ void tp_emitter_prepare(tp_emitter *emitter, const tp_step *step, bool all)
     emitter->enabled = def->lods[emitter->lod].modules & ~emitter->failed;
     if (!all && !def->varies)
         return;
+    if (def->store->resolve)
+        def->store->resolve(emitter);
     for (uint32_t m = 0; m < def->info.module_count; m++)
         for (uint32_t i = 0; i < def->modules[m].info.param_count; i++)
             if (all || def->modules[m].inputs[i].varies)
                 resolve_input(emitter, &def->modules[m], i);
-}
-
-// The longest that a new particle can live, as far as is known. A custom module may set any
-// lifetime, so there it also goes by those that have been seen.
-static double longest_life(const tp_emitter *emitter)
-{
-    const tp_emitter_def *def = emitter->def;
-    double least = 0, greatest = 0;
-    for (uint64_t left = emitter->enabled; left; left &= left - 1)
-    {
-        const tp_module *module = &def->modules[tp_lowest_bit(left)];
-        if (module->kind == TP_LIFETIME)
-            tp_value_limits(&module->inputs[0].value, emitter->effect->params, 1, &least,
-                            &greatest);
-    }
-    greatest = fmax(greatest, emitter->longest_life);
-    return greatest > 0 ? greatest : HUGE_VAL;
 }
 
 typedef struct nursery
@@ -114,16 +91,16 @@ static void give_birth(void *context, const tp_births *due)
 {
     const nursery *self = context;
     tp_emitter *emitter = self->emitter;
-    if (emitter->failed)
+    if (emitter->failed || emitter->effect->orphaned)
         return;
     tp_births births = *due;
     double skipped = tp_births_older_than(due, self->horizon - self->slice->remaining);
     births.count -= skipped;
     births.first += skipped;
-    emitter->spawned += (uint64_t)skipped;
+    emitter->tally.spawned += (uint64_t)skipped;
     emitter->next_id += (uint32_t)(uint64_t)skipped;
     if (births.count > 0)
-        tp_emitter_give_birth(emitter, self->slice, &births, NULL);
+        emitter->def->store->give_birth(emitter, self->slice, &births, NULL);
 }
 
 // The old move first, so that the room which their deaths make is there for the births.
@@ -131,12 +108,13 @@ static void run_slice(tp_emitter *emitter, const tp_slice *slice, double horizon
 {
     const tp_emitter_def *def = emitter->def;
     emitter->timeline.time += slice->dt;
+    emitter->since_emit += slice->dt;
     emitter->slices++;
     if (emitter->count == 0 && emitter->timeline.over)
         return;
     tp_emitter_prepare(emitter, slice->step, false);
     if (emitter->count > 0)
-        tp_emitter_update(emitter, slice);
+        def->store->update(emitter, slice);
     if (emitter->timeline.over || def->passive)
         return;
 
@@ -151,7 +129,8 @@ static void run_slice(tp_emitter *emitter, const tp_slice *slice, double horizon
         .context = &(nursery){emitter, slice, horizon},
     };
     tp_timeline_advance(&emitter->timeline, &schedule, slice->dt);
-    tp_emitter_admit(emitter, slice->step, first);
+    if (emitter->count > first)
+        def->store->admit(emitter, slice->step, first);
 }
 
 static void advance_far(tp_emitter *emitter, const tp_step *step, double left)
@@ -160,7 +139,7 @@ static void advance_far(tp_emitter *emitter, const tp_step *step, double left)
     tp_emitter_prepare(emitter, step, false);
     while (left > 0)
     {
-        double horizon = longest_life(emitter), remaining = 0;
+        double horizon = emitter->def->store->longest_life(emitter), remaining = 0;
         if (left > horizon)
             remaining = horizon;
         else if (coarse > 0 && left > FINE_SECONDS + coarse * FINE_SLICE)

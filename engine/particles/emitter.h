@@ -14,18 +14,22 @@ typedef struct tp_uniform
     float low[4], span[4];
 } tp_uniform;
 
+typedef struct tp_tally
+{
+    uint64_t spawned, dropped;
+} tp_tally;
+
 typedef struct tp_emitter
 {
     tp_emitter_def *def;
     struct tp_effect *effect;
-    char *blocks;   // live particles are dense from the first lane of the first
-    uint64_t *dead; // a bit for each lane of each block, between a survey and the burial
+    char *memory; // the store's
     tp_uniform *uniforms;
     uint64_t enabled; // a bit for each module, by level of detail and failure
-    uint32_t count;
-    uint32_t slices; // counts them, to key the random numbers of updates
-    tp_box extent;   // of the positions, relative to the origin
-    float largest;   // the widest stored size: current if it keeps those, else base
+    uint32_t count;   // of places in use
+    uint32_t slices;  // counts them, to key the random numbers of updates
+    tp_box extent;    // of the positions, relative to the origin
+    float largest;    // the widest stored size: current if it keeps those, else base
     uint32_t lod;
     tp_timeline timeline;
     bool strayed; // a particle was removed because its position was not finite
@@ -36,7 +40,10 @@ typedef struct tp_emitter
     uint32_t anchored_at;   // `slices` when the anchor last moved
     float longest_life;     // among births so far, if a custom module may set it
     double *custom_params;
-    uint64_t spawned, dropped;
+    tp_tally tally;
+    uint64_t serial;   // unique in the world, and kept for as long as its particles are
+    double since_emit; // seconds since the host last made it emit
+    bool excused;      // it had failed before a reload too, so failing does not undo that
 } tp_emitter;
 
 /// What a step needs from the world.
@@ -45,7 +52,8 @@ typedef struct tp_step
     const struct tp_kernels *kernels;
     const tp_jobs *jobs;           // null on a worker thread
     const tephra_position *camera; // may be null
-    tp_events *events;
+    tp_events *events;             // null where nobody must hear of them
+    bool between_steps;
 } tp_step;
 
 /// A part of a step.
@@ -55,24 +63,6 @@ typedef struct tp_slice
     double dt;
     double remaining; // of the step, after this slice
 } tp_slice;
-
-static inline uint32_t tp_blocks_for(uint32_t particles)
-{
-    return (particles + TEPHRA_LANES - 1) / TEPHRA_LANES;
-}
-
-/// The columns from particle `index` to the end of its block, with that particle as lane 0.
-static inline tephra_block *tp_lanes(const tp_emitter *emitter, uint32_t index)
-{
-    return (tephra_block *)(emitter->blocks +
-                            (size_t)(index / TEPHRA_LANES) * emitter->def->block_size +
-                            index % TEPHRA_LANES * sizeof(float));
-}
-
-static inline float *tp_column(const tephra_block *lanes, uint32_t column)
-{
-    return (float *)lanes + (size_t)column * TEPHRA_LANES;
-}
 
 static inline bool tp_is_local(const tp_emitter *emitter)
 {
@@ -84,28 +74,62 @@ static inline uint32_t tp_module_key(const tp_emitter *emitter, const tp_module 
     return tp_random_key(emitter->key, module->label_hash);
 }
 
-/// The size of the one allocation that holds `blocks` and `dead`.
-size_t tp_emitter_memory(const tp_emitter_def *def);
-
 /// Chooses the level of detail, and works out the settings that vary (or `all`) at the clock's
 /// time.
 void tp_emitter_prepare(tp_emitter *emitter, const tp_step *step, bool all);
 
 void tp_emitter_advance(tp_emitter *emitter, const tp_step *step, double dt);
 
-/// Ages, updates and moves the live particles, and removes those that die.
-void tp_emitter_update(tp_emitter *emitter, const tp_slice *slice);
+/// How an emitter keeps its particles: in payload blocks, or in a ring. All that decides when and
+/// where they are born is the same for both.
+typedef struct tp_store
+{
+    /// Takes over the emitter's new memory. May be null.
+    void (*init)(tp_emitter *emitter);
+    /// Works out settings of its own. May be null.
+    void (*resolve)(tp_emitter *emitter);
+    /// Carries the particles, of which there are some, to the end of the slice.
+    void (*update)(tp_emitter *emitter, const tp_slice *slice);
+    /// Appends the births that fit. `emit` is null unless the host asked for them.
+    void (*give_birth)(tp_emitter *emitter, const tp_slice *slice, const tp_births *births,
+                       const tephra_emit_desc *emit);
+    /// Takes the particles from `first` on into the bounds, and removes those that died at birth.
+    void (*admit)(tp_emitter *emitter, const tp_step *step, uint32_t first);
+    /// Fills an empty emitter from one of an earlier definition. `scratch` has room for a block.
+    void (*adopt)(tp_emitter *emitter, const tp_emitter *old, const tp_step *step,
+                  tephra_block *scratch);
 
-/// Appends the births that fit. `emit` is null unless the host asked for them.
-void tp_emitter_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_births *births,
-                           const tephra_emit_desc *emit);
+    /// The longest that a new particle can live, as far as is known.
+    double (*longest_life)(const tp_emitter *emitter);
+    /// How far, in the world, a sprite can reach from its particle's position.
+    float (*margin)(const tp_emitter *emitter);
+    /// At most `count`.
+    uint32_t (*live)(const tp_emitter *emitter);
+    /// Returns false if `index` is not below the live count.
+    bool (*read)(const tp_emitter *emitter, const struct tp_kernels *kernels, uint32_t index,
+                 tephra_particle *particle);
+    uint64_t (*hash)(const tp_emitter *emitter, const struct tp_kernels *kernels, uint64_t hash);
+} tp_store;
 
-/// Takes the particles from `first` on into the bounds, and removes those that died at birth.
-void tp_emitter_admit(tp_emitter *emitter, const tp_step *step, uint32_t first);
+/// How far from its centre a sprite of this width can reach, at any rotation.
+static inline float tp_sprite_reach(float size)
+{
+    return TP_MIN(size, 1e18F) * 0.70711F;
+}
 
-/// Fills the places of the dead from the end. `deaths` counts them in each of `tasks` equal shares
-/// of the blocks from `first_block` on.
-void tp_emitter_bury(tp_emitter *emitter, const tp_jobs *jobs, uint32_t first_block,
-                     const uint32_t *deaths, uint32_t tasks);
+/// How many of the births fit. The rest are counted as dropped.
+static inline uint32_t tp_emitter_fit(tp_emitter *emitter, const tp_births *births)
+{
+    uint32_t count = (uint32_t)TP_MIN(births->count, emitter->def->info.max - emitter->count);
+    emitter->tally.dropped += (uint64_t)births->count - count;
+    return count;
+}
+
+static inline void tp_emitter_count_births(tp_emitter *emitter, uint32_t count)
+{
+    emitter->count += count;
+    emitter->next_id += count;
+    emitter->tally.spawned += count;
+}
 
 #endif

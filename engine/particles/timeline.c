@@ -84,14 +84,20 @@ static void fire_burst(tp_timeline *timeline, const tp_schedule *schedule, doubl
 }
 
 // A burst at the very end of a slice belongs to the next, so three seconds of a one-second loop
-// hold three. Returns the time of the next burst that this slice must stop for.
+// hold three.
+static bool is_due(const tp_timeline *timeline, double time, double left)
+{
+    bool opens_effect = time == 0 && timeline->cycle == 0;
+    return opens_effect || time + TIME_SLACK < timeline->cycle_time + left;
+}
+
+// Returns the time of the next burst that this slice must stop for.
 static double fire_due_bursts(tp_timeline *timeline, const tp_schedule *schedule, double left)
 {
     while (timeline->next_burst < schedule->def->burst_count)
     {
         double time = schedule->def->bursts[timeline->next_burst].time;
-        bool opens_effect = time == 0 && timeline->cycle == 0;
-        if (!opens_effect && time + TIME_SLACK >= timeline->cycle_time + left)
+        if (!is_due(timeline, time, left))
             break;
         if (time > timeline->cycle_time)
             return time;
@@ -183,6 +189,27 @@ void tp_timeline_advance(tp_timeline *timeline, const tp_schedule *schedule, dou
         else if (def->bursts_only)
             timeline->over = timeline->next_burst == def->burst_count;
     }
+}
+
+tp_timeline tp_timeline_carry_over(const tp_timeline *old, const tp_emitter_def *from,
+                                   const tp_emitter_def *to)
+{
+    tp_timeline timeline = {old->time, old->cycle_time, old->carry, .cycle = old->cycle};
+    if (!from->loop || !to->loop || from->duration != to->duration)
+    {
+        double cycles = to->loop ? floor((old->time + TIME_SLACK) / to->duration) : 0;
+        timeline.cycle_time =
+            to->loop ? fmin(old->time - cycles * to->duration, to->duration) : old->time;
+        timeline.cycle = (uint32_t)fmod(cycles, 0x1p32);
+    }
+    if (old->time == 0)
+        return timeline;
+    while (timeline.next_burst < to->burst_count &&
+           is_due(&timeline, to->bursts[timeline.next_burst].time, 0))
+        timeline.next_burst++;
+    timeline.over = to->bursts_only ? timeline.next_burst == to->burst_count
+                                    : !to->loop && old->time + TIME_SLACK >= to->duration;
+    return timeline;
 }
 
 double tp_births_older_than(const tp_births *births, double age)

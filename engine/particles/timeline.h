@@ -38,6 +38,10 @@ typedef struct tp_schedule
 /// Hands the next `dt` seconds' births to `give_birth`, in order. It leaves `time` to the caller.
 void tp_timeline_advance(tp_timeline *timeline, const tp_schedule *schedule, double dt);
 
+/// The timeline of an emitter whose definition has changed, at the same time: no burst fires twice.
+tp_timeline tp_timeline_carry_over(const tp_timeline *old, const tp_emitter_def *from,
+                                   const tp_emitter_def *to);
+
 /// How far through its duration an emitter is at `time`, from 0 to 1.
 double tp_timeline_phase(const tp_emitter_def *def, double time);
 

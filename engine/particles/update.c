@@ -64,7 +64,7 @@ static void sweep_finish(const sweep *self, const tp_jobs *jobs)
         any |= deaths[task] = survey->deaths;
     }
     if (any)
-        tp_emitter_bury(emitter, jobs, self->first_block, deaths, self->tasks);
+        tp_blocks_bury(emitter, jobs, self->first_block, deaths, self->tasks);
     if (emitter->count == 0)
         emitter->largest = 0;
 }
@@ -110,7 +110,7 @@ static void update_in_stages(sweep *self, const tp_slice *slice, uint64_t custom
         sweep_run(self, slice->step->jobs, tail);
 }
 
-void tp_emitter_update(tp_emitter *emitter, const tp_slice *slice)
+void tp_blocks_update(tp_emitter *emitter, const tp_slice *slice)
 {
     const tp_emitter_def *def = emitter->def;
     sweep self;
@@ -128,10 +128,9 @@ void tp_emitter_update(tp_emitter *emitter, const tp_slice *slice)
     sweep_finish(&self, slice->step->jobs);
 }
 
-void tp_emitter_admit(tp_emitter *emitter, const tp_step *step, uint32_t first)
+void tp_blocks_admit(tp_emitter *emitter, const tp_step *step, uint32_t first)
 {
-    if (emitter->count == first)
-        return;
+
     sweep self;
     sweep_init(&self, emitter, step, 0, first / TEPHRA_LANES);
     sweep_run(&self, step->jobs, (tp_stage){0, TP_SURVEY | TP_NEWBORN});

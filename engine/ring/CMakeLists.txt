@@ -1,1 +1,1 @@
-tephra_add_part(tephra_ring SOURCES compile.c)
+tephra_add_part(tephra_ring SOURCES births.c compile.c emitter.c reading.c)

@@ -2,11 +2,13 @@
 #include "world/world.h"
 
 #include "base/cpu.h"
-#include "particles/inspect.h"
+#include "particles/kernels/kernels.h"
+#include "ring/emitter.h"
 
 enum
 {
     TASK_SPRITES = 8192, // that are worth handing to another thread
+    RING_SLOT_BITS = 24, // a ring's id is its emitter's serial above its effect's slot
 };
 
 /// The arrays in a tp_drawing's `staging`, each with room for `staging_capacity`.
@@ -73,10 +75,24 @@ static void add_effect(tp_drawing *drawing, const tp_effect *effect)
             .material = &emitter->def->material,
             .count = emitter->count,
             .box = tp_box_transform(&emitter->extent, &placement.basis, placement.offset),
-            .margin = tp_emitter_margin(emitter),
+            .margin = emitter->def->store->margin(emitter),
         };
+        if (emitter->def->info.ring)
+            drawable.ring =
+                tp_ring_show(emitter, emitter->serial << RING_SLOT_BITS | effect->handle.index,
+                             drawing->eye.position);
         tp_batches_add(&drawing->batches, &drawing->eye, drawable, siblings);
     }
+}
+
+bool tp_world_has_ring(const tephra_world *world, uint64_t id)
+{
+    uint32_t slot = id & ((1U << RING_SLOT_BITS) - 1);
+    const tp_effect *effect = slot < world->effects.count ? tp_world_effect_at(world, slot) : NULL;
+    for (uint32_t i = 0; effect && i < effect->definition->info.emitter_count; i++)
+        if (effect->emitters[i].serial == id >> RING_SLOT_BITS)
+            return true;
+    return false;
 }
 
 static bool collect(tephra_world *world)
@@ -183,13 +199,14 @@ static void write_share(void *context, uint32_t task)
     uint32_t from = tp_share(batches->sprite_count, self->tasks, task);
     uint32_t to = tp_share(batches->sprite_count, self->tasks, task + 1);
     uint32_t mode = tp_float_mode_enter();
-    for (uint32_t i = 0, before = 0; before < to; before += batches->drawables[i++].count)
+    for (uint32_t i = 0, before = 0; before < to; i++)
     {
-        uint32_t count = batches->drawables[i].count;
+        uint32_t count = batches->drawables[i].ring ? 0 : batches->drawables[i].count;
         uint32_t first = from > before ? tp_blocks_for(from - before) * TEPHRA_LANES : 0;
         uint32_t end = TP_MIN(tp_blocks_for(to - before) * TEPHRA_LANES, count);
         if (first < end)
             write_particles(self, i, first, end);
+        before += count;
     }
     tp_float_mode_leave(mode);
 }
@@ -228,7 +245,7 @@ static void sort_share(void *context, uint32_t task)
     const filler *self = context;
     const tp_batches *batches = &self->drawing->batches;
     for (uint32_t i = task; i < batches->item_count; i += self->tasks)
-        if (tp_needs_sorting(batches->items[i].material->blend))
+        if (!batches->items[i].ring && tp_needs_sorting(batches->items[i].material->blend))
             sort_item(self, &batches->batches[i], batches->items[i].count);
 }
 

@@ -1,7 +1,6 @@
 // The calls that take an effect's handle. They check what the host gives, so the systems need not.
+// Each change is made to the effect's former self too, in case a reload is undone.
 #include "world/world.h"
-
-#include "particles/inspect.h"
 
 enum
 {
@@ -88,7 +87,8 @@ static void start(tephra_world *world, tp_effect *effect)
             return;
     }
     tp_simulation simulation = tp_world_begin_simulation(world);
-    tp_effect_start(effect, &simulation.step);
+    for (; effect; effect = effect->former, simulation.step.events = NULL)
+        tp_effect_start(effect, &simulation.step);
     tp_world_end_simulation(world, &simulation);
 }
 
@@ -121,17 +121,23 @@ tephra_effect tephra_world_play(tephra_world *world, const char *name,
     return handle;
 }
 
+void tp_world_discard(tephra_world *world, tp_effect *effect)
+{
+    while (effect)
+    {
+        tp_effect *former = effect->former;
+        tp_definition *definition = effect->definition;
+        tp_effect_destroy(effect, &world->pool);
+        tp_world_release_definition(world, definition);
+        effect = former;
+    }
+}
+
 void tp_world_free_effect(tephra_world *world, tp_effect *effect)
 {
-    tp_definition *definition = effect->definition;
-    for (uint32_t i = 0; i < definition->info.emitter_count; i++)
-    {
-        world->spawned += effect->emitters[i].spawned;
-        world->dropped += effect->emitters[i].dropped;
-    }
+    tp_effect_add_tally(effect, &world->tally);
     tp_handles_remove(&world->effects, effect->handle.index);
-    tp_effect_destroy(effect, &world->pool);
-    tp_world_release_definition(world, definition);
+    tp_world_discard(world, effect);
 }
 
 static tephra_result send(tephra_world *world, tephra_effect handle,
@@ -147,7 +153,8 @@ static tephra_result send(tephra_world *world, tephra_effect handle,
         return TEPHRA_ERROR_INVALID;
     if (!rotation)
         pose.rotation = effect->pose.rotation;
-    tp_effect_move(effect, pose, teleport);
+    for (; effect; effect = effect->former)
+        tp_effect_move(effect, pose, teleport);
     return TEPHRA_OK;
 }
 
@@ -182,7 +189,10 @@ tephra_result tephra_effect_set(tephra_world *world, tephra_effect handle,
     tp_effect *effect = find_to_change(world, handle, "set");
     if (!effect)
         return world->context.last_result;
-    return tp_effect_set(effect, param ? param : &(tephra_argument){0});
+    param = param ? param : &(tephra_argument){0};
+    if (effect->former)
+        tp_effect_set(effect->former, param);
+    return tp_effect_set(effect, param);
 }
 
 tephra_result tephra_effect_get(tephra_world *world, tephra_effect handle, const char *param,
@@ -213,6 +223,10 @@ tephra_result tephra_effect_emit(tephra_world *world, tephra_effect handle, cons
 
     tp_simulation simulation = tp_world_begin_simulation(world);
     tp_effect_emit(effect, &simulation.step, (uint32_t)index, &desc);
+    index = effect->former ? tp_definition_emitter(effect->former->definition, emitter) : -1;
+    simulation.step.events = NULL;
+    if (index >= 0)
+        tp_effect_emit(effect->former, &simulation.step, (uint32_t)index, &desc);
     tp_world_end_simulation(world, &simulation);
     return TEPHRA_OK;
 }
@@ -222,7 +236,8 @@ tephra_result tephra_effect_stop(tephra_world *world, tephra_effect handle)
     tp_effect *effect = find_to_change(world, handle, "stop");
     if (!effect)
         return world->context.last_result;
-    tp_effect_stop(effect);
+    for (; effect; effect = effect->former)
+        tp_effect_stop(effect);
     return TEPHRA_OK;
 }
 
@@ -241,7 +256,8 @@ tephra_result tephra_effect_restart(tephra_world *world, tephra_effect handle)
         check_start(world, "restart") == TEPHRA_OK ? find(world, handle, "restart") : NULL;
     if (!effect)
         return world->context.last_result;
-    tp_effect_rewind(effect);
+    for (tp_effect *each = effect; each; each = each->former)
+        tp_effect_rewind(each);
     start(world, effect);
     return TEPHRA_OK;
 }
@@ -256,9 +272,9 @@ uint32_t tephra_effect_count(const tephra_world *world, tephra_effect handle, co
 {
     const tp_effect *effect = tp_world_effect(world, handle);
     if (!effect || !emitter)
-        return effect ? tp_effect_count(effect) : 0;
+        return effect ? tp_effect_live(effect) : 0;
     int32_t index = tp_definition_emitter(effect->definition, emitter);
-    return index < 0 ? 0 : effect->emitters[index].count;
+    return index < 0 ? 0 : effect->emitters[index].def->store->live(&effect->emitters[index]);
 }
 
 bool tephra_effect_bounds(const tephra_world *world, tephra_effect handle, tephra_bounds *bounds)
@@ -276,10 +292,12 @@ const tephra_particle *tephra_effect_particle(tephra_world *world, tephra_effect
 {
     const tp_effect *effect = find(world, handle, "particle");
     int32_t which = effect ? tp_definition_emitter(effect->definition, emitter) : -1;
-    if (which < 0 || index >= effect->emitters[which].count)
+    if (which < 0)
         return NULL;
-    world->particle = tp_emitter_particle(&effect->emitters[which], world->kernels, index);
-    return &world->particle;
+    const tp_emitter *source = &effect->emitters[which];
+    return source->def->store->read(source, world->kernels, index, &world->particle)
+               ? &world->particle
+               : NULL;
 }
 
 const tephra_effect_info *tephra_effect_definition(const tephra_world *world, tephra_effect handle)

@@ -18,6 +18,9 @@ typedef struct tp_extension
     void *state;
     void (*before_step)(void *state, double dt); ///< Not called for a step of 0.
     void (*after_step)(void *state);             ///< After the step's hooks.
+    /// The verdict on a tp_world_migrate() that was on trial, between `before_step` and the step's
+    /// hooks. If it failed, install the last good definitions again, and the world does the rest.
+    void (*verdict)(void *state, bool passed);
     uint64_t (*bytes)(void *state);
     /// After every effect and definition has been released, and before the textures are.
     void (*destroy)(void *state);
@@ -39,9 +42,25 @@ tp_definition *tp_world_compile(tephra_world *world, const tephra_effect_desc *d
 const tephra_effect_info *tp_definition_info(const tp_definition *definition);
 /// Cannot fail. The world takes a reference of its own.
 void tp_world_install(tephra_world *world, tp_definition *definition);
-/// Effects that are playing run on. Does nothing if the definition is not installed.
+/// Does nothing if the definition is not installed.
 void tp_world_uninstall(tephra_world *world, tp_definition *definition);
 void tp_world_release_definition(tephra_world *world, tp_definition *definition);
+
+/// Moves each playing effect, with its particles, to the definition that now has its name. One
+/// whose name has gone runs out. If memory runs out nothing has changed, so install the old ones
+/// again.
+///
+/// With `on_trial`, the effects as they were are kept until the next step, which ends the trial
+/// with the extension's `verdict`. If a new definition's callback fails by then, that is reported
+/// and the step is taken by the old ones instead. Further migrations on trial join the one that is
+/// open.
+tephra_result tp_world_migrate(tephra_world *world, bool on_trial);
+
+/// Ends an open trial without a verdict, and lets the new definitions stand.
+void tp_world_accept_migration(tephra_world *world);
+
+/// Whether the ring emitter with this tephra_ring id still exists, so a renderer can drop its copy.
+bool tp_world_has_ring(const tephra_world *world, uint64_t id);
 
 // tephra_world_draw_list() in two phases, so that sprites go straight into mapped GPU memory.
 

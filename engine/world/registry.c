@@ -1,6 +1,8 @@
 // The definitions that can be played, by name.
 #include "world/world.h"
 
+#include "ring/emitter.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -13,9 +15,14 @@ static tp_definition **find(tp_registry *registry, const char *name)
     return link;
 }
 
+tp_definition *tp_world_installed(tephra_world *world, const char *name)
+{
+    return *find(&world->registry, name);
+}
+
 tp_definition *tp_world_compile(tephra_world *world, const tephra_effect_desc *desc)
 {
-    return tp_definition_compile(&world->textures, desc);
+    return tp_definition_compile(&world->textures, desc, tp_ring_compile);
 }
 
 const tephra_effect_info *tp_definition_info(const tp_definition *definition)
@@ -59,12 +66,26 @@ void tp_world_install(tephra_world *world, tp_definition *definition)
 
 tephra_result tephra_world_define(tephra_world *world, const tephra_effect_desc *desc)
 {
-    tp_definition *definition = tp_world_compile(world, desc);
+    tp_definition *definition =
+        tp_world_check_idle(world, "define") == TEPHRA_OK ? tp_world_compile(world, desc) : NULL;
     if (!definition)
         return world->context.last_result;
+    tp_definition *replaced = tp_world_installed(world, definition->info.name);
+    if (replaced)
+        replaced->references++;
+    definition->standing = TP_PROVEN;
     tp_world_install(world, definition);
+    tephra_result result = tp_world_migrate(world, world->on_trial);
+    if (result != TEPHRA_OK)
+    {
+        definition->on_release = NULL;
+        tp_world_uninstall(world, definition);
+        if (replaced)
+            tp_world_install(world, replaced);
+    }
+    tp_world_release_definition(world, replaced);
     tp_world_release_definition(world, definition);
-    return TEPHRA_OK;
+    return result;
 }
 
 void tp_world_offer_default_pack(tephra_world *world, const char *pack)

@@ -14,7 +14,7 @@ tp_simulation tp_world_begin_simulation(tephra_world *world)
 {
     world->simulating = true;
     const tephra_position *camera = world->has_camera ? &world->camera.position : NULL;
-    return (tp_simulation){{world->kernels, &world->jobs, camera, &world->raised},
+    return (tp_simulation){{world->kernels, &world->jobs, camera, &world->raised, !world->stepping},
                            tp_float_mode_enter()};
 }
 
@@ -49,7 +49,8 @@ static void step_small_effects(void *context, uint32_t task)
     for (uint32_t i = tp_share(slots, self->tasks, task); i < end; i++)
     {
         tp_effect *effect = tp_world_effect_at(self->world, i);
-        if (!effect || effect->definition->custom || tp_effect_count(effect) >= LARGE_EFFECT)
+        if (!effect || effect->stepped || effect->definition->custom ||
+            tp_effect_count(effect) >= LARGE_EFFECT)
             continue;
         look_ahead(self->world, i, end);
         tp_effect_step(effect, &self->step, self->dt);
@@ -164,6 +165,8 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
     if (extension->before_step)
         extension->before_step(extension->state, dt);
     world->time += dt;
+    if (world->on_trial)
+        tp_world_hold_trial(world, dt);
     run_hooks(world, step_effects(world, dt));
     if (extension->after_step)
         extension->after_step(extension->state);

@@ -3,7 +3,7 @@
 
 #include "base/cpu.h"
 #include "base/platform.h"
-#include "particles/inspect.h"
+#include "particles/kernels/kernels.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -173,8 +173,8 @@ tephra_result tephra_world_shift_origin(tephra_world *world, tephra_position ori
     if (!tp_position_is_usable(origin))
         return tp_fail(&world->context, TEPHRA_ERROR_INVALID, "an origin must be finite");
     for (uint32_t i = 0; i < world->effects.count; i++)
-        if (tp_world_effect_at(world, i))
-            tp_effect_shift_origin(tp_world_effect_at(world, i), origin);
+        for (tp_effect *effect = tp_world_effect_at(world, i); effect; effect = effect->former)
+            tp_effect_shift_origin(effect, origin);
     tp_events_shift_origin(&world->raised, origin);
     tp_events_shift_origin(&world->unread, origin);
     world->camera.position = tp_position_minus(world->camera.position, origin);
@@ -199,11 +199,8 @@ uint64_t tephra_world_hash(const tephra_world *world)
     uint32_t mode = tp_float_mode_enter();
     uint64_t hash = 0;
     for (uint32_t i = 0; i < world->effects.count; i++)
-    {
-        const tp_effect *effect = tp_world_effect_at(world, i);
-        for (uint32_t e = 0; effect && e < effect->definition->info.emitter_count; e++)
-            hash = tp_emitter_hash(&effect->emitters[e], world->kernels, hash);
-    }
+        if (tp_world_effect_at(world, i))
+            hash = tp_effect_hash(tp_world_effect_at(world, i), world->kernels, hash);
     tp_float_mode_leave(mode);
     return hash;
 }
@@ -219,8 +216,6 @@ const tephra_stats *tephra_world_stats(tephra_world *world)
     tephra_stats *stats = &world->stats;
     *stats = (tephra_stats){
         .time = world->time,
-        .spawned = world->spawned,
-        .dropped = world->dropped,
         .events_dropped = world->raised.dropped + world->unread.dropped,
         .bytes = world->context.bytes,
         .allocations = world->context.allocations,
@@ -228,17 +223,18 @@ const tephra_stats *tephra_world_stats(tephra_world *world)
         .threads = world->jobs.threads,
         .cpu_path = world->kernels->name,
     };
+    tp_tally tally = world->tally;
     for (uint32_t i = 0; i < world->effects.count; i++)
     {
         const tp_effect *effect = tp_world_effect_at(world, i);
-        stats->effects += effect != NULL;
-        for (uint32_t e = 0; effect && e < effect->definition->info.emitter_count; e++)
-        {
-            stats->particles += effect->emitters[e].count;
-            stats->spawned += effect->emitters[e].spawned;
-            stats->dropped += effect->emitters[e].dropped;
-        }
+        if (!effect)
+            continue;
+        stats->effects++;
+        stats->particles += tp_effect_live(effect);
+        tp_effect_add_tally(effect, &tally);
     }
+    stats->spawned = tally.spawned;
+    stats->dropped = tally.dropped;
     return stats;
 }
 

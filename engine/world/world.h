@@ -47,12 +47,13 @@ struct tephra_world
 
     uint64_t seed, plays;
     double time;
-    uint64_t load;             // particles and a charge for each effect, as of the latest step
-    uint64_t spawned, dropped; // by effects that have gone
+    uint64_t load;  // particles and a charge for each effect, as of the latest step
+    tp_tally tally; // of effects that have gone
     tephra_camera camera;
     bool has_camera;
     bool simulating; // a module's callback may be running
     bool stepping;
+    bool on_trial;   // the next step decides whether a migration stands
     uint32_t starts; // on_start hooks that are running
 
     // What the functions that return a pointer point to.
@@ -75,9 +76,19 @@ static inline tp_effect *tp_world_effect(const tephra_world *world, tephra_effec
     return tp_handles_get(&world->effects, handle.index, handle.generation);
 }
 
+/// By its full name.
+tp_definition *tp_world_installed(tephra_world *world, const char *name);
+/// By a name as the host gives it. A failure records the nearest name.
 tp_definition *tp_world_resolve(tephra_world *world, const char *name);
 
 void tp_world_free_effect(tephra_world *world, tp_effect *effect);
+
+/// Frees an effect that has no handle, and its former self.
+void tp_world_discard(tephra_world *world, tp_effect *effect);
+
+/// Steps the effects whose definitions are on trial, and marks them as `stepped`. If one fails, it
+/// puts all back as they were before the migration instead.
+void tp_world_hold_trial(tephra_world *world, double dt);
 
 /// Particle code runs between these two, which also set the floating-point mode.
 typedef struct tp_simulation

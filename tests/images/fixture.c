@@ -3,6 +3,7 @@
 #include "headless.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -171,7 +172,7 @@ tephra_texture solid_texture(fixture *f, uint8_t r, uint8_t g, uint8_t b, uint8_
     return tephra_texture_create(f->world, 1, 1, (uint8_t[]){r, g, b, a});
 }
 
-static void define_sprite(fixture *f, const sprite *look, uint32_t max)
+static void define_sprite(fixture *f, const char *name, const sprite *look, uint32_t max)
 {
     const tephra_color *color = &look->color;
     const char *const names[] = {"size", "rotation", "color"};
@@ -191,7 +192,7 @@ static void define_sprite(fixture *f, const sprite *look, uint32_t max)
     emitter.blend = look->blend;
     emitter.texture = look->texture;
     tephra_effect_desc effect = tephra_effect_desc_default();
-    effect.name = "test:sprite";
+    effect.name = name;
     effect.emitters = &emitter;
     effect.emitter_count = 1;
     if (tephra_world_define(f->world, &effect) != TEPHRA_OK)
@@ -203,12 +204,14 @@ tephra_effect add_sprites(fixture *f, sprite look, uint32_t count)
     tephra_texture white = {0};
     if (look.texture.generation == 0 && !look.soft_dot)
         look.texture = white = solid_texture(f, 255, 255, 255, 255);
-    define_sprite(f, &look, count);
+    char name[32]; // its own, or the definition would replace that of the earlier sprites
+    snprintf(name, sizeof name, "test:sprite_%u", (unsigned)tephra_world_stats(f->world)->effects);
+    define_sprite(f, name, &look, count);
     tephra_texture_release(f->world, white);
 
     tephra_play_desc play = tephra_play_desc_default();
     play.position = look.position;
-    tephra_effect effect = tephra_world_play(f->world, "test:sprite", &play);
+    tephra_effect effect = tephra_world_play(f->world, name, &play);
     tephra_emit_desc emit = tephra_emit_desc_default();
     emit.count = count;
     assert_int_equal(tephra_effect_emit(f->world, effect, NULL, &emit), TEPHRA_OK);

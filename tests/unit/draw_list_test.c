@@ -28,7 +28,8 @@ static tephra_effect place_dot(tephra_world *world, tephra_blend blend, tephra_t
                                tephra_position at)
 {
     recipe r;
-    recipe_init(&r, "dot");
+    recipe_init(&r, NULL);
+    recipe_rename(&r, world);
     r.emitter.max = 1;
     r.emitter.blend = blend;
     r.emitter.texture = texture;

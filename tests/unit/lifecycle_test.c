@@ -64,7 +64,7 @@ static void count_release(void *user)
     ((witness *)user)->releases++;
 }
 
-static void test_a_hook_may_restart_its_effect_and_a_definition_outlives_its_name(void **state)
+static void test_a_hook_may_restart_its_effect_and_a_replaced_definition_is_released(void **state)
 {
     witness seen = {*state, .starts = 0};
     recipe r;
@@ -73,16 +73,17 @@ static void test_a_hook_may_restart_its_effect_and_a_definition_outlives_its_nam
     r.effect.on_event = restart_twice;
     r.effect.on_release = count_release;
     tephra_effect effect = recipe_play(&r, *state, NULL);
-    one_shot(&r, NULL);
-    assert_ok(tephra_world_define(*state, &r.effect));
-    assert_int_equal(seen.releases, 0);
 
     run_for(*state, 1, FRAME);
     assert_false(tephra_effect_alive(*state, effect));
     assert_int_equal(seen.starts, 3);
     assert_int_equal(seen.finishes, 3);
-    assert_int_equal(seen.releases, 1);
     assert_int_equal(tephra_world_stats(*state)->spawned, 30);
+
+    assert_int_equal(seen.releases, 0);
+    one_shot(&r, NULL);
+    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_int_equal(seen.releases, 1);
 }
 
 static void play_another(void *user, tephra_effect effect)
@@ -181,7 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(test_a_stale_handle_is_harmless_after_its_slot_is_reused),
-        WORLD_TEST(test_a_hook_may_restart_its_effect_and_a_definition_outlives_its_name),
+        WORLD_TEST(test_a_hook_may_restart_its_effect_and_a_replaced_definition_is_released),
         WORLD_TEST(test_start_hooks_cannot_recurse_without_end),
         WORLD_TEST(test_a_flood_of_unread_events_costs_no_hook_and_no_finish),
         WORLD_TEST(test_a_failing_module_is_reported_once_and_its_particles_go_on),

@@ -23,8 +23,11 @@ static const char *tag(void *user, const tephra_batch *batch)
     {
         tephra_block *lanes = batch_lanes(batch, i);
         float *own = column_of(lanes, batch->payload_column);
-        self->dirty += *own != 0 || *column_of(own, 2) != 0 || *lanes->frozen || *lanes->life != 0;
+        self->dirty += *own != 0 || *column_of(own, 2) != 0 || *lanes->frozen ||
+                       *lanes->life != (batch->payload_column > TEPHRA_BASE_COLUMNS &&
+                                        self->doomed[*lanes->id]);
         *own = (float)*lanes->id;
+        *lanes->life = self->doomed[*lanes->id];
         *column_of(own, 2) = (float)batch->payload_column;
     }
     return NULL;
@@ -43,9 +46,9 @@ static const char *reap(void *user, const tephra_batch *batch)
     return NULL;
 }
 
-static void bury(model *self)
+static void bury(model *self, uint32_t first)
 {
-    for (uint32_t id = 0; id < self->born; id++)
+    for (uint32_t id = first; id < self->born; id++)
         if (self->alive[id] && self->doomed[id])
         {
             self->alive[id] = false;
@@ -69,7 +72,7 @@ static void compare(const model *self, tephra_world *world, tephra_effect effect
             assert_near(*column_of(p.columns, own), p.id, 0);
             assert_near(*column_of(p.columns, own + 2), own, 0);
         }
-        assert_int_equal(p.frozen, p.id % 3 != 0);
+        assert_true(!p.frozen || p.id % 3 != 0);
     }
     assert_non_null(seen);
     free(seen);
@@ -101,14 +104,14 @@ static void follow(model *self, uint32_t max, uint32_t threads, uint64_t seed)
         }
         self->dropped += emit.count - fits;
         assert_ok(tephra_effect_emit(world, effect, NULL, &emit));
-        bury(self);
+        bury(self, self->born - fits);
         compare(self, world, effect);
 
         double share = kill_shares[(int)(next_random(&seed) * LENGTH(kill_shares))];
         for (uint32_t id = 0; id < self->born; id++)
             self->doomed[id] |= next_random(&seed) < share;
         assert_ok(tephra_world_step(world, FRAME));
-        bury(self);
+        bury(self, 0);
         compare(self, world, effect);
     }
     tephra_world_destroy(world);

@@ -1,5 +1,7 @@
 #include "unit/stage.h"
 
+#include <stdio.h>
+
 int stage_set_up(void **state)
 {
     *state = tephra_world_create(NULL);
@@ -73,6 +75,15 @@ tephra_module_type *recipe_add_custom(recipe *self, const char *name, const char
     self->modules[index].type = &self->types[index];
     self->modules[index].user = user;
     return &self->types[index];
+}
+
+void recipe_rename(recipe *self, const tephra_world *world)
+{
+    uint32_t count = 0;
+    while (tephra_world_definition_at(world, count))
+        count++;
+    snprintf(self->name, sizeof self->name, "effect_%u", count);
+    self->effect.name = self->name;
 }
 
 tephra_effect recipe_play(const recipe *self, tephra_world *world, const tephra_play_desc *desc)

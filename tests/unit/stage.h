@@ -48,6 +48,7 @@ typedef struct recipe
     tephra_setting settings[RECIPE_MODULES][RECIPE_SETTINGS];
     tephra_module_type types[RECIPE_MODULES];
     tephra_burst burst;
+    char name[32];
 } recipe;
 
 void recipe_init(recipe *self, const char *name);
@@ -58,6 +59,8 @@ void recipe_add(recipe *self, const char *module, tephra_value value);
 void recipe_set(recipe *self, const char *setting, tephra_value value);
 tephra_module_type *recipe_add_custom(recipe *self, const char *name, const char *payload,
                                       void *user);
+/// Gives the effect a name that no definition has, so that it replaces none.
+void recipe_rename(recipe *self, const tephra_world *world);
 /// Defines the effect and plays it.
 tephra_effect recipe_play(const recipe *self, tephra_world *world, const tephra_play_desc *desc);
 

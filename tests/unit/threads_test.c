@@ -29,7 +29,8 @@ static void play_fountains(tephra_world *world, double rate, int copies, tephra_
                            bool custom)
 {
     recipe r;
-    recipe_init(&r, "fountain");
+    recipe_init(&r, NULL);
+    recipe_rename(&r, world);
     r.emitter.rate = tephra_number(rate);
     r.emitter.max = (uint32_t)(rate * 0.2);
     r.emitter.blend = blend;
@@ -42,7 +43,7 @@ static void play_fountains(tephra_world *world, double rate, int copies, tephra_
     recipe_add(&r, "drag", between(0.2, 0.4));
     recipe_play(&r, world, NULL);
     while (--copies > 0)
-        tephra_world_play(world, "fountain", NULL);
+        tephra_world_play(world, r.name, NULL);
 }
 
 static outcome run(tephra_world_desc desc)

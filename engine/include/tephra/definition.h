@@ -161,7 +161,8 @@ typedef struct tephra_effect_desc
 TEPHRA_API void tephra_effect_desc_init(tephra_effect_desc *desc, size_t size);
 TEPHRA_DEFINE_DEFAULT(tephra_effect_desc)
 
-/// Makes the effect playable. It replaces a definition of the same name for later plays.
+/// Makes the effect playable. It replaces a definition of the same name, and effects that are
+/// playing carry their particles over, as in a hot reload.
 TEPHRA_API tephra_result tephra_world_define(tephra_world *world, const tephra_effect_desc *desc);
 
 /// A field takes one column for each component, from `column` on.

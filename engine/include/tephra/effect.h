@@ -75,7 +75,8 @@ typedef struct tephra_emit_desc
 TEPHRA_API void tephra_emit_desc_init(tephra_emit_desc *desc, size_t size);
 TEPHRA_DEFINE_DEFAULT(tephra_emit_desc)
 
-/// Spawns at once, even from a stopped effect. A null `emitter` is the first.
+/// Spawns at once, even from a stopped effect. Between steps, the new particles meet no custom
+/// module's `update` until the next. A null `emitter` is the first.
 TEPHRA_API tephra_result tephra_effect_emit(tephra_world *world, tephra_effect effect,
                                             const char *emitter, const tephra_emit_desc *desc);
 

@@ -27,8 +27,8 @@ typedef struct tephra_ring_desc
 {
     uint32_t size;
     tephra_ring_motion motion;
-    double min_interval;   ///< Seconds after one tephra_effect_emit() in which others do nothing.
-    tephra_value lifetime; ///< 1.
+    double min_interval; ///< Above 0, tephra_effect_emit() adds one particle in this many seconds.
+    tephra_value lifetime;            ///< 1.
     tephra_value lifetime_randomness; ///< 0. A particle ages up to 1 + this times as fast.
     tephra_value end_velocity;        ///< 1. A multiple of the birth velocity.
     tephra_value gravity;             ///< None. An acceleration.

@@ -310,6 +310,7 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
     fill(steps, dt, TEPHRA_LANES);
     wide far = wide_splat(INFINITY), near = wide_splat(-INFINITY);
     wide_survey found = {{far, far, far}, {near, near, near}, wide_splat(0), 0};
+    uint64_t *marks = tp_dead(emitter);
     uint32_t deaths = 0;
 
     for (uint32_t index = first_block; index < end_block; index++)
@@ -331,7 +332,7 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
                                                                   : NULL;
         uint64_t dead = count == TEPHRA_LANES ? survey_block(block, TEPHRA_LANES, size, &found)
                                               : survey_block(block, count, size, &found);
-        emitter->dead[index] = dead;
+        marks[index] = dead;
         deaths += tp_count_bits(dead);
     }
     if (stage.parts & TP_SURVEY)

@@ -3,6 +3,7 @@
 #ifndef TEPHRA_PARTICLES_KERNELS_KERNELS_H
 #define TEPHRA_PARTICLES_KERNELS_KERNELS_H
 
+#include "particles/blocks.h"
 #include "particles/effect.h"
 
 enum
@@ -64,6 +65,9 @@ typedef void tp_begin_births_kernel(const tp_emitter *emitter, tephra_block *lan
                                     const tp_births *births, uint32_t index, tp_birth *birth);
 typedef void tp_spawn_kernel(const tp_emitter *emitter, tephra_block *lanes, const tp_birth *birth,
                              uint64_t modules);
+/// Gives a block's particles what they would have drawn at birth from a module's range.
+typedef void tp_redraw_kernel(const tp_emitter *emitter, tephra_block *block, uint32_t count,
+                              const tp_module *module, uint32_t input);
 typedef void tp_looks_kernel(const tp_emitter *emitter, const tephra_block *lanes, uint32_t count,
                              tp_looks *looks);
 typedef void tp_sprites_kernel(const tp_emitter *emitter, uint32_t first, uint32_t count,
@@ -76,6 +80,7 @@ typedef struct tp_kernels
     tp_advance_lanes_kernel *advance_lanes;
     tp_begin_births_kernel *begin_births;
     tp_spawn_kernel *spawn;
+    tp_redraw_kernel *redraw;
     tp_looks_kernel *looks;
     tp_sprites_kernel *sprites;
 } tp_kernels;

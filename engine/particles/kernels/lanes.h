@@ -19,6 +19,7 @@ tp_advance_kernel KERNEL(advance);
 tp_advance_lanes_kernel KERNEL(advance_lanes);
 tp_begin_births_kernel KERNEL(begin_births);
 tp_spawn_kernel KERNEL(spawn);
+tp_redraw_kernel KERNEL(redraw);
 tp_looks_kernel KERNEL(looks);
 tp_sprites_kernel KERNEL(sprites);
 

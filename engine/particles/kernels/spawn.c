@@ -165,15 +165,13 @@ static void spawn_on_disc(const spawner *self)
     add_turned(self, &place, self->lanes->position);
 }
 
-// Even over the cap of the sphere that lies within `angle` of the axis.
-static void launch_in_cone(const spawner *self)
+// Launches at `along` the module's first setting, a direction, and `across` it at a random bearing.
+static void launch_about_axis(const spawner *self, const float *restrict along,
+                              const float *restrict across)
 {
-    scratch vector, angle, speed, random;
+    scratch vector, bearing;
     sample(self, 0, &vector);
-    sample(self, 1, &angle);
-    sample(self, 2, &speed);
-    for (uint32_t c = 0; c < 2; c++)
-        draw(self, SHAPE_DRAWS + c, random.columns[c]);
+    draw(self, SHAPE_DRAWS + 1, bearing.columns[0]);
     for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
     {
         float x = vector.columns[0][lane], y = vector.columns[1][lane], z = vector.columns[2][lane];
@@ -183,21 +181,43 @@ static void launch_in_cone(const spawner *self)
         y *= shrink;
         z *= shrink;
 
-        float half = angle.columns[0][lane] * (TURNS_PER_RADIAN / 2);
-        half = sine(half < 0.25F ? half : 0.25F);
-        float drop = 2 * half * half * random.columns[0][lane]; // 1 - cos, without cancellation
-        float ring = sqrtf(fabsf(drop * (2 - drop)));
-        float u = ring * cosine(random.columns[1][lane]), v = ring * sine(random.columns[1][lane]);
-
-        // Reflects (u, v, along), which lies about the pole of z that is farther from the axis, in
-        // the plane that swaps the two.
-        float sign = z < 0 ? -1.0F : 1.0F, along = (drop - 1) * sign;
-        float fold = (u * x + v * y + along * (z + sign)) / (1 + fabsf(z));
-        vector.columns[0][lane] = (u - fold * x) * speed.columns[0][lane];
-        vector.columns[1][lane] = (v - fold * y) * speed.columns[0][lane];
-        vector.columns[2][lane] = (along - fold * (z + sign)) * speed.columns[0][lane];
+        // Reflects (u, v, w), which lies about the pole of z that is farther from the axis, in the
+        // plane that swaps the two.
+        float sign = z < 0 ? -1.0F : 1.0F, w = -sign * along[lane];
+        float u = across[lane] * cosine(bearing.columns[0][lane]);
+        float v = across[lane] * sine(bearing.columns[0][lane]);
+        float fold = (u * x + v * y + w * (z + sign)) / (1 + fabsf(z));
+        vector.columns[0][lane] = u - fold * x;
+        vector.columns[1][lane] = v - fold * y;
+        vector.columns[2][lane] = w - fold * (z + sign);
     }
     add_turned(self, &vector, self->lanes->base_velocity);
+}
+
+// Even over the cap of the sphere that lies within `angle` of the axis.
+static void launch_in_cone(const spawner *self)
+{
+    scratch angle, speed, parts;
+    sample(self, 1, &angle);
+    sample(self, 2, &speed);
+    draw(self, SHAPE_DRAWS, parts.columns[2]);
+    for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+    {
+        float half = angle.columns[0][lane] * (TURNS_PER_RADIAN / 2);
+        half = sine(half < 0.25F ? half : 0.25F);
+        float drop = 2 * half * half * parts.columns[2][lane]; // 1 - cos, without cancellation
+        parts.columns[0][lane] = speed.columns[0][lane] * (1 - drop);
+        parts.columns[1][lane] = speed.columns[0][lane] * sqrtf(fabsf(drop * (2 - drop)));
+    }
+    launch_about_axis(self, parts.columns[0], parts.columns[1]);
+}
+
+static void launch_in_spray(const spawner *self)
+{
+    scratch along, across;
+    sample(self, 1, &along);
+    sample(self, 2, &across);
+    launch_about_axis(self, along.columns[0], across.columns[0]);
 }
 
 static void launch(const spawner *self)
@@ -240,6 +260,9 @@ static void run_module(const spawner *self)
         break;
     case TP_CONE:
         launch_in_cone(self);
+        break;
+    case TP_SPRAY:
+        launch_in_spray(self);
         break;
     case TP_INHERIT_VELOCITY:
         inherit_velocity(self);
@@ -353,6 +376,16 @@ static void clear_lanes(const tp_emitter *emitter, tephra_block *lanes, const tp
         fill(tp_column(lanes, column), 0, count);
     if (def->storage == TP_STORE_VELOCITY)
         fill(lanes->rotation_rate, 0, count);
+}
+
+void KERNEL(redraw)(const tp_emitter *emitter, tephra_block *block, uint32_t count,
+                    const tp_module *module, uint32_t input)
+{
+    tp_birth birth;
+    for (size_t lane = 0; lane < TEPHRA_LANES; lane++)
+        birth.hashes[lane] = tp_mix32(block->id[lane]);
+    spawner self = {emitter, module, block, &birth, count};
+    assign(&self, input, tp_column(block, (uint32_t)module->inputs[input].column));
 }
 
 void KERNEL(begin_births)(const tp_emitter *emitter, tephra_block *lanes, const tp_births *births,

@@ -6,6 +6,7 @@ const tp_kernels KERNEL(kernels) = {
     .advance_lanes = KERNEL(advance_lanes),
     .begin_births = KERNEL(begin_births),
     .spawn = KERNEL(spawn),
+    .redraw = KERNEL(redraw),
     .looks = KERNEL(looks),
     .sprites = KERNEL(sprites),
 };
