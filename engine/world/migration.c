@@ -95,7 +95,8 @@ static bool passes_trial(tephra_world *world, double dt)
     for (uint32_t i = 0; passed && i < world->effects.count; i++)
     {
         tp_effect *effect = tp_world_effect_at(world, i);
-        if (!effect || effect->definition->standing != TP_ON_TRIAL || !effect->definition->custom)
+        if (!effect || effect->orphaned || effect->definition->standing != TP_ON_TRIAL ||
+            !effect->definition->custom)
             continue;
         tp_effect_step(effect, &simulation.step, dt);
         effect->stepped = true;

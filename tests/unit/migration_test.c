@@ -196,8 +196,10 @@ static void verdict(void *state, bool passed)
 {
     court *self = state;
     ++*(passed ? &self->passes : &self->failures);
-    if (!passed)
-        tp_world_install(self->world, self->good);
+    if (passed)
+        return;
+    tp_world_uninstall(self->world, self->tried);
+    tp_world_install(self->world, self->good);
 }
 
 static const char *spoil_and_fail(void *user, const tephra_batch *batch)
@@ -307,6 +309,26 @@ static void test_a_good_version_revives_an_emitter_that_had_failed(void **state)
     close_court(&self);
 }
 
+static void test_what_is_left_of_a_failed_version_holds_back_no_later_one(void **state)
+{
+    recipe r;
+    stream(&r);
+    court self;
+    open_court(&self, *state, &r);
+    r.effect.name = "added";
+    recipe_add_custom(&r, "bad", NULL, NULL)->update = spoil_and_fail;
+    put_on_trial(&self, &r);
+    tephra_effect left = tephra_world_play(*state, "added", NULL);
+    run_for(*state, FRAME, FRAME);
+    stream(&r);
+    put_on_trial(&self, &r);
+    run_for(*state, FRAME, FRAME);
+    assert_true(count_of(*state, left) > 0);
+    assert_int_equal(self.failures, 1);
+    assert_int_equal(self.passes, 1);
+    close_court(&self);
+}
+
 static void test_an_effect_that_was_removed_runs_out(void **state)
 {
     recipe r;
@@ -366,6 +388,7 @@ int main(void)
         WORLD_TEST(test_a_version_that_fails_its_first_step_leaves_no_trace),
         WORLD_TEST(test_a_spawn_that_the_first_step_does_not_reach_is_tried_too),
         WORLD_TEST(test_a_good_version_revives_an_emitter_that_had_failed),
+        WORLD_TEST(test_what_is_left_of_a_failed_version_holds_back_no_later_one),
         WORLD_TEST(test_an_effect_that_was_removed_runs_out),
         cmocka_unit_test(test_a_migration_without_memory_changes_nothing),
     };
