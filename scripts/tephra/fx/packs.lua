@@ -1,7 +1,7 @@
 -- Loads a pack: finds its files, runs them, and compiles what they define.
 local api = require("tephra.fx.api")
 local compile = require("tephra.fx.compile")
-local lexer = require("tephra.fx.lexer")
+local loader = require("tephra.fx.loader")
 local manifest = require("tephra.fx.manifest")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
@@ -73,11 +73,7 @@ end
 ---@param path string
 ---@return function
 function Pack:chunk(path)
-  self.sources[path] = lexer.plain_spaces(read_text(path, LARGEST_SCRIPT))
-  local chunk, fault = load(self.sources[path], places.register(path), "t", self.globals)
-  if chunk then return chunk end
-  local line, cause = tostring(fault):match(":(%d+): (.*)$")
-  error(("%s:%s: %s"):format(path, line or 1, cause or fault), 0)
+  return (loader.chunk(self, path, read_text(path, LARGEST_SCRIPT)))
 end
 
 ---@param name string As in "modules.snow" or "modules/snow".
@@ -100,7 +96,7 @@ function Pack:run_once(path, name)
   if self.results[path] == nil then
     local chunk = self:chunk(path)
     self.results[path] = LOADING
-    local ok, result = xpcall(chunk, places.locate, name)
+    local ok, result = loader.call(self, chunk, places.locate, name)
     self.results[path] = nil
     if not ok then error(result, 0) end
     self.results[path] = result == nil or result
@@ -166,8 +162,7 @@ function packs.load(path, trusted)
   pack.trusted, pack.sources, pack.results, pack.textures = trusted, {}, {}, {}
   pack.defined = { effect = {}, emitter = {}, module = {} }
   pack.fx = api.new(pack)
-  pack.globals = sandbox.globals(trusted)
-  function pack.globals.require(name) return (pack:require(name)) end
+  sandbox.furnish(pack, function(name) return (pack:require(name)) end)
 
   native.follow(true)
   pack:run_once(pack.entry, pack.name)

@@ -36,14 +36,24 @@ local function ordered_pairs(map)
 end
 jit.on(ordered_pairs)
 
----@param trusted boolean
----@return table globals Without `require`.
-function sandbox.globals(trusted)
-  local globals = trusted and copy(_G) or {}
+---Gives a pack its `globals`. Call it once `name`, `trusted` and `fx` are set.
+---@param pack tephra.fx.Pack
+---@param require fun(name: any): any
+function sandbox.furnish(pack, require)
+  local globals = pack.trusted and copy(_G) or {}
   for _, name in ipairs(SAFE_GLOBALS) do globals[name] = _G[name] end
   for name in pairs(SAFE_LIBRARIES) do globals[name] = copy(_G[name]) end
   globals._G, globals.print, globals.pairs = globals, print, ordered_pairs
-  return globals
+  globals.require, pack.globals = require, globals
+end
+
+---What `require` gives to one pack of another's file.
+---@param _owner tephra.fx.Pack
+---@param _user tephra.fx.Pack
+---@param result any What the file returned.
+---@return any
+function sandbox.share(_owner, _user, result)
+  return result
 end
 
 ---@param name string
