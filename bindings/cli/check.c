@@ -58,12 +58,37 @@ static void print_layout(const tephra_effect_info *effect, const tephra_emitter_
     printf("\n");
 }
 
+static void print_ring_layout(const tephra_effect_info *effect, const tephra_emitter_info *emitter)
+{
+    static const struct
+    {
+        unsigned offset, size;
+        const char *type, *name;
+    } fields[] = {
+        {offsetof(tephra_ring_particle, position), 12, "vec3", "position"},
+        {offsetof(tephra_ring_particle, birth), 4, "uint32_t", "birth"},
+        {offsetof(tephra_ring_particle, velocity), 12, "vec3", "velocity"},
+        {offsetof(tephra_ring_particle, random), 8, "uint16_t", "random[4]"},
+        {offsetof(tephra_ring_particle, cell), 8, "uint16_t", "cell[4]"},
+    };
+    printf("%s, ring emitter %s: stride %u bytes a particle, written once; max %u\n", effect->name,
+           emitter->name, (unsigned)sizeof(tephra_ring_particle), emitter->max);
+    printf("  offset  size  type      field\n");
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        printf("  %6u %5u  %-8s  %s\n", fields[i].offset, fields[i].size, fields[i].type,
+               fields[i].name);
+    printf("\n");
+}
+
 static void print_layouts(const tephra_world *world)
 {
     const tephra_effect_info *effect = NULL;
     for (uint32_t i = 0; (effect = tephra_world_definition_at(world, i)); i++)
         for (uint32_t emitter = 0; emitter < effect->emitter_count; emitter++)
-            print_layout(effect, effect->emitters[emitter]);
+            if (effect->emitters[emitter]->ring)
+                print_ring_layout(effect, effect->emitters[emitter]);
+            else
+                print_layout(effect, effect->emitters[emitter]);
 }
 
 typedef struct dry_run

@@ -9,4 +9,5 @@ tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c tp_script_files
 
 tephra_add_part(tephra_lua
   SOURCES definitions.c effects.c heap.c packs.c runtime.c sources.c stages.c watch.c scripts.c
+    rings.c
   LIBRARIES PkgConfig::luajit PkgConfig::cjson)

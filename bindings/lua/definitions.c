@@ -86,6 +86,11 @@ static void read_value(lua_State *lua, void *item)
     value->keys = read_list(lua, "keys", &value->key_count, sizeof(tephra_key), read_key);
 }
 
+void tp_value_field(lua_State *lua, const char *key, tephra_value *value)
+{
+    read_field(lua, key, value, read_value);
+}
+
 static void read_setting(lua_State *lua, void *item)
 {
     tephra_setting *setting = item;
@@ -156,6 +161,13 @@ static void read_sprite(lua_State *lua, void *item)
     desc->blend = (tephra_blend)choice_field(lua, "blend", blends);
 }
 
+static void read_ring(lua_State *lua, void *item)
+{
+    tephra_ring_desc *ring = new_array(lua, SCRATCH, 1, sizeof *ring);
+    tp_read_ring(lua, ring);
+    ((tephra_emitter_desc *)item)->ring = ring;
+}
+
 static void read_emitter(lua_State *lua, void *item)
 {
     static const char *const spaces[] = {"world", "local", NULL};
@@ -171,6 +183,7 @@ static void read_emitter(lua_State *lua, void *item)
     read_field(lua, "rate", &desc->rate, read_value);
     read_field(lua, "per_meter", &desc->per_meter, read_value);
     read_field(lua, "render", desc, read_sprite);
+    read_field(lua, "ring", desc, read_ring);
     desc->bursts = read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
     desc->lods = read_list(lua, "lods", &desc->lod_count, sizeof(tephra_lod), read_lod);
     desc->modules =

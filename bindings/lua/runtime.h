@@ -7,6 +7,8 @@
 #include "heap.h"
 #include "world/internal.h"
 
+#include <tephra/ring.h>
+
 #include <lauxlib.h>
 #include <lua.h>
 
@@ -84,6 +86,11 @@ extern const luaL_Reg tp_source_natives[], tp_pack_natives[], tp_definition_nati
 void tp_packs_destroy(tp_runtime *runtime);
 /// Compiles `desc` for the pack that is loading. Returns null on failure.
 const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc);
+
+// definitions.c and rings.c, from the table on top of the stack
+
+void tp_value_field(lua_State *lua, const char *key, tephra_value *value);
+void tp_read_ring(lua_State *lua, tephra_ring_desc *ring);
 
 // stages.c
 

@@ -128,7 +128,7 @@
 ---@field rate? tephra.NumberValue Replaces the emitter's.
 ---@field disable? string[] Module labels.
 
----@class tephra.Emitter
+---@class tephra.Spawning
 ---@field name? string
 ---@field rate? tephra.NumberValue Births a second.
 ---@field bursts? tephra.Burst[]
@@ -138,9 +138,28 @@
 ---@field max? integer 2048.
 ---@field space? "world"|"local"
 ---@field prewarm? number Seconds simulated when the effect starts.
----@field modules? tephra.ModuleInstance[]
 ---@field lods? tephra.Lod[]
 ---@field render? tephra.Sprite
+
+---@class tephra.Emitter: tephra.Spawning
+---@field modules? tephra.ModuleInstance[]
+
+---Its particles are written once, at birth, and the GPU works out the rest. docs/rings.md has the formulas.
+---@class tephra.RingEmitter: tephra.Spawning
+---@field shape? tephra.ModuleInstance|tephra.ModuleInstance[] fx.box, fx.sphere or fx.disc.
+---@field velocity? tephra.VectorValue|tephra.ModuleInstance|tephra.ModuleInstance[] Modules in a list add up.
+---@field lifetime? number|tephra.Param|tephra.Curve Seconds; 1 by default.
+---@field lifetime_randomness? number|tephra.Param|tephra.Curve A particle ages up to 1 + this times as fast.
+---@field end_velocity? number|tephra.Param|tephra.Curve A multiple of the birth velocity; 1 by default.
+---@field gravity? tephra.VectorLike|tephra.Vec3|tephra.Param|tephra.Curve An acceleration.
+---@field start_size? tephra.NumberValue Metres; 1 by default.
+---@field end_size? tephra.NumberValue The start size by default.
+---@field spin? tephra.NumberValue Radians a second.
+---@field color? tephra.ColorValue
+---@field color_amount? number|tephra.Param|tephra.Curve Brightens the colour with age, in place of the fade.
+---@field motion? "xna"|"course"
+---@field min_interval? number Lets `emit` add only one particle in this many seconds.
+---@field settings? string An XML settings file in the pack, which the other keys override.
 
 ---@class tephra.EmitOptions
 ---@field count? integer
@@ -171,7 +190,7 @@
 ---@class tephra.EffectDefinition
 ---@field name string
 ---@field params? table<string, tephra.Constant|tephra.Point> Defaults, which give the types too.
----@field emitters? tephra.Emitter[]
+---@field emitters? (tephra.Emitter|tephra.RingEmitter)[]
 ---@field on_start? fun(effect: tephra.Effect)
 ---@field on_event? fun(effect: tephra.Effect, event: tephra.Event)
 ---@field on_finish? fun(effect: tephra.Effect)
@@ -188,8 +207,14 @@
 ---@field angle? tephra.NumberValue Radians from the direction to the edge.
 ---@field speed? tephra.NumberValue
 
+---@class tephra.Spray
+---@field direction? tephra.VectorValue Up by default.
+---@field along? tephra.NumberValue Speed along the direction.
+---@field across? tephra.NumberValue Speed at right angles to it, at a random bearing.
+
 ---@class tephra
 ---@field emitter fun(emitter: tephra.Emitter): tephra.Emitter
+---@field ring_emitter fun(emitter: tephra.RingEmitter): tephra.RingEmitter
 ---@field sprite fun(sprite?: tephra.Sprite): tephra.Sprite
 ---@field range fun(min: tephra.Constant|tephra.Param, max: tephra.Constant|tephra.Param): tephra.Range Drawn at birth.
 ---@field curve fun(keys: [number, tephra.Constant][]): tephra.Curve Keys are { time, value }, with times from 0 to 1.
@@ -202,6 +227,7 @@
 ---@field disc fun(disc?: {radius?: tephra.NumberValue, center?: tephra.VectorValue}): tephra.ModuleInstance
 ---@field velocity fun(velocity: tephra.VectorValue): tephra.ModuleInstance
 ---@field cone fun(cone?: tephra.Cone): tephra.ModuleInstance
+---@field spray fun(spray?: tephra.Spray): tephra.ModuleInstance
 ---@field inherit_velocity fun(fraction?: tephra.NumberValue): tephra.ModuleInstance
 ---@field size fun(metres: tephra.VectorValue): tephra.ModuleInstance
 ---@field color fun(color: tephra.ColorValue): tephra.ModuleInstance

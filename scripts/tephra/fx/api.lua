@@ -86,6 +86,13 @@ function api.new(pack)
     end
   end
 
+  function fx.ring_emitter(fields)
+    local node, origin = nodes.new("emitter", pack, settings("fx.ring_emitter", fields))
+    origin.ring = true
+    table.insert(pack.defined.emitter, node)
+    return node
+  end
+
   function fx.module(fields) return define_module(pack, fields) end
   function fx.param(name) return (nodes.new("param", pack, { name = name })) end
   function fx.play(name, options) hooks.play(pack, name, options) end

@@ -5,6 +5,7 @@ local modules = require("tephra.fx.modules")
 local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
 local places = require("tephra.fx.places")
+local rings = require("tephra.fx.rings")
 local stages = require("tephra.fx.stages")
 local values = require("tephra.fx.values")
 
@@ -61,8 +62,8 @@ end
 ---@return table
 local function read_emitter(item, params)
   local site = Site.named(item:node("emitter"), "emitter")
-  site:only(EMITTER_KEYS)
-  return {
+  site:only(site.origin.ring and rings.KEYS or EMITTER_KEYS)
+  local emitter = {
     site = site,
     name = site:at("name"):string(),
     source = places.show(site.origin.place),
@@ -88,6 +89,7 @@ local function read_emitter(item, params)
     modules = site:at("modules"):list(function(module) return modules.read(module, params) end),
     render = read_sprite(site:at("render")),
   }
+  return site.origin.ring and rings.complete(emitter, params) or emitter
 end
 
 ---@param site tephra.fx.Site
@@ -177,7 +179,9 @@ end
 ---@param pack tephra.fx.Pack
 function compile.pack(pack)
   for _, node in ipairs(pack.defined.module) do check_module(nodes.origin(node).type) end
-  for _, node in ipairs(pack.defined.emitter) do Site.named(node, "emitter"):only(EMITTER_KEYS) end
+  for _, node in ipairs(pack.defined.emitter) do
+    Site.named(node, "emitter"):only(nodes.origin(node).ring and rings.KEYS or EMITTER_KEYS)
+  end
   local seen = {}
   for _, node in ipairs(pack.defined.effect) do
     local definition = read_effect(node)

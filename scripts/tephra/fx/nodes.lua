@@ -10,6 +10,7 @@ local nodes = {}
 ---@field place tephra.fx.Place
 ---@field type? tephra.fx.ModuleType For a module, or an instance of one.
 ---@field label? string
+---@field ring? boolean Whether an emitter is a ring emitter.
 
 local ORIGIN = {} -- A key that no script can spell.
 

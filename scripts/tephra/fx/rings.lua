@@ -1,0 +1,105 @@
+-- Reads the keys that a ring emitter has and an ordinary emitter lacks.
+local modules = require("tephra.fx.modules")
+local nodes = require("tephra.fx.nodes")
+local places = require("tephra.fx.places")
+local values = require("tephra.fx.values")
+
+local rings = {}
+
+rings.KEYS = {
+  "name", "rate", "bursts", "per_meter", "duration", "loop", "max", "space", "prewarm", "lods", "render",
+  "shape", "velocity", "lifetime", "lifetime_randomness", "end_velocity", "gravity", "start_size", "end_size", "spin",
+  "color", "color_amount", "motion", "min_interval", "settings",
+}
+
+-- The keys that take a Value, with their types.
+local VALUES = {
+  { "lifetime", "float" }, { "lifetime_randomness", "float" }, { "end_velocity", "float" }, { "gravity", "vec3" },
+  { "start_size", "float" }, { "end_size", "float" }, { "spin", "float" }, { "color", "color" },
+  { "color_amount", "float" },
+}
+
+local SHAPES = { box = true, sphere = true, disc = true, wanted = "fx.box, fx.sphere or fx.disc" }
+local VELOCITIES = {
+  velocity = true, cone = true, spray = true, inherit_velocity = true,
+  wanted = "fx.velocity, fx.cone, fx.spray or fx.inherit_velocity",
+}
+
+---@param value any
+---@return boolean
+local function is_module(value)
+  return nodes.kind(value) == "instance" or nodes.kind(value) == "module"
+end
+
+---@param value any
+---@return boolean
+local function is_module_list(value)
+  if type(value) ~= "table" or nodes.origin(value) then return false end
+  for _, item in next, value do
+    if is_module(item) then return true end
+  end
+  return next(value) == nil
+end
+
+---@param site tephra.fx.Site One module, or a list of them.
+---@param allowed table
+---@param params tephra.fx.Params
+---@return table[] descriptions
+local function read_modules(site, allowed, params)
+  ---@param item tephra.fx.Site
+  local function read(item)
+    if not is_module(item.value) then item:expected(allowed.wanted) end
+    local module = nodes.origin(item.value).type --[[@as tephra.fx.ModuleType]]
+    if module.site or not allowed[module.name] then
+      item:fail(('must be %s, not the module "%s"'):format(allowed.wanted, module.name))
+    end
+    return modules.read(item, params)
+  end
+  return (site.value == nil or is_module_list(site.value)) and site:list(read) or { read(site) }
+end
+
+---@param site tephra.fx.Site
+---@param params tephra.fx.Params
+---@return table[] descriptions A Value stands for fx.velocity of it.
+local function read_velocity(site, params)
+  if site.value == nil or is_module(site.value) or is_module_list(site.value) then
+    return read_modules(site, VELOCITIES, params)
+  end
+  return { {
+    site = site,
+    type = modules.builtins.velocity,
+    name = "velocity",
+    source = places.show(site.origin.place),
+    settings = { { name = "value", value = values.read(site, "vec3", params) } },
+  } }
+end
+
+---@param site tephra.fx.Site
+---@param params tephra.fx.Params
+---@return table description In the shape of tephra_ring_desc.
+local function read_ring(site, params)
+  local ring = {
+    motion = site:at("motion"):choice({ "xna", "course" }),
+    min_interval = site:at("min_interval"):number(),
+  }
+  local gravity = site:at("gravity")
+  if type(gravity.value) == "number" and gravity.value ~= 0 then
+    gravity:fail(("needs a vector, such as { 0, %g, 0 }"):format(-math.abs(gravity.value)))
+  end
+  for _, key in ipairs(VALUES) do ring[key[1]] = values.read(site:at(key[1]), key[2], params) end
+  return ring
+end
+
+---Makes a ring emitter of the description of its spawning keys.
+---@param emitter table In the shape of tephra_emitter_desc.
+---@param params tephra.fx.Params
+---@return table emitter
+function rings.complete(emitter, params)
+  local site = emitter.site
+  emitter.ring = read_ring(site, params)
+  emitter.modules = read_modules(site:at("shape"), SHAPES, params)
+  for _, module in ipairs(read_velocity(site:at("velocity"), params)) do table.insert(emitter.modules, module) end
+  return emitter
+end
+
+return rings
