@@ -8,6 +8,6 @@ tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c tp_script_files
   ROOT ${PROJECT_SOURCE_DIR} FILES ${files} bindings/lua/frame.h)
 
 tephra_add_part(tephra_lua
-  SOURCES definitions.c effects.c heap.c packs.c runtime.c sources.c stages.c watch.c scripts.c
+  SOURCES definitions.c effects.c files.c heap.c packs.c runtime.c sources.c stages.c watch.c scripts.c
     rings.c
   LIBRARIES PkgConfig::luajit PkgConfig::cjson)

@@ -2,16 +2,10 @@
 #include "runtime.h"
 
 #include "base/arena.h"
-#include "base/files.h"
 #include "base/names.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum
-{
-    LARGEST_IMAGE_FILE = 5 * TEPHRA_MAX_TEXTURE_SIDE * TEPHRA_MAX_TEXTURE_SIDE,
-};
 
 // Something of the world's that a pack has a reference to.
 typedef struct tp_holding
@@ -87,22 +81,14 @@ const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effe
     return holding->definition ? tp_definition_info(holding->definition) : NULL;
 }
 
-// native.texture(path): the two halves of a handle that the loading pack holds, or nil and why not.
-static int load_texture(lua_State *lua)
+tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, const void *data,
+                                      size_t size)
 {
-    tp_runtime *runtime = tp_runtime_of(lua);
-    const char *path = luaL_checkstring(lua, 1);
     tp_holding *holding = add_holding(runtime->loading);
-    tp_file file;
-    if (!holding || tp_file_read(runtime->context, path, LARGEST_IMAGE_FILE, &file) != TEPHRA_OK)
-        return tp_return_failure(lua);
-    holding->texture = tephra_texture_decode(runtime->world, path, file.data, file.size);
-    tp_file_release(runtime->context, &file);
-    if (!holding->texture.generation)
-        return tp_return_failure(lua);
-    lua_pushnumber(lua, holding->texture.index);
-    lua_pushnumber(lua, holding->texture.generation);
-    return 2;
+    if (!holding)
+        return (tephra_texture){0};
+    holding->texture = tephra_texture_decode(runtime->world, name, data, size);
+    return holding->texture;
 }
 
 // The link that points at the pack called `name`, or else the null one at the end of the list.
@@ -123,7 +109,6 @@ static int mounted_path(lua_State *lua)
 }
 
 const luaL_Reg tp_pack_natives[] = {
-    {"texture", load_texture},
     {"mounted", mounted_path},
     {NULL, NULL},
 };

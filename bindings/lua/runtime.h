@@ -81,11 +81,26 @@ uint32_t tp_numbers_field(lua_State *lua, const char *key, double *numbers);
 extern const luaL_Reg tp_source_natives[], tp_pack_natives[], tp_definition_natives[],
     tp_stage_natives[], tp_effect_natives[];
 
+// sources.c
+
+/// Makes all that tp_push_protected() needs before there is anything to leak. `push` finds its
+/// data's address in its first argument, a userdata.
+int tp_prepare_push(lua_State *lua, lua_CFunction push);
+/// Calls `push` on `data`, and returns whether it got through, so the caller can free `data` first.
+bool tp_push_protected(lua_State *lua, int push, void *data);
+
+// files.c
+
+extern const luaL_Reg tp_file_natives[];
+
 // packs.c
 
 void tp_packs_destroy(tp_runtime *runtime);
 /// Compiles `desc` for the pack that is loading. Returns null on failure.
 const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc);
+/// Makes a texture that the loading pack holds. Returns the null handle on failure.
+tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, const void *data,
+                                      size_t size);
 
 // definitions.c and rings.c, from the table on top of the stack
 

@@ -1,56 +1,20 @@
-// Natives that read a pack's files, follow its loading, and report on it.
+// Natives that parse a pack's JSON, follow its loading, and report on it.
 #include "runtime.h"
-
-#include "base/files.h"
 
 #include <cJSON.h>
 #include <string.h>
 
-// native.stat(path): "file", "folder" or nil.
-static int stat_path(lua_State *lua)
-{
-    tephra_file_info info;
-    if (!tp_file_stat(tp_runtime_of(lua)->context, luaL_checkstring(lua, 1), &info))
-        return 0;
-    lua_pushstring(lua, info.is_folder ? "folder" : "file");
-    return 1;
-}
-
-// Calls `push` on `data`, and returns whether it got through, so the caller can free `data` first.
-static bool push_protected(lua_State *lua, int push, void *data)
+bool tp_push_protected(lua_State *lua, int push, void *data)
 {
     *(void **)lua_touserdata(lua, push + 1) = data;
     return lua_pcall(lua, 1, 1, 0) == LUA_OK;
 }
 
-// Makes all that push_protected() needs before there is anything to leak.
-static int prepare_push(lua_State *lua, lua_CFunction push)
+int tp_prepare_push(lua_State *lua, lua_CFunction push)
 {
     lua_pushcfunction(lua, push);
     lua_newuserdata(lua, sizeof(void *));
     return lua_gettop(lua) - 1;
-}
-
-static int push_file(lua_State *lua)
-{
-    const tp_file *file = *(void **)lua_touserdata(lua, 1);
-    lua_pushlstring(lua, file->data, file->size);
-    return 1;
-}
-
-// native.read(path, limit): the bytes, or nil and why not.
-static int read_file(lua_State *lua)
-{
-    tp_context *context = tp_runtime_of(lua)->context;
-    const char *path = luaL_checkstring(lua, 1);
-    size_t limit = (size_t)luaL_checkinteger(lua, 2);
-    int push = prepare_push(lua, push_file);
-    tp_file file;
-    if (tp_file_read(context, path, limit, &file) != TEPHRA_OK)
-        return tp_return_failure(lua);
-    bool pushed = push_protected(lua, push, &file);
-    tp_file_release(context, &file);
-    return pushed ? 1 : lua_error(lua);
 }
 
 static void push_scalar(lua_State *lua, const cJSON *item)
@@ -87,7 +51,7 @@ static int parse_json(lua_State *lua)
 {
     const char *text = luaL_checkstring(lua, 1);
     const char *end = text;
-    int push = prepare_push(lua, push_members);
+    int push = tp_prepare_push(lua, push_members);
     cJSON *root = cJSON_ParseWithOpts(text, &end, true);
     if (!root)
     {
@@ -95,7 +59,7 @@ static int parse_json(lua_State *lua)
         lua_pushinteger(lua, end - text);
         return 2;
     }
-    bool pushed = push_protected(lua, push, root);
+    bool pushed = tp_push_protected(lua, push, root);
     cJSON_Delete(root);
     return pushed ? 1 : lua_error(lua);
 }
@@ -142,6 +106,6 @@ static int report(lua_State *lua)
 }
 
 const luaL_Reg tp_source_natives[] = {
-    {"stat", stat_path},    {"read", read_file}, {"json", parse_json}, {"follow", follow},
-    {"position", position}, {"report", report},  {NULL, NULL},
+    {"json", parse_json}, {"follow", follow}, {"position", position},
+    {"report", report},   {NULL, NULL},
 };
