@@ -1,5 +1,7 @@
 pkg_check_modules(luajit REQUIRED IMPORTED_TARGET GLOBAL luajit)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
 set(scripts ${PROJECT_SOURCE_DIR}/scripts/tephra)
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -9,5 +11,5 @@ tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c tp_script_files
 
 tephra_add_part(tephra_lua
   SOURCES definitions.c effects.c files.c heap.c packs.c runtime.c sources.c stages.c watch.c scripts.c
-    rings.c
-  LIBRARIES PkgConfig::luajit PkgConfig::cjson)
+    rings.c zips.c
+  LIBRARIES PkgConfig::luajit PkgConfig::cjson PkgConfig::libzip PkgConfig::utf8proc)

@@ -89,9 +89,9 @@ int tp_prepare_push(lua_State *lua, lua_CFunction push);
 /// Calls `push` on `data`, and returns whether it got through, so the caller can free `data` first.
 bool tp_push_protected(lua_State *lua, int push, void *data);
 
-// files.c
+// files.c and zips.c
 
-extern const luaL_Reg tp_file_natives[];
+extern const luaL_Reg tp_file_natives[], tp_zip_natives[];
 
 // packs.c
 

@@ -18,9 +18,9 @@ void tp_context_init(tp_context *context, tephra_allocator allocator, tephra_log
     memset(context, 0, sizeof *context);
     context->allocator = tp_allocator_or_default(allocator);
     context->logger = logger;
-    context->files = (tephra_files){sizeof(tephra_files), NULL, tp_platform_stat, tp_platform_read};
-    if (files)
-        memcpy(&context->files, files, TP_MIN(files->size, sizeof *files));
+    if (!files)
+        files = tephra_system_files();
+    memcpy(&context->files, files, TP_MIN(files->size, sizeof *files));
 }
 
 tephra_allocator tp_allocator_or_default(tephra_allocator allocator)

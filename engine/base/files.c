@@ -1,9 +1,31 @@
 #include "base/files.h"
 
+#include "base/platform.h"
+
+const tephra_files *tephra_system_files(void)
+{
+    static const tephra_files files = {
+        .size = sizeof files,
+        .stat = tp_platform_stat,
+        .read = tp_platform_read,
+        .list = tp_platform_list,
+        .resolve = tp_platform_resolve,
+    };
+    return &files;
+}
+
 bool tp_file_stat(tp_context *context, const char *path, tephra_file_info *info)
 {
     *info = (tephra_file_info){0};
     return context->files.stat(context->files.user, path, info);
+}
+
+tephra_result tp_file_check_size(tp_context *context, const char *path, uint64_t size, size_t limit)
+{
+    if (size <= limit)
+        return TEPHRA_OK;
+    return tp_fail(context, TEPHRA_ERROR_INVALID, "%s: has %llu bytes, and the limit is %zu", path,
+                   (unsigned long long)size, limit);
 }
 
 tephra_result tp_file_read(tp_context *context, const char *path, size_t limit, tp_file *file)
@@ -14,9 +36,8 @@ tephra_result tp_file_read(tp_context *context, const char *path, size_t limit, 
         return tp_fail(context, TEPHRA_ERROR_NOT_FOUND, "%s: no such file", path);
     if (info.is_folder)
         return tp_fail(context, TEPHRA_ERROR_INVALID, "%s: is a folder, not a file", path);
-    if (info.size > limit)
-        return tp_fail(context, TEPHRA_ERROR_INVALID, "%s: has %llu bytes, and the limit is %zu",
-                       path, (unsigned long long)info.size, limit);
+    if (tp_file_check_size(context, path, info.size, limit) != TEPHRA_OK)
+        return TEPHRA_ERROR_INVALID;
 
     size_t size = (size_t)info.size;
     char *data = tp_allocate(context, size + 1);

@@ -13,6 +13,9 @@ typedef struct tp_file
 
 bool tp_file_stat(tp_context *context, const char *path, tephra_file_info *info);
 
+/// Fails, with a message that names `path`, if `size` is over `limit`.
+tephra_result tp_file_check_size(tp_context *context, const char *path, uint64_t size, size_t limit);
+
 /// Refuses a file of more than `limit` bytes without reading it.
 tephra_result tp_file_read(tp_context *context, const char *path, size_t limit, tp_file *file);
 

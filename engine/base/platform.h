@@ -11,6 +11,8 @@ void tp_platform_release(void *user, void *memory, size_t size);
 /// The default tephra_files.
 bool tp_platform_stat(void *user, const char *path, tephra_file_info *info);
 bool tp_platform_read(void *user, const char *path, void *buffer, size_t size);
+bool tp_platform_list(void *user, const char *path, tephra_name_visitor *visit, void *context);
+bool tp_platform_resolve(void *user, const char *path, char *buffer, size_t size);
 
 /// Seconds on a clock that never goes back.
 double tp_platform_seconds(void);

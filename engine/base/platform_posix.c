@@ -3,8 +3,10 @@
 #include "base/platform.h"
 
 #include <assert.h>
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -74,6 +76,31 @@ bool tp_platform_read(void *user, const char *path, void *buffer, size_t size)
     }
     close(file);
     return done == size;
+}
+
+bool tp_platform_list(void *user, const char *path, tephra_name_visitor *visit, void *context)
+{
+    (void)user;
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    errno = 0;
+    for (const struct dirent *entry; (entry = readdir(folder)); errno = 0)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(context, entry->d_name);
+    bool complete = errno == 0;
+    closedir(folder);
+    return complete;
+}
+
+bool tp_platform_resolve(void *user, const char *path, char *buffer, size_t size)
+{
+    (void)user;
+    char resolved[PATH_MAX];
+    if (!realpath(path, resolved) || strlen(resolved) >= size)
+        return false;
+    memcpy(buffer, resolved, strlen(resolved) + 1);
+    return true;
 }
 
 double tp_platform_seconds(void)

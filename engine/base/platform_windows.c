@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <process.h>
 #include <string.h>
+#include <wchar.h>
 #include <windows.h>
 
 enum
@@ -68,6 +69,58 @@ bool tp_platform_read(void *user, const char *path, void *buffer, size_t size)
     }
     CloseHandle(file);
     return done == size;
+}
+
+static bool narrow(const wchar_t *wide, char *text, size_t size)
+{
+    int room = size < LARGEST_READ ? (int)size : LARGEST_READ;
+    return room > 0 && WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, room, NULL, NULL) > 0;
+}
+
+bool tp_platform_list(void *user, const char *path, tephra_name_visitor *visit, void *context)
+{
+    (void)user;
+    static const wchar_t everything[] = L"\\*";
+    wchar_t pattern[LONGEST_PATH + sizeof everything];
+    if (!widen(path, pattern))
+        return false;
+    memcpy(pattern + wcslen(pattern), everything, sizeof everything);
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(pattern, &entry);
+    if (search == INVALID_HANDLE_VALUE)
+        return false;
+    do
+    {
+        char name[3 * MAX_PATH];
+        if (narrow(entry.cFileName, name, sizeof name) && strcmp(name, ".") != 0 &&
+            strcmp(name, "..") != 0)
+            visit(context, name);
+    } while (FindNextFileW(search, &entry));
+    bool complete = GetLastError() == ERROR_NO_MORE_FILES;
+    FindClose(search);
+    return complete;
+}
+
+bool tp_platform_resolve(void *user, const char *path, char *buffer, size_t size)
+{
+    (void)user;
+    wchar_t wide[LONGEST_PATH];
+    if (!widen(path, wide))
+        return false;
+    // Only "backup semantics" opens a folder.
+    HANDLE file = CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    DWORD length = GetFinalPathNameByHandleW(file, wide, LONGEST_PATH, VOLUME_NAME_DOS);
+    if (length == 0) // Not every volume has a letter.
+        length = GetFinalPathNameByHandleW(file, wide, LONGEST_PATH, VOLUME_NAME_NT);
+    CloseHandle(file);
+    if (length == 0 || length >= LONGEST_PATH || !narrow(wide, buffer, size))
+        return false;
+    for (char *slash = buffer; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    return true;
 }
 
 double tp_platform_seconds(void)

@@ -66,7 +66,7 @@ static bool read_file(void *user, const char *path, void *buffer, size_t size)
 
 static tephra_world_desc archive_world(void)
 {
-    static const tephra_files files = {sizeof files, NULL, stat_file, read_file};
+    static const tephra_files files = {.size = sizeof files, .stat = stat_file, .read = read_file};
     tephra_world_desc desc = tephra_world_desc_default();
     desc.files = &files;
     return desc;

@@ -110,6 +110,8 @@ typedef struct tephra_file_info
     bool is_folder;
 } tephra_file_info;
 
+typedef void tephra_name_visitor(void *context, const char *name);
+
 /// File reading, so that packs can live in a game's own archives. Paths are UTF-8.
 typedef struct tephra_files
 {
@@ -119,7 +121,19 @@ typedef struct tephra_files
     bool (*stat)(void *user, const char *path, tephra_file_info *info);
     /// Reads the first `size` bytes, or returns false.
     bool (*read)(void *user, const char *path, void *buffer, size_t size);
+    /// Calls `visit` with the name of each file and folder in a folder, in any order, or returns
+    /// false. May be null: a path in a pack's folder must then be spelt as `stat` wants it.
+    bool (*list)(void *user, const char *path, tephra_name_visitor *visit, void *context);
+    /// Writes where `path` ends up once every link is followed: a whole path with "/" between its
+    /// parts, and a zero byte. Returns false if nothing is there, or if `size` is too small. Packs
+    /// are kept from following links out of their folders by this, so it may be null only where
+    /// there are no links.
+    bool (*resolve)(void *user, const char *path, char *buffer, size_t size);
 } tephra_files;
+
+/// The operating system's files, which a world reads by default. A host's own functions may pass
+/// calls on to these.
+TEPHRA_API const tephra_files *tephra_system_files(void);
 
 /// The version of the library that is linked, which TEPHRA_VERSION may trail.
 TEPHRA_API const char *tephra_version(void);

@@ -4,6 +4,12 @@
 
 #include <tephra/base.h>
 
+enum
+{
+    TEPHRA_MAX_ZIP_ENTRIES = 20000,
+    TEPHRA_MAX_ZIP_BYTES = 512 * 1024 * 1024, ///< Of the zip itself, and of all that it unpacks to.
+};
+
 typedef struct tephra_mount_desc
 {
     uint32_t size;

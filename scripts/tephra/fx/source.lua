@@ -1,9 +1,23 @@
 -- Finds a pack's bytes by paths relative to the pack, whether it is a lone file, a folder or a zip.
+local folder = require("tephra.fx.folder")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
+local paths = require("tephra.fx.paths")
+local places = require("tephra.fx.places")
 local text = require("tephra.fx.text")
+local zip = require("tephra.fx.zip")
 
 local source = {}
+
+local LARGEST_IMAGE = 5 * 8192 * 8192 -- Bytes: the largest texture, stored badly.
+
+---Where the files are. `match` gives every file that a tidy path could mean, the link in the way if one leads out or
+---nowhere, and the path that links turned it into if the files are spelt like that one.
+---@class tephra.fx.Store
+---@field prefix string What messages put before a relative path.
+---@field match fun(self: tephra.fx.Store, tidy: string): string[], string?, string?
+---@field load fun(self: tephra.fx.Store, how: "read"|"texture", found: string, limit: integer): any, any
+---@field release fun(self: tephra.fx.Store)
 
 ---@class tephra.fx.Source
 ---@field kind "file"|"folder"|"zip"
@@ -11,9 +25,13 @@ local source = {}
 ---@field entry string The relative path of the first script.
 ---@field name string? What a lone file is called, less its ending. The other kinds have a pack.json.
 ---@field seen table<string, string|false> Each real path looked at, found or not, and its first `source.stamp`.
----@field private prefix string What messages put before a relative path.
+---@field package store tephra.fx.Store
+---@field package warned table<string, boolean> By path as it was asked for.
 local Source = {}
 Source.__index = Source
+
+---@type table<tephra.fx.Store, boolean>
+local in_use = {}
 
 ---Text that changes when the file or folder at a real path does. False if nothing is there.
 ---@param path string
@@ -23,67 +41,91 @@ function source.stamp(path)
   return stamp or false
 end
 
----Frees the bytes of every zip. Call it when loading ends; a source that is used later reads its zip again.
-function source.release() end
-
----@private
----@param path string
----@return "file"|"folder"|nil
-function Source:look(path)
-  local kind, stamp = native.stat(path)
-  if self.seen[path] == nil then self.seen[path] = stamp or false end
-  return kind
-end
-
----@param relative string
----@return string? tidied, string? fault
-local function tidy(relative)
-  local outside = ("%s is outside the pack"):format(names.describe(relative))
-  if relative:find("^[/\\]") or relative:find("[:%z]") then return nil, outside end
-  local parts = {}
-  for part in relative:gmatch("[^/\\]+") do
-    if part == ".." and #parts > 0 then
-      parts[#parts] = nil
-    elseif part ~= "." then
-      if not part:find("[^. ]") then return nil, outside end -- Windows reads ".. " as ".."
-      parts[#parts + 1] = part
-    end
+---Frees the bytes of every zip and the listing of every folder. Call it when loading ends, well or badly; a source
+---that is used later reads them again.
+function source.release()
+  for store in pairs(in_use) do
+    store:release()
+    in_use[store] = nil
   end
-  return table.concat(parts, "/")
 end
 
 ---The path to show in messages.
 ---@param relative string
 ---@return string
-function Source:show(relative) return self.prefix .. relative end
+function Source:show(relative) return self.store.prefix .. relative end
+
+---@private
+---@param tidy string
+---@param found string
+---@param place tephra.fx.Place?
+function Source:warn_of_case(tidy, found, place)
+  if self.warned[tidy] then return end
+  self.warned[tidy] = true
+  place = place or places.loading() or places.on_stack()
+  native.report("warning", ('%s: "%s" differs in letter case from the file, which is called "%s"')
+    :format(place and places.show(place) or self:show(found), tidy, found))
+end
+
+---@param files string[]
+---@param tidy string
+---@return string?
+local function best_spelling(files, tidy)
+  local alike
+  for _, file in ipairs(files) do
+    if file == tidy then return file end
+    if paths.look_alike(file, tidy) and not (alike and alike < file) then alike = file end
+  end
+  return alike
+end
 
 ---Finds a file, and gives the one spelling of its relative path, which suits as a key. If there is merely no such
 ---file, there is no fault.
 ---@param relative string
+---@param place tephra.fx.Place? Where the path is written, for a warning. By default, the line that is running.
 ---@return string? found, string? fault
-function Source:find(relative)
-  local tidied, fault = tidy(relative)
-  if tidied and self:look(self.prefix .. tidied) == "file" then return tidied end
-  return nil, fault
+function Source:find(relative, place)
+  -- The host chose this one, so it may be a link to anywhere.
+  if self.kind == "file" and relative == self.entry then return relative end
+  local shown = names.describe(relative)
+  if #relative > paths.LONGEST then
+    return nil, ("%s is too long a path; the limit is %d bytes"):format(shown, paths.LONGEST)
+  end
+  local tidy = paths.tidy(relative)
+  -- Windows reads ".. " as "..", and what follows a colon as a hidden stream.
+  if not tidy or tidy:find("[:%z]") or ("/" .. tidy .. "/"):find("/[. ]+/") then
+    return nil, shown .. " is outside the pack"
+  end
+  if tidy == "" then return nil end
+
+  in_use[self.store] = true
+  local files, link, followed = self.store:match(tidy)
+  local found = best_spelling(files, followed or tidy)
+  if found then return found end
+  if #files > 1 then
+    return nil, ('%s could be "%s" or "%s", which differ only in letter case'):format(shown, files[1], files[2])
+  end
+  if files[1] then self:warn_of_case(followed or tidy, files[1], place) end
+  if files[1] or not link then return files[1] end
+  return nil, ("%s is a link that leads outside the pack, or to nothing"):format(self:show(link))
 end
 
 ---@private
+---@param how "read"|"texture"
 ---@param relative string
----@return string? path, string? fault
-function Source:locate(relative)
+---@param limit integer
+---@return any, any
+function Source:load(how, relative, limit)
   local found, fault = self:find(relative)
+  if found then return self.store:load(how, found, limit) end
   if fault then return nil, fault end
-  return self.prefix .. (found or tidy(relative))
+  return native.missing(self:show(paths.tidy(relative) or relative))
 end
 
 ---@param relative string
 ---@param limit integer In bytes.
 ---@return string? bytes, string? fault
-function Source:read(relative, limit)
-  local path, fault = self:locate(relative)
-  if not path then return nil, fault end
-  return native.read(path, limit)
-end
+function Source:read(relative, limit) return self:load("read", relative, limit) end
 
 ---Reads a file in any usual encoding as UTF-8 with "\n" line ends.
 ---@param relative string
@@ -100,11 +142,50 @@ end
 ---@param relative string
 ---@return number[]? handle, string? fault
 function Source:texture(relative)
-  local path, fault = self:locate(relative)
-  if not path then return nil, fault end
-  local index, generation = native.texture(path)
+  local index, generation = self:load("texture", relative, LARGEST_IMAGE)
   if not index then return nil, generation end
   return { index, generation }
+end
+
+---@param seen table<string, string|false>
+---@param path string
+---@return "file"|"folder"|nil
+local function look(seen, path)
+  local kind, stamp = native.stat(path)
+  if seen[path] == nil then seen[path] = stamp or false end
+  return kind
+end
+
+---@param kind "file"|"folder"|"zip"
+---@param path string
+---@param seen table<string, string|false>
+---@param prefix string? The real folder that holds the files, unless they are in a zip.
+---@return tephra.fx.Source
+local function new(kind, path, seen, prefix)
+  local store = prefix and folder.open(prefix, function(real_path) return look(seen, real_path) end) or zip.open(path)
+  return setmetatable({ kind = kind, path = path, seen = seen, store = store, warned = {} }, Source)
+end
+
+---@param self tephra.fx.Source
+---@return tephra.fx.Source
+local function as_pack(self)
+  local manifest, fault = self:find("pack.json")
+  if not manifest then
+    error(fault or ("%s: a folder needs a pack.json and an init.lua to be a pack"):format(self.path), 0)
+  end
+  self.entry = self:find("init.lua") or "init.lua"
+  return self
+end
+
+---A lone file of any kind, which need not exist, with the files beside it.
+---@param path string
+---@param seen table<string, string|false>?
+---@return tephra.fx.Source
+function source.lone(path, seen)
+  local prefix, file = path:match("^(.-)([^/\\]*)$")
+  local self = new("file", path, seen or {}, prefix)
+  self.entry = file
+  return self
 end
 
 ---Raises an error if `path` is no pack.
@@ -112,19 +193,17 @@ end
 ---@param seen table<string, string|false>? A table to serve as the source's `seen`, which is filled on failure too.
 ---@return tephra.fx.Source
 function source.open(path, seen)
-  local self = setmetatable({ path = path, seen = seen or {} }, Source)
-  local kind = native.stat(path)
-  if kind == "folder" then
-    self.kind, self.entry, self.prefix = "folder", "init.lua", path:find("[/\\]$") and path or path .. "/"
-    if self:find("pack.json") then return self end
-    error(("%s: a folder needs a pack.json and an init.lua to be a pack"):format(path), 0)
+  seen = seen or {}
+  if native.stat(path) == "folder" then
+    return as_pack(new("folder", path, seen, path:find("[/\\]$") and path or path .. "/"))
   end
-  self.kind, self.prefix, self.entry = "file", path:match("^(.-)([^/\\]*)$")
+  local exists = look(seen, path)
+  if path:lower():find("%.zip$") then return as_pack(new("zip", path, seen)) end
+  local self = source.lone(path, seen)
   self.name = self.entry:match("^(.*)%.[Ll][Uu][Aa]$")
-  self:look(path)
   if self.name then return self end
-  if not kind then error(select(2, native.read(path, 0)), 0) end
-  error(("%s: a pack is a .lua file, or a folder with pack.json and init.lua"):format(path), 0)
+  if not exists then error(select(2, native.missing(path)), 0) end
+  error(("%s: a pack is a .lua file, or a folder or .zip with pack.json and init.lua"):format(path), 0)
 end
 
 return source
