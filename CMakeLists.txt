@@ -28,6 +28,7 @@ foreach(library tephra_static tephra_shared)
 endforeach()
 if(WIN32)
   set_target_properties(tephra_static PROPERTIES OUTPUT_NAME tephra_static)
+  set_target_properties(tephra_shared PROPERTIES PREFIX "") # tephra.dll
 endif()
 
 add_subdirectory(engine)

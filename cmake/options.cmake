@@ -9,7 +9,9 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 
 if(MSVC)
-  target_compile_options(tephra_options INTERFACE /W4 $<$<BOOL:${TEPHRA_WERROR}>:/WX>)
+  target_compile_options(tephra_options INTERFACE
+    /W4 /utf-8 /experimental:c11atomics $<$<BOOL:${TEPHRA_WERROR}>:/WX>)
+  target_compile_definitions(tephra_options INTERFACE _CRT_SECURE_NO_WARNINGS)
 else()
   target_compile_options(tephra_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla

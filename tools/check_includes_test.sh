@@ -32,6 +32,7 @@ takes   bindings/lua/a.c          <lua.h>
 takes   bindings/lua/a.c          "world/internal.h"
 takes   bindings/cli/a.c          <GLFW/glfw3.h>
 takes   bindings/cli/system.c     <unistd.h>
+takes   engine/render/d3d11/api.h <d3d11_1.h>
 takes   tests/unit/a.c            <unistd.h>
 refuses engine/base/a.c           "world/internal.h"
 refuses engine/base/a.c           <world/internal.h>
@@ -49,6 +50,7 @@ refuses engine/world/a.c          <unistd.h>
 refuses engine/world/a.c          "windows.h"
 refuses engine/base/platform.h    <pthread.h>
 refuses engine/render/a.c         <GLFW/glfw3.h>
+refuses engine/render/a.c         <d3d11.h>
 refuses engine/include/tephra/a.h "base/context.h"
 refuses bindings/lua/a.c          <sys/stat.h>
 refuses bindings/cli/a.c          "base/context.h"

@@ -59,6 +59,8 @@ function fault(file, header, quoted,    from, to, folder) {
         return ""
     if (header ~ standard || header ~ libraries || file ~ /^bindings\/cli\// && header ~ windowing)
         return ""
+    if (file ~ /^engine\/render\/d3d11\/api\.h$|^bindings\/cli\/painter_windows\.c$/ && header ~ /^d3d11/)
+        return ""
     if (file ~ /^(engine\/base\/platform|bindings\/cli\/system)[^\/]*\.c$/)
         return ""
     return "only the platform layer includes system headers"

@@ -1,7 +1,7 @@
 # The parts of `./dev lint`. Sourced by ./dev, and run from the repository's root.
 # shellcheck shell=bash disable=SC2154
 
-lint_parts=(format includes shell luacheck luals warnings mingw tidy)
+lint_parts=(format includes shell luacheck luals warnings tidy)
 
 # sources PATTERN: the matching files, each ended by a zero byte.
 sources() {
@@ -56,21 +56,14 @@ lint_warnings() {
   compile build-lint all tephra_bench
 }
 
-lint_mingw() {
-  need "${build_packages[@]}" gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc
-  configure build-mingw --toolchain "$root/cmake/mingw.cmake" \
-    -DTEPHRA_LUA=OFF -DTEPHRA_CLI=OFF -DTEPHRA_WERROR=ON
-  compile build-mingw
-}
-
 lint_tidy() {
   need clang-tidy:clang-tidy
   configure_lint
   # Clang refuses GCC's own tuning flags.
   mkdir -p build-lint/tidy
   sed 's/ -fno-tree-[a-z-]*//g' build-lint/compile_commands.json >build-lint/tidy/compile_commands.json
-  # Windows' platform layer is the one file that only lint_mingw can read.
-  sources '*.c' | grep -zv '_windows\.c$' |
+  # Files for Windows meet only MinGW's warnings, which `./dev windows` takes as errors.
+  sources '*.c' | grep -zv -e '_windows\.c$' -e d3d11 -e '/headless_glfw\.c$' |
     xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p build-lint/tidy \
       --extra-arg=-Wno-unknown-warning-option 2>&1 |
     sed '/^[0-9]* warnings\? generated\.$/d'

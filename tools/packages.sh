@@ -10,9 +10,12 @@ build_packages=(
   libglfw3-dev:glfw3.pc libegl-dev:egl.pc libgl-dev:gl.pc libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(
-  libcmocka-dev:cmocka.pc libopengl-dev:opengl.pc glslang-tools:glslangValidator luajit:luajit
+  libcmocka-dev:cmocka.pc libopengl-dev:opengl.pc luajit:luajit
   xvfb:xvfb-run xauth:xauth xdotool:xdotool
 )
+windows_packages=(gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc dpkg-dev:dpkg-source make:make)
+wine_packages=(wine:wine wine64)
+shader_packages=(glslang-tools:glslangValidator spirv-cross:spirv-cross)
 bench_packages=("${test_packages[@]}" love:love)
 
 has_package() {

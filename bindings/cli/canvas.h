@@ -2,15 +2,18 @@
 #ifndef TEPHRA_CLI_CANVAS_H
 #define TEPHRA_CLI_CANVAS_H
 
-#include "messages.h"
-
-#include <tephra/tephra.h>
+#include "options.h"
+#include "painter.h"
 
 typedef struct tp_canvas tp_canvas;
 
-/// Draws with the current context. Returns null on failure.
-tp_canvas *tp_canvas_create(tephra_gl_loader loader, tp_reason *reason);
+/// Draws into `window`, or if that is null into an image that can be read. Returns null on failure.
+tp_canvas *tp_canvas_create(tp_backend_choice backend, GLFWwindow *window, tp_reason *reason);
 void tp_canvas_destroy(tp_canvas *canvas);
+
+/// Destroy it before the canvas. Returns null on failure.
+tephra_renderer *tp_canvas_create_renderer(tp_canvas *canvas, tephra_world *world,
+                                           tp_reason *reason);
 
 /// Starts a frame. A renderer's draws now go to the scene.
 bool tp_canvas_begin(tp_canvas *canvas, uint32_t width, uint32_t height, tephra_color background,
@@ -19,8 +22,8 @@ bool tp_canvas_begin(tp_canvas *canvas, uint32_t width, uint32_t height, tephra_
 /// The ground plane, at a height of 0, with lines to suit the camera's distance. It hides nothing.
 void tp_canvas_draw_grid(tp_canvas *canvas, const tephra_camera *camera, const tephra_view *view);
 
-/// Encodes the scene as sRGB, in the window or else in an image that can be read.
-void tp_canvas_resolve(tp_canvas *canvas, bool to_window);
+/// Encodes the scene as sRGB.
+void tp_canvas_resolve(tp_canvas *canvas);
 
 /// After resolving: a rectangle in pixels from the top left, in an sRGB colour.
 void tp_canvas_fill(tp_canvas *canvas, float x, float y, float width, float height,
@@ -29,7 +32,12 @@ void tp_canvas_fill(tp_canvas *canvas, float x, float y, float width, float heig
 /// Draws the rectangles that are still waiting.
 void tp_canvas_end(tp_canvas *canvas);
 
-/// The finished image as RGB bytes, bottom row first.
-void tp_canvas_read(tp_canvas *canvas, uint8_t *pixels);
+/// The finished image as RGB bytes, top row first.
+bool tp_canvas_read(tp_canvas *canvas, uint8_t *pixels);
+
+void tp_canvas_present(tp_canvas *canvas);
+
+/// Whether the graphics device is gone, so that only a new canvas can draw.
+bool tp_canvas_is_lost(tp_canvas *canvas);
 
 #endif

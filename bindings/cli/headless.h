@@ -1,4 +1,5 @@
-// An OpenGL context that needs no display, through EGL.
+// An OpenGL context that shows no window: through EGL, which needs no display, or on Windows in a
+// hidden window.
 #ifndef TEPHRA_CLI_HEADLESS_H
 #define TEPHRA_CLI_HEADLESS_H
 
@@ -13,7 +14,7 @@ typedef struct tp_headless
     tephra_gl_loader loader;
 } tp_headless;
 
-/// Makes the context current, and first creates it if need be. It has no default framebuffer.
+/// Creates the context, and makes it current. Draw into a framebuffer of your own.
 bool tp_headless_open(tp_headless *headless, tp_reason *reason);
 void tp_headless_close(tp_headless *headless);
 

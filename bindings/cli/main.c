@@ -1,6 +1,7 @@
 // The tephra command.
 #include "commands.h"
 #include "messages.h"
+#include "system.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ enum
 {
     SHOWING_FLAGS = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_EFFECT | TP_FLAG_PARAM | TP_FLAG_SEED |
                     TP_FLAG_THREADS | TP_FLAG_CAMERA | TP_FLAG_SIZE | TP_FLAG_BACKGROUND |
-                    TP_FLAG_TIME | TP_FLAG_OUT,
+                    TP_FLAG_TIME | TP_FLAG_OUT | TP_FLAG_BACKEND,
 };
 
 static const tp_command commands[] = {
@@ -44,6 +45,7 @@ static const tp_command commands[] = {
         .summary = "run a game-side script",
         .details = "Runs a Lua script with require(\"tephra.host\") and the whole standard\n"
                    "library. Everything after SCRIPT.lua goes to the script.",
+        .flags = TP_FLAG_BACKEND,
         .min_operands = 1,
         .max_operands = UINT32_MAX,
         .passes_on = true,
@@ -120,6 +122,7 @@ static tp_status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    tp_system_start();
     tp_status status = dispatch(argc, argv);
     if (status == TP_DONE && (fflush(stdout) != 0 || ferror(stdout)))
     {

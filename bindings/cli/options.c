@@ -137,6 +137,17 @@ static bool read_out(tp_options *options, const char *text)
     return text[0] != '\0';
 }
 
+static bool read_backend(tp_options *options, const char *text)
+{
+#ifdef _WIN32
+    options->backend = TP_BACKEND_D3D11;
+    if (strcmp(text, "d3d11") == 0)
+        return true;
+#endif
+    options->backend = TP_BACKEND_GL;
+    return strcmp(text, "gl") == 0;
+}
+
 typedef struct flag
 {
     tp_flag bit;
@@ -171,6 +182,9 @@ static const flag flags[] = {
      "a path"},
     {TP_FLAG_LAYOUT, "--layout", NULL, "print each emitter's fields, offsets and stride", NULL,
      NULL},
+    {TP_FLAG_BACKEND, "--backend", "d3d11|gl",
+     "the graphics API (default: d3d11 on Windows, else gl)", read_backend,
+     "gl, or on Windows d3d11"},
     {TP_FLAG_HELP, "--help", NULL, "print this help", NULL, NULL},
     {0},
 };

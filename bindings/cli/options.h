@@ -27,13 +27,23 @@ typedef enum tp_flag
     TP_FLAG_TIME = 1 << 9,
     TP_FLAG_OUT = 1 << 10,
     TP_FLAG_LAYOUT = 1 << 11,
-    TP_FLAG_HELP = 1 << 12,
+    TP_FLAG_BACKEND = 1 << 12,
+    TP_FLAG_HELP = 1 << 13,
 } tp_flag;
 
 enum
 {
     TP_MAX_PACKS = 256,
 };
+
+/// The system's default comes first.
+typedef enum tp_backend_choice
+{
+#ifdef _WIN32
+    TP_BACKEND_D3D11,
+#endif
+    TP_BACKEND_GL,
+} tp_backend_choice;
 
 /// Strings point into the command line.
 typedef struct tp_options
@@ -53,6 +63,7 @@ typedef struct tp_options
     double time;
     tephra_camera camera;
     tephra_color background;
+    tp_backend_choice backend;
 } tp_options;
 
 typedef struct tp_command

@@ -40,26 +40,17 @@ const char *tp_picture_path(const tp_picture *picture)
 bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason)
 {
     output out = {tp_picture_path(picture), 0};
-    size_t row = (size_t)picture->width * 3;
-    uint8_t *pixels = malloc(row * picture->height);
-    if (pixels)
-        tp_canvas_read(canvas, pixels);
-    if (!pixels ||
-        !stbi_write_png_to_func(write_file, &out, (int)picture->width, (int)picture->height, 3,
-                                pixels + row * (picture->height - 1), -(int)row))
+    uint8_t *pixels = malloc((size_t)picture->width * picture->height * 3);
+    if (pixels && !tp_canvas_read(canvas, pixels))
+    {
+        free(pixels);
+        return tp_because(reason, "the graphics driver cannot read the picture back");
+    }
+    if (!pixels || !stbi_write_png_to_func(write_file, &out, (int)picture->width,
+                                           (int)picture->height, 3, pixels, 0))
         out.error = ENOMEM;
     free(pixels);
     return !out.error || tp_because(reason, "cannot write %s: %s", out.path, strerror(out.error));
-}
-
-tephra_renderer *tp_renderer_for(tephra_world *world, tephra_gl_loader loader, tp_reason *reason)
-{
-    tephra_gl_desc desc = tephra_gl_desc_default();
-    desc.loader = loader;
-    tephra_renderer *renderer = tephra_renderer_create_gl(world, &desc);
-    if (!renderer)
-        tp_because(reason, "%s", tephra_world_last_error(world));
-    return renderer;
 }
 
 static tephra_view view_of(tephra_world *world, double aspect)
@@ -80,20 +71,16 @@ static bool draw(const tp_picture *picture, tp_canvas *canvas, tephra_world *wor
     tephra_view view = view_of(world, (double)picture->width / picture->height);
     if (tephra_renderer_draw(renderer, &view) != TEPHRA_OK)
         return tp_because(reason, "%s", tephra_world_last_error(world));
-    tp_canvas_resolve(canvas, false);
+    tp_canvas_resolve(canvas);
     return true;
 }
 
-bool tp_picture_of_world(const tp_picture *picture, tp_headless *headless, tephra_world *world,
+bool tp_picture_of_world(const tp_picture *picture, tp_canvas *canvas, tephra_world *world,
                          tp_reason *reason)
 {
-    if (!tp_headless_open(headless, reason))
-        return false;
-    tp_canvas *canvas = tp_canvas_create(headless->loader, reason);
-    tephra_renderer *renderer = canvas ? tp_renderer_for(world, headless->loader, reason) : NULL;
+    tephra_renderer *renderer = tp_canvas_create_renderer(canvas, world, reason);
     bool saved = renderer && draw(picture, canvas, world, renderer, reason) &&
                  tp_picture_save(picture, canvas, reason);
     tephra_renderer_destroy(renderer);
-    tp_canvas_destroy(canvas);
     return saved;
 }

@@ -3,7 +3,6 @@
 #define TEPHRA_CLI_PICTURE_H
 
 #include "canvas.h"
-#include "headless.h"
 
 typedef struct tp_picture
 {
@@ -14,14 +13,11 @@ typedef struct tp_picture
 
 const char *tp_picture_path(const tp_picture *picture);
 
-/// Returns null on failure.
-tephra_renderer *tp_renderer_for(tephra_world *world, tephra_gl_loader loader, tp_reason *reason);
-
 /// Saves a finished canvas of the picture's size.
 bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason);
 
 /// Draws through the world's camera, or else frames every particle, and saves the result.
-bool tp_picture_of_world(const tp_picture *picture, tp_headless *headless, tephra_world *world,
+bool tp_picture_of_world(const tp_picture *picture, tp_canvas *canvas, tephra_world *world,
                          tp_reason *reason);
 
 #endif

@@ -8,10 +8,10 @@
 // The first frame makes textures and buffers, so the picture is of the second, and its timing.
 static bool draw_warm_frame(tp_player *player, tp_reason *reason)
 {
-    if (!tp_player_draw(player, false, reason))
+    if (!tp_player_draw(player, reason))
         return false;
     player->draw_seconds = 0;
-    if (!tp_player_draw(player, false, reason))
+    if (!tp_player_draw(player, reason))
         return false;
     tp_overlay_draw(player);
     return true;
@@ -27,10 +27,8 @@ static bool save_instead(tp_player *player, const tp_reason *no_window, tp_reaso
     player->paused = true;
 
     tp_picture picture = {.path = options->out, .width = player->width, .height = player->height};
-    tp_headless headless = {0};
-    bool saved =
-        tp_headless_open(&headless, reason) && tp_player_attach(player, headless.loader, reason) &&
-        draw_warm_frame(player, reason) && tp_picture_save(&picture, player->canvas, reason);
+    bool saved = tp_player_attach(player, NULL, reason) && draw_warm_frame(player, reason) &&
+                 tp_picture_save(&picture, player->canvas, reason);
     if (saved)
     {
         char full[TP_PATH_SIZE];
@@ -39,7 +37,6 @@ static bool save_instead(tp_player *player, const tp_reason *no_window, tp_reaso
                player->stage.definition->name, tp_system_full_path(path, full) ? full : path);
     }
     tp_player_close(player);
-    tp_headless_close(&headless);
     return saved;
 }
 

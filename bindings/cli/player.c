@@ -1,7 +1,6 @@
 #include "player.h"
 
 #include "camera.h"
-#include "picture.h"
 #include "system.h"
 
 #include <math.h>
@@ -85,20 +84,25 @@ bool tp_player_open(tp_player *player, const tp_options *options)
     return true;
 }
 
-bool tp_player_attach(tp_player *player, tephra_gl_loader loader, tp_reason *reason)
+static void detach(tp_player *player)
 {
-    player->loader = loader;
-    player->canvas = tp_canvas_create(loader, reason);
+    tephra_renderer_destroy(player->renderer);
+    tp_canvas_destroy(player->canvas);
+    player->renderer = NULL;
+    player->canvas = NULL;
+}
+
+bool tp_player_attach(tp_player *player, GLFWwindow *window, tp_reason *reason)
+{
+    detach(player);
+    player->canvas = tp_canvas_create(player->stage.options->backend, window, reason);
     return player->canvas != NULL;
 }
 
 void tp_player_close(tp_player *player)
 {
-    tephra_renderer_destroy(player->renderer);
-    tp_canvas_destroy(player->canvas);
+    detach(player);
     tp_stage_close(&player->stage);
-    player->renderer = NULL;
-    player->canvas = NULL;
 }
 
 void tp_player_switch(tp_player *player, int offset)
@@ -171,12 +175,12 @@ void tp_player_describe(const tp_player *player, char *text, size_t size)
     (void)snprintf(text, size, "%s%s%s", state, speed, player->moving ? ", moving" : "");
 }
 
-bool tp_player_draw(tp_player *player, bool to_window, tp_reason *reason)
+bool tp_player_draw(tp_player *player, tp_reason *reason)
 {
     const tp_options *options = player->stage.options;
     tephra_world *world = player->stage.world;
     if (!player->renderer)
-        player->renderer = tp_renderer_for(world, player->loader, reason);
+        player->renderer = tp_canvas_create_renderer(player->canvas, world, reason);
     if (!player->renderer ||
         !tp_canvas_begin(player->canvas, player->width, player->height,
                          options->given & TP_FLAG_BACKGROUND ? options->background : backdrop,
@@ -190,6 +194,6 @@ bool tp_player_draw(tp_player *player, bool to_window, tp_reason *reason)
     if (tephra_renderer_draw(player->renderer, &view) != TEPHRA_OK)
         return tp_because(reason, "%s", tephra_world_last_error(world));
     smooth(&player->draw_seconds, tp_system_seconds() - start);
-    tp_canvas_resolve(player->canvas, to_window);
+    tp_canvas_resolve(player->canvas);
     return true;
 }

@@ -36,7 +36,6 @@ typedef struct tp_player
     uint32_t notice_count;
     bool failed; ///< This showing has had an error.
 
-    tephra_gl_loader loader;
     tp_canvas *canvas;
     tephra_renderer *renderer;
 } tp_player;
@@ -44,10 +43,11 @@ typedef struct tp_player
 /// Loads TARGET, which needs no graphics. `player` must stay where it is. Says why it fails.
 bool tp_player_open(tp_player *player, const tp_options *options);
 
-/// Starts drawing with the current context.
-bool tp_player_attach(tp_player *player, tephra_gl_loader loader, tp_reason *reason);
+/// Starts drawing into `window`, or if that is null off screen. Calling it again replaces the
+/// graphics device, and the effect goes on.
+bool tp_player_attach(tp_player *player, GLFWwindow *window, tp_reason *reason);
 
-/// Call it while that context is still current. A second call does nothing.
+/// Call it before the window closes. A second call does nothing.
 void tp_player_close(tp_player *player);
 
 /// Shows the effect `offset` places on in the pack, from its start; 0 restarts this one. It reads
@@ -69,6 +69,6 @@ double tp_player_speed(const tp_player *player);
 void tp_player_describe(const tp_player *player, char *text, size_t size);
 
 /// Draws the ground and the effect, and leaves the canvas ready for the overlay.
-bool tp_player_draw(tp_player *player, bool to_window, tp_reason *reason);
+bool tp_player_draw(tp_player *player, tp_reason *reason);
 
 #endif

@@ -12,9 +12,9 @@ static bool take_picture(const tp_stage *stage)
         tp_complain("warning: %s has no particles at %g s", stage->definition->name, stage->time);
 
     tp_reason reason;
-    tp_headless headless = {0};
-    bool saved = tp_picture_of_world(&picture, &headless, stage->world, &reason);
-    tp_headless_close(&headless);
+    tp_canvas *canvas = tp_canvas_create(options->backend, NULL, &reason);
+    bool saved = canvas && tp_picture_of_world(&picture, canvas, stage->world, &reason);
+    tp_canvas_destroy(canvas);
     if (!saved)
         tp_complain("%s", reason.text);
     else if (!options->out)

@@ -9,6 +9,9 @@ enum
     TP_PATH_SIZE = 4096,
 };
 
+/// Comes first. Arguments, paths and output are UTF-8 on every system.
+void tp_system_start(void);
+
 /// Seconds on a clock that never goes back.
 double tp_system_seconds(void);
 

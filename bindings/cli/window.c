@@ -132,11 +132,13 @@ static bool draw_frame(GLFWwindow *window, tp_player *player, tp_reason *reason)
         return true;
     player->width = (uint32_t)width;
     player->height = (uint32_t)height;
-    if (!tp_player_draw(player, true, reason))
-        return false;
-    tp_overlay_draw(player);
-    glfwSwapBuffers(window);
-    return true;
+    bool drawn = tp_player_draw(player, reason);
+    if (drawn)
+    {
+        tp_overlay_draw(player);
+        tp_canvas_present(player->canvas);
+    }
+    return tp_canvas_is_lost(player->canvas) ? tp_player_attach(player, window, reason) : drawn;
 }
 
 static bool run_frames(GLFWwindow *window, tp_player *player, tp_reason *reason)
@@ -148,7 +150,6 @@ static bool run_frames(GLFWwindow *window, tp_player *player, tp_reason *reason)
     glfwSetCharCallback(window, on_character);
     glfwSetCursorPosCallback(window, on_cursor);
     glfwSetScrollCallback(window, on_scroll);
-    glfwSwapInterval(1);
 
     for (double previous = glfwGetTime(); !glfwWindowShouldClose(window);)
     {
@@ -171,6 +172,8 @@ static GLFWwindow *open_window(const tp_player *player)
 {
     if (!glfwInit())
         return NULL;
+    if (player->stage.options->backend != TP_BACKEND_GL)
+        glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -191,9 +194,7 @@ tp_window_outcome tp_window_run(tp_player *player, tp_reason *reason)
         glfwTerminate();
         return TP_WINDOW_UNAVAILABLE;
     }
-    glfwMakeContextCurrent(window);
-    bool ran =
-        tp_player_attach(player, glfwGetProcAddress, reason) && run_frames(window, player, reason);
+    bool ran = tp_player_attach(player, window, reason) && run_frames(window, player, reason);
     tp_player_close(player);
     glfwTerminate();
     return ran ? TP_WINDOW_CLOSED : TP_WINDOW_FAILED;

@@ -12,6 +12,28 @@ static size_t align_up(size_t bytes)
     return (bytes + TP_RING_ALIGNMENT - 1) / TP_RING_ALIGNMENT * TP_RING_ALIGNMENT;
 }
 
+void tp_ring_marks_add(tp_ring_marks *marks, uint64_t fence, size_t amount)
+{
+    if (amount == 0)
+        return;
+    // With no mark to spare the newest one grows, and its room just comes back later.
+    bool spare = marks->count < TP_RING_MARKS;
+    marks->count += spare;
+    tp_ring_mark *mark = &marks->items[(marks->first + marks->count - 1) % TP_RING_MARKS];
+    *mark = (tp_ring_mark){fence, amount + (spare ? 0 : mark->amount)};
+}
+
+size_t tp_ring_marks_retire(tp_ring_marks *marks, uint64_t passed)
+{
+    size_t amount = 0;
+    for (; marks->count > 0 && marks->items[marks->first].fence <= passed; marks->count--)
+    {
+        amount += marks->items[marks->first].amount;
+        marks->first = (marks->first + 1) % TP_RING_MARKS;
+    }
+    return amount;
+}
+
 void tp_ring_reset(tp_ring *ring, size_t capacity)
 {
     *ring = (tp_ring){.capacity = capacity};
@@ -37,24 +59,13 @@ bool tp_ring_take(tp_ring *ring, uint32_t stride, uint32_t count, tp_ring_span *
 
 void tp_ring_fence(tp_ring *ring, uint64_t fence)
 {
-    if (ring->unfenced == 0)
-        return;
-    // With no mark to spare the newest one grows, and its bytes just come back later.
-    bool spare = ring->mark_count < TP_RING_MARKS;
-    ring->mark_count += spare;
-    tp_ring_mark *mark = &ring->marks[(ring->first_mark + ring->mark_count - 1) % TP_RING_MARKS];
-    *mark = (tp_ring_mark){fence, ring->unfenced + (spare ? 0 : mark->bytes)};
+    tp_ring_marks_add(&ring->marks, fence, ring->unfenced);
     ring->unfenced = 0;
 }
 
 void tp_ring_retire(tp_ring *ring, uint64_t passed)
 {
-    while (ring->mark_count > 0 && ring->marks[ring->first_mark].fence <= passed)
-    {
-        ring->used -= ring->marks[ring->first_mark].bytes;
-        ring->first_mark = (ring->first_mark + 1) % TP_RING_MARKS;
-        ring->mark_count--;
-    }
+    ring->used -= tp_ring_marks_retire(&ring->marks, passed);
 }
 
 size_t tp_ring_next_capacity(const tp_ring *ring, size_t bytes)

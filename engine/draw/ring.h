@@ -18,12 +18,25 @@ enum
     TP_RING_AMPLE = 1 << 28, ///< Past this, a GPU that lags is no reason to grow.
 };
 
-/// Bytes that are in flight until `fence` has passed.
+/// Room that is in flight until `fence` has passed.
 typedef struct tp_ring_mark
 {
     uint64_t fence;
-    size_t bytes;
+    size_t amount;
 } tp_ring_mark;
+
+/// A queue of marks, oldest first. Zeroed, it is empty.
+typedef struct tp_ring_marks
+{
+    uint32_t first, count;
+    tp_ring_mark items[TP_RING_MARKS];
+} tp_ring_marks;
+
+/// Fences count upwards.
+void tp_ring_marks_add(tp_ring_marks *marks, uint64_t fence, size_t amount);
+
+/// Removes the marks of `passed` and earlier fences, and returns the room that they held.
+size_t tp_ring_marks_retire(tp_ring_marks *marks, uint64_t passed);
 
 /// Zeroed, it is a ring with no buffer.
 typedef struct tp_ring
@@ -32,8 +45,7 @@ typedef struct tp_ring
     size_t head;     ///< Where the next bytes go.
     size_t used;     ///< The bytes before `head`, round the wrap, that must not be written.
     size_t unfenced; ///< The newest of those, which no mark covers yet.
-    uint32_t first_mark, mark_count;
-    tp_ring_mark marks[TP_RING_MARKS];
+    tp_ring_marks marks;
 } tp_ring;
 
 /// Room for whole elements. The second part, if it has any, starts at the buffer's beginning.

@@ -6,12 +6,27 @@
 #include "draw/ring.h"
 #include "render/mipmaps.h"
 
+#include <tephra/ring.h>
+
 enum
 {
     TP_BLEND_COUNT = TEPHRA_BLEND_OPAQUE + 1,
+    TP_FENCE_SLOTS = 64,
 };
 
-/// The Camera block of shaders/sprite.vert.
+/// The shaders' bindings. Blocks and textures are numbered apart.
+enum
+{
+    TP_CAMERA_BLOCK = 0,
+    TP_SURFACE_BLOCK = 1,
+    TP_RING_BLOCK = 2,
+    TP_BLOCK_SLOTS = 3,
+    TP_IMAGE_TEXTURE = 0,
+    TP_DEPTH_TEXTURE = 1,
+    TP_TEXTURE_SLOTS = 2,
+};
+
+/// The Camera block of shaders/sprite.vert and ring.vert.
 typedef struct tp_camera_block
 {
     float view_projection[16];
@@ -29,6 +44,19 @@ typedef struct tp_surface_block
     float padding[3];
 } tp_surface_block;
 
+/// The Ring block of shaders/ring.vert.
+typedef struct tp_ring_block
+{
+    uint32_t origin_cell[3], now;
+    float basis[3][4];
+    float offset[3], lifetime;
+    float gravity[3], lifetime_randomness;
+    float sizes[4]; ///< The least and most at the start, then at the end.
+    float spin[2], travel[2];
+    float color[2][4];
+    float color_amount, padding[3];
+} tp_ring_block;
+
 /// What holds for every draw of one view.
 typedef struct tp_pass
 {
@@ -38,17 +66,26 @@ typedef struct tp_pass
     uintptr_t scene_depth;
 } tp_pass;
 
-/// Instances of tephra_sprite in the upload buffer.
-typedef struct tp_sprite_draw
+/// Memory that the CPU writes and draws read. Zeroed, it is none.
+typedef struct tp_buffer
 {
+    uintptr_t handle;
+    size_t size;
+    void *mapping; ///< The back end's own.
+} tp_buffer;
+
+/// A quad for each instance in a part of a buffer.
+typedef struct tp_draw
+{
+    tephra_vertex_layout layout;
     tephra_blend blend;
-    uintptr_t texture;
+    uintptr_t texture, buffer;
     size_t offset;
     uint32_t count;
-} tp_sprite_draw;
+} tp_draw;
 
-/// A back end's own state begins with this. Every call but `destroy` comes between `begin` and
-/// `end`, and one that fails has recorded why in the context.
+/// A back end's own state begins with this. Every call but `destroy` and `is_lost` comes between
+/// `begin` and `end`, and one that fails has recorded why in the context.
 typedef struct tp_backend tp_backend;
 struct tp_backend
 {
@@ -65,24 +102,33 @@ typedef struct tp_backend_calls
     void (*begin)(tp_backend *backend);
     void (*end)(tp_backend *backend);
 
-    /// Replaces the upload buffer; submitted draws still read the old one. After a failure there is
-    /// no buffer.
-    bool (*replace_buffer)(tp_backend *backend, size_t size);
+    /// Null if the API cannot lose a device.
+    bool (*is_lost)(tp_backend *backend);
+
+    /// Returns none on failure.
+    tp_buffer (*create_buffer)(tp_backend *backend, size_t size);
+    /// Submitted draws still read it.
+    void (*destroy_buffer)(tp_backend *backend, const tp_buffer *buffer);
     /// The whole buffer, without waiting for the GPU, or null. Any thread may write it.
-    void *(*map)(tp_backend *backend);
-    void (*unmap)(tp_backend *backend, const tp_ring_span *written, uint32_t stride);
-    /// Puts a fence after the draws so far, and returns its number, which counts up from 1.
-    uint64_t (*insert_fence)(tp_backend *backend);
-    /// The highest fence known to have passed, or 0. Never waits.
-    uint64_t (*passed_fence)(tp_backend *backend);
+    void *(*map)(tp_backend *backend, tp_buffer *buffer);
+    void (*unmap)(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written,
+                  uint32_t stride);
+
+    /// Puts a fence after the draws so far, in place of the slot's last. If it cannot, it returns
+    /// false and records nothing.
+    bool (*set_fence)(tp_backend *backend, uint32_t slot);
+    /// Never waits.
+    bool (*has_passed)(tp_backend *backend, uint32_t slot);
 
     /// Returns 0 on failure.
     uintptr_t (*create_texture)(tp_backend *backend, const tp_mipmaps *mipmaps);
     void (*destroy_texture)(tp_backend *backend, uintptr_t texture);
 
-    /// No texture or buffer is made or destroyed between this and the pass's last draw.
-    void (*set_pass)(tp_backend *backend, const tp_pass *pass);
-    void (*draw_sprites)(tp_backend *backend, const tp_sprite_draw *draw);
+    /// No texture is made or destroyed between this and the pass's last draw.
+    bool (*set_pass)(tp_backend *backend, const tp_pass *pass);
+    /// For the draws of ring particles that follow.
+    bool (*set_ring)(tp_backend *backend, const tp_ring_block *ring);
+    void (*draw)(tp_backend *backend, const tp_draw *draw);
 } tp_backend_calls;
 
 #endif

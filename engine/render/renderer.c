@@ -6,6 +6,10 @@ void tp_renderer_init(tp_renderer *renderer, tp_context *context, tp_backend *ba
                       tp_scene scene)
 {
     *renderer = (tp_renderer){.context = context, .backend = backend, .scene = scene};
+    renderer->rings = (tp_rings){.context = context,
+                                 .backend = backend,
+                                 .fences = &renderer->fences,
+                                 .stats = &renderer->stats};
 }
 
 static void drop_mirror(tp_renderer *renderer, tp_mirror *mirror)
@@ -19,12 +23,20 @@ static void drop_mirror(tp_renderer *renderer, tp_mirror *mirror)
     *mirror = (tp_mirror){0};
 }
 
+static void drop_upload_buffer(tp_renderer *renderer)
+{
+    if (renderer->upload.handle)
+        renderer->backend->calls->destroy_buffer(renderer->backend, &renderer->upload);
+}
+
 void tp_renderer_destroy(tp_renderer *renderer)
 {
     tp_backend *backend = renderer->backend;
     backend->calls->begin(backend);
     for (size_t slot = 0; slot < renderer->mirror_capacity; slot++)
         drop_mirror(renderer, &renderer->mirrors[slot]);
+    tp_rings_destroy(&renderer->rings);
+    drop_upload_buffer(renderer);
     backend->calls->end(backend);
     backend->calls->destroy(backend);
     tp_release(renderer->context, renderer->mirrors, renderer->mirror_capacity * sizeof(tp_mirror));
@@ -84,15 +96,16 @@ static bool take_room(tp_renderer *renderer, uint32_t stride, uint32_t count, tp
 {
     tp_backend *backend = renderer->backend;
     tp_ring *ring = &renderer->ring;
-    tp_ring_retire(ring, backend->calls->passed_fence(backend));
+    tp_ring_retire(ring, renderer->fences.passed);
     if (tp_ring_take(ring, stride, count, span))
         return true;
 
     size_t capacity = tp_ring_next_capacity(ring, (size_t)stride * count);
-    bool replaced = backend->calls->replace_buffer(backend, capacity);
-    tp_ring_reset(ring, replaced ? capacity : 0);
+    drop_upload_buffer(renderer);
+    renderer->upload = backend->calls->create_buffer(backend, capacity);
+    tp_ring_reset(ring, renderer->upload.size);
     renderer->stats.ring_bytes = ring->capacity;
-    renderer->stats.ring_buffers += replaced;
+    renderer->stats.ring_buffers += renderer->upload.handle != 0;
     return tp_ring_take(ring, stride, count, span);
 }
 
@@ -101,7 +114,7 @@ static bool upload_sprites(tp_renderer *renderer, uint32_t count, tp_ring_span *
     tp_backend *backend = renderer->backend;
     if (!take_room(renderer, sizeof(tephra_sprite), count, span))
         return false;
-    char *buffer = backend->calls->map(backend);
+    char *buffer = backend->calls->map(backend, &renderer->upload);
     if (!buffer)
         return false;
     tp_sprite_target target = {
@@ -109,7 +122,7 @@ static bool upload_sprites(tp_renderer *renderer, uint32_t count, tp_ring_span *
         .split = span->count[0],
     };
     renderer->scene.fill(renderer->scene.user, &target);
-    backend->calls->unmap(backend, span, sizeof(tephra_sprite));
+    backend->calls->unmap(backend, &renderer->upload, span, sizeof(tephra_sprite));
     renderer->stats.bytes_uploaded += (uint64_t)count * sizeof(tephra_sprite);
     renderer->stats.ring_splits += span->count[0] > 0 && span->count[1] > 0;
     return true;
@@ -148,47 +161,81 @@ static tp_pass describe_pass(const tp_backend *backend, const tephra_view *view,
     return pass;
 }
 
-// An item that lies across the ring's wrap takes a draw for each side.
-static void draw_item(tp_renderer *renderer, const tephra_draw_item *item, const tp_ring_span *span)
+// Draws `item->count` instances of `span` from `start`. Across a wrap that takes two draws.
+static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const tp_buffer *buffer,
+                      const tp_ring_span *span, uint32_t start)
 {
-    uint32_t item_first = (uint32_t)(item->offset / item->stride);
     uint32_t part_first = 0;
     for (int part = 0; part < 2; part++)
     {
-        uint32_t first = TP_MAX(item_first, part_first);
-        uint32_t end = TP_MIN(item_first + item->count, part_first + span->count[part]);
+        uint32_t first = TP_MAX(start, part_first);
+        uint32_t end = TP_MIN(start + item->count, part_first + span->count[part]);
         if (first < end)
         {
-            tp_sprite_draw draw = {
+            tp_draw draw = {
+                .layout = item->layout,
                 .blend = item->material->blend,
                 .texture = *texture_of(renderer, item->material),
+                .buffer = buffer->handle,
                 .offset = span->offset[part] + (size_t)(first - part_first) * item->stride,
                 .count = end - first,
             };
-            renderer->backend->calls->draw_sprites(renderer->backend, &draw);
+            renderer->backend->calls->draw(renderer->backend, &draw);
             renderer->stats.draw_calls++;
         }
         part_first += span->count[part];
     }
+    renderer->stats.sprites += item->count;
+}
+
+static bool draw_ring(tp_renderer *renderer, const tephra_draw_item *item)
+{
+    const tp_ring_copy *copy = tp_rings_upload(&renderer->rings, item->ring);
+    tp_ring_block block = tp_ring_block_of(item->ring);
+    if (!copy || !renderer->backend->calls->set_ring(renderer->backend, &block))
+        return false;
+    tp_ring_span live = tp_cursors_newest(&copy->cursors, item->count, item->stride);
+    draw_span(renderer, item, &copy->buffer, &live, 0);
+    return true;
 }
 
 static bool draw_list(tp_renderer *renderer, const tephra_view *view, const tephra_draw_list *list)
 {
-    tp_backend *backend = renderer->backend;
     for (uint32_t i = 0; i < list->item_count; i++)
         if (!upload_texture(renderer, list->items[i].material))
             return false;
-    tp_ring_span span;
-    if (!upload_sprites(renderer, list->sprite_count, &span))
+    tp_ring_span sprites = {0};
+    if (list->sprite_count > 0 && !upload_sprites(renderer, list->sprite_count, &sprites))
         return false;
 
-    tp_pass pass = describe_pass(backend, view, list);
-    backend->calls->set_pass(backend, &pass);
+    tp_pass pass = describe_pass(renderer->backend, view, list);
+    if (!renderer->backend->calls->set_pass(renderer->backend, &pass))
+        return false;
     for (uint32_t i = 0; i < list->item_count; i++)
-        draw_item(renderer, &list->items[i], &span);
-    tp_ring_fence(&renderer->ring, backend->calls->insert_fence(backend));
-    renderer->stats.sprites = list->sprite_count;
+    {
+        const tephra_draw_item *item = &list->items[i];
+        if (item->kind == TEPHRA_DRAW_SPRITES)
+            draw_span(renderer, item, &renderer->upload, &sprites,
+                      (uint32_t)(item->offset / item->stride));
+        else if (!draw_ring(renderer, item))
+            return false;
+    }
     return true;
+}
+
+static bool draw_as_guest(tp_renderer *renderer, const tephra_view *view,
+                          const tephra_draw_list *list)
+{
+    tp_backend *backend = renderer->backend;
+    backend->calls->begin(backend);
+    tp_fences_poll(&renderer->fences, backend);
+    drop_stale_mirrors(renderer);
+    tp_rings_sweep(&renderer->rings, renderer->scene.has_ring, renderer->scene.user);
+    bool drawn = list->item_count == 0 || draw_list(renderer, view, list);
+    tp_fences_insert(&renderer->fences, backend); // after a failure too, which may have drawn some
+    tp_ring_fence(&renderer->ring, renderer->fences.latest);
+    backend->calls->end(backend);
+    return drawn;
 }
 
 tephra_result tp_renderer_draw(tp_renderer *renderer, const tephra_view *view,
@@ -198,10 +245,9 @@ tephra_result tp_renderer_draw(tp_renderer *renderer, const tephra_view *view,
     renderer->stats.draw_calls = 0;
     renderer->stats.bytes_uploaded = 0;
 
+    bool drawn = draw_as_guest(renderer, view, list);
     tp_backend *backend = renderer->backend;
-    backend->calls->begin(backend);
-    drop_stale_mirrors(renderer);
-    bool drawn = list->sprite_count == 0 || draw_list(renderer, view, list);
-    backend->calls->end(backend);
+    if (backend->calls->is_lost && backend->calls->is_lost(backend))
+        return tp_fail(renderer->context, TEPHRA_ERROR_DEVICE_LOST, "the graphics device was lost");
     return drawn ? TEPHRA_OK : renderer->context->last_result;
 }

@@ -1,9 +1,9 @@
-// Turns a planned draw list into a back end's draws: textures, the upload ring and the passes.
+// Turns a planned draw list into a back end's draws: textures, uploads and the passes.
 #ifndef TEPHRA_RENDER_RENDERER_H
 #define TEPHRA_RENDER_RENDERER_H
 
 #include "draw/target.h"
-#include "render/backend.h"
+#include "render/rings.h"
 
 #include <tephra/render.h>
 
@@ -14,6 +14,7 @@ typedef struct tp_scene
     /// Writes the planned list's sprites.
     void (*fill)(void *user, const tp_sprite_target *target);
     bool (*has_image)(void *user, uint32_t slot, uint32_t revision);
+    bool (*has_ring)(void *user, uint64_t id);
 } tp_scene;
 
 /// The GPU's copies of one image, made when first drawn: for the blends that take its alpha as
@@ -29,13 +30,16 @@ typedef struct tp_renderer
     tp_context *context;
     tp_backend *backend;
     tp_scene scene;
-    tp_ring ring;
+    tp_fences fences;
+    tp_buffer upload;
+    tp_ring ring; ///< The cursors of `upload`.
+    tp_rings rings;
     tp_mirror *mirrors; ///< By the image's slot.
     size_t mirror_capacity;
     tephra_render_stats stats;
 } tp_renderer;
 
-/// The renderer owns `backend` from now on.
+/// The renderer owns `backend` from now on, and must stay where it is.
 void tp_renderer_init(tp_renderer *renderer, tp_context *context, tp_backend *backend,
                       tp_scene scene);
 void tp_renderer_destroy(tp_renderer *renderer);

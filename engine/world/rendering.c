@@ -1,5 +1,6 @@
 // Joins a world to a renderer and to the image reader, neither of which knows of worlds.
 #include "assets/image.h"
+#include "render/d3d11/backend.h"
 #include "render/gl/backend.h"
 #include "render/renderer.h"
 #include "world/internal.h"
@@ -32,6 +33,18 @@ static bool has_image(void *world, uint32_t slot, uint32_t revision)
     return tp_world_has_image(world, slot, revision);
 }
 
+static bool has_ring(void *world, uint64_t id)
+{
+    return tp_world_has_ring(world, id);
+}
+
+static void start(tephra_renderer *renderer, tp_backend *backend)
+{
+    tephra_world *world = renderer->world;
+    tp_renderer_init(&renderer->renderer, tp_world_context(world), backend,
+                     (tp_scene){world, fill, has_image, has_ring});
+}
+
 // Takes over `backend`, which is null if it could not be made.
 static tephra_renderer *create_renderer(tephra_world *world, tp_backend *backend)
 {
@@ -45,7 +58,7 @@ static tephra_renderer *create_renderer(tephra_world *world, tp_backend *backend
         return NULL;
     }
     renderer->world = world;
-    tp_renderer_init(&renderer->renderer, context, backend, (tp_scene){world, fill, has_image});
+    start(renderer, backend);
     return renderer;
 }
 
@@ -68,6 +81,42 @@ tephra_renderer *tephra_renderer_create_gl(tephra_world *world, const tephra_gl_
         return NULL;
     }
     return create_renderer(world, tp_gl_backend_create(context, &ours));
+}
+
+void tephra_d3d11_desc_init(tephra_d3d11_desc *desc, size_t size)
+{
+    const tephra_d3d11_desc defaults = {0};
+    tp_write_desc(desc, size, &defaults, sizeof defaults);
+}
+
+static tp_backend *create_d3d11_backend(tp_context *context, const tephra_d3d11_desc *desc)
+{
+    tephra_d3d11_desc ours = tephra_d3d11_desc_default();
+    if (tp_read_desc(context, &ours, sizeof ours, desc, "tephra_d3d11_desc") != TEPHRA_OK)
+        return NULL;
+#ifdef _WIN32
+    return tp_d3d11_backend_create(context, &ours);
+#else
+    tp_fail(context, TEPHRA_ERROR_SYSTEM, "Direct3D 11 is only on Windows");
+    return NULL;
+#endif
+}
+
+tephra_renderer *tephra_renderer_create_d3d11(tephra_world *world, const tephra_d3d11_desc *desc)
+{
+    return create_renderer(world, create_d3d11_backend(tp_world_context(world), desc));
+}
+
+// All that is on the GPU is a copy of something in the world, so there is nothing to rescue.
+tephra_result tephra_renderer_reset_d3d11(tephra_renderer *renderer, const tephra_d3d11_desc *desc)
+{
+    tp_context *context = tp_world_context(renderer->world);
+    tp_backend *backend = create_d3d11_backend(context, desc);
+    if (!backend)
+        return context->last_result;
+    tp_renderer_destroy(&renderer->renderer);
+    start(renderer, backend);
+    return TEPHRA_OK;
 }
 
 void tephra_renderer_destroy(tephra_renderer *renderer)

@@ -11,22 +11,17 @@ local stb = ffi.load("stb")
 local here = debug.getinfo(1, "S").source:match("^@(.-)tools%.lua$")
 package.path = here .. "../lua/?.lua;" .. package.path
 local t = require("harness")
+local system = require("system")
 
 local tools = {}
 
 function tools.quote(...)
   local words = { ... }
-  for index, word in ipairs(words) do words[index] = "'" .. tostring(word):gsub("'", [['\'']]) .. "'" end
+  for index, word in ipairs(words) do words[index] = system.quote(tostring(word)) end
   return table.concat(words, " ")
 end
 
-function tools.read(path)
-  local file = io.open(path, "rb")
-  if not file then return nil end
-  local bytes = file:read("*a")
-  file:close()
-  return bytes
-end
+tools.read = t.read
 
 ---The folder that holds the case's files.
 function tools.folder()

@@ -2,24 +2,27 @@ if(NOT TARGET tephra_headless)
   return()
 endif()
 
-pkg_check_modules(opengl REQUIRED IMPORTED_TARGET opengl)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
-add_library(image_fixture STATIC fixture.c)
-target_link_libraries(image_fixture
-  PUBLIC tephra_headless tephra_static tephra_options PkgConfig::opengl PkgConfig::cmocka)
+add_library(image_fixture STATIC fixture.c gpu_gl.c likeness.c)
+target_link_libraries(image_fixture PUBLIC tephra_headless test_stage PkgConfig::stb)
 # The tests leave the last fields of a sprite at zero on purpose.
 target_compile_options(image_fixture PUBLIC -Wno-missing-field-initializers)
 
-foreach(name color decode geometry guest upload)
-  tephra_add_c_test(images.${name} SOURCES ${name}_test.c LIBRARIES image_fixture PkgConfig::stb
-    LABELS images)
+set(names color decode geometry guest upload)
+if(WIN32)
+  target_sources(image_fixture PRIVATE gpu_d3d11.c)
+  target_link_libraries(image_fixture PUBLIC d3d11)
+  list(APPEND names d3d11)
+else()
+  pkg_check_modules(opengl REQUIRED IMPORTED_TARGET opengl)
+  target_link_libraries(image_fixture PUBLIC PkgConfig::opengl)
+  list(APPEND names gl)
+endif()
+foreach(name IN LISTS names)
+  tephra_add_c_test(images.${name} SOURCES ${name}_test.c LIBRARIES image_fixture LABELS images)
 endforeach()
 
-# Each shader must stay fit for translation to other APIs.
-find_program(GLSLANG glslangValidator REQUIRED)
-file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
-foreach(path IN LISTS shaders)
-  get_filename_component(file ${path} NAME)
-  tephra_add_test(shaders.${file} COMMAND ${GLSLANG} -V ${path} -o ${file}.spv LABELS images)
-endforeach()
+tephra_add_test(shaders.dxbc_matches_the_sources LABELS images
+  COMMAND ${CMAKE_COMMAND} -DSHADERS=${PROJECT_SOURCE_DIR}/shaders
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/shaders_test.cmake)

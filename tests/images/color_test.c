@@ -94,11 +94,10 @@ static void a_clear_target_gathers_coverage_but_none_from_additive(void **state)
 static void a_floating_point_target_keeps_linear_colour_above_one(void **state)
 {
     fixture *f = *state;
-    set_color_format(f, GL_RGBA16F);
+    gpu->set_color_format(HALF_FLOATS);
     add_sprites(f, (sprite){{0, 0, 0}, {2, 2}, 0, {8, 0.5F, 0, 0.5F}, TEPHRA_BLEND_ADDITIVE}, 3);
     draw(f);
-    float pixel[4];
-    glReadPixels(5, 5, 1, 1, GL_RGBA, GL_FLOAT, pixel);
+    const float *pixel = f->colors[5][5];
     assert_float_equal(pixel[0], 12, 0.02);
     assert_float_equal(pixel[1], 0.75, 0.002);
 }
@@ -106,7 +105,7 @@ static void a_floating_point_target_keeps_linear_colour_above_one(void **state)
 static void encode_srgb_gives_a_plain_target_the_right_colours(void **state)
 {
     fixture *f = *state;
-    set_color_format(f, GL_RGBA8);
+    gpu->set_color_format(PLAIN_BYTES);
     assert_true(recreate_renderer(f, true));
     add_sprite(f, (sprite){{-0.5, 0, 0}, {0.5F, 0.5F}, .color = backdrop});
     add_sprite(f, (sprite){{0.5, 0, 0}, {0.5F, 0.5F}, .color = {1, 1, 1, 0.2F}});
@@ -201,5 +200,5 @@ int main(void)
         IMAGE_TEST(the_last_column_of_an_odd_texture_counts_in_its_mipmaps),
         IMAGE_TEST(the_colour_of_clear_pixels_never_shows_near_or_far),
     };
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    return RUN_IMAGE_TESTS(tests, NULL);
 }

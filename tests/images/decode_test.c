@@ -127,14 +127,14 @@ static void a_file_cut_short_anywhere_is_refused(void **state)
 static void an_oversized_image_is_refused_before_it_is_decoded(void **state)
 {
     fixture *f = *state;
-    f->memory.failing_call = f->memory.calls + 2; // telling the formats apart takes one
+    f->memory.fail_at = f->memory.calls + 2; // telling the formats apart takes one
     file png = encode(PNG);
     memcpy(png.bytes + 16, (uint8_t[]){0, 1, 0, 0, 0, 1, 0, 0}, 8);
     expect_refusal(f, png.bytes, png.size, "65536 by 65536 pixels, and a side must be 1 to 8192");
     file tga = encode(TGA);
     memcpy(tga.bytes + 12, (uint8_t[]){1, 32}, 2);
     expect_refusal(f, tga.bytes, tga.size, "8193 by 16 pixels");
-    assert_true(f->memory.calls < f->memory.failing_call);
+    assert_true(f->memory.calls < f->memory.fail_at);
 }
 
 static void a_small_png_that_inflates_far_past_its_size_is_refused(void **state)
@@ -161,7 +161,7 @@ static void each_failed_allocation_is_an_error_without_a_leak(void **state)
         for (size_t nth = 1; nth <= needed; nth++)
         {
             size_t held = f->memory.bytes;
-            f->memory.failing_call = f->memory.calls + nth;
+            f->memory.fail_at = f->memory.calls + nth;
             assert_int_equal(
                 tephra_texture_decode(f->world, "x", source.bytes, source.size).generation, 0);
             expect_error(f, "memory");
@@ -182,5 +182,5 @@ int main(void)
         IMAGE_TEST(a_small_png_that_inflates_far_past_its_size_is_refused),
         IMAGE_TEST(each_failed_allocation_is_an_error_without_a_leak),
     };
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    return RUN_IMAGE_TESTS(tests, NULL);
 }

@@ -1,107 +1,58 @@
 #include "fixture.h"
 
-#include "headless.h"
+#include "likeness.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum
-{
-    MAX_OVERRIDES = 8,
-};
+const gpu_calls *gpu;
 
-// A loader has no user pointer.
-static tp_headless headless;
-static struct
-{
-    const char *name;
-    tephra_gl_function function;
-} overrides[MAX_OVERRIDES];
-static size_t override_count;
-static const char *pretended_version;
-
-int open_context(void **state)
+static int open_gpu(void **state)
 {
     (void)state;
-    tp_reason reason;
-    if (tp_headless_open(&headless, &reason))
-        return 0;
-    print_error("%s\n", reason.text);
-    return 1;
-}
-
-int close_context(void **state)
-{
-    (void)state;
-    tp_headless_close(&headless);
+    gpu->open();
     return 0;
 }
 
-tephra_gl_function load_gl(const char *name)
+static int close_gpu(void **state)
 {
-    for (size_t i = override_count; i-- > 0;)
-        if (strcmp(overrides[i].name, name) == 0)
-            return overrides[i].function;
-    return headless.loader(name);
+    (void)state;
+    gpu->close();
+    return 0;
 }
 
-void override_gl(const char *name, tephra_gl_function function)
+int run_image_tests(const struct CMUnitTest *tests, size_t count, const gpu_calls *only)
 {
-    assert_true(override_count < MAX_OVERRIDES);
-    overrides[override_count].name = name;
-    overrides[override_count++].function = function;
-}
-
-static const char *get_pretended_string(GLenum name)
-{
-    return name == GL_VERSION ? pretended_version : "GL_pretended";
-}
-
-static const char *get_pretended_extension(GLenum name, GLuint index)
-{
-    (void)index;
-    return get_pretended_string(name);
-}
-
-void pretend_version(const char *version)
-{
-    pretended_version = version;
-    override_gl("glGetString", (tephra_gl_function)get_pretended_string);
-    override_gl("glGetStringi", (tephra_gl_function)get_pretended_extension);
-}
-
-static void *allocate(void *user, size_t size, size_t alignment)
-{
-    memory *counts = user;
-    if (++counts->calls == counts->failing_call)
-        return NULL;
-    counts->bytes += size;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-}
-
-static void release(void *user, void *block, size_t size)
-{
-    ((memory *)user)->bytes -= size;
-    free(block);
+    const gpu_calls *const all[] = {
+        &gl_gpu,
+#ifdef _WIN32
+        &d3d11_gpu,
+#endif
+    };
+    int failed = 0;
+    for (size_t i = 0; i < (only ? 1 : sizeof all / sizeof(const gpu_calls *)); i++)
+    {
+        gpu = only ? only : all[i];
+        likeness_begin_run(i == 0);
+        failed += _cmocka_run_group_tests(gpu->name, tests, count, open_gpu, close_gpu);
+    }
+    likeness_forget();
+    return failed;
 }
 
 bool recreate_renderer(fixture *f, bool encode_srgb)
 {
     tephra_renderer_destroy(f->renderer);
-    tephra_gl_desc desc = tephra_gl_desc_default();
-    desc.loader = load_gl;
-    desc.encode_srgb = encode_srgb;
-    f->renderer = tephra_renderer_create_gl(f->world, &desc);
+    f->renderer = gpu->create_renderer(f->world, encode_srgb);
     return f->renderer != NULL;
 }
 
-void set_color_format(fixture *f, GLint format)
+void delay_fences(fixture *f, int delay)
 {
-    glBindTexture(GL_TEXTURE_2D, f->color);
-    glTexImage2D(GL_TEXTURE_2D, 0, format, SIDE, SIDE, 0, GL_RGBA, GL_FLOAT, NULL);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, f->color, 0);
+    gpu->delay_fences(delay);
+    assert_true(recreate_renderer(f, false));
 }
 
 float depth_at(const fixture *f, float z)
@@ -124,47 +75,45 @@ void set_depth_convention(fixture *f, tephra_clip_depth clip_depth, bool reverse
     };
 }
 
-static void create_target(fixture *f)
+static void open_fixture(fixture *f)
 {
-    glGenFramebuffers(1, &f->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, f->framebuffer);
-    glGenTextures(1, &f->depth);
-    glBindTexture(GL_TEXTURE_2D, f->depth);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, SIDE, SIDE, 0, GL_DEPTH_COMPONENT,
-                 GL_FLOAT, NULL);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, f->depth, 0);
-    glGenTextures(1, &f->color);
-    set_color_format(f, GL_SRGB8_ALPHA8);
-    glViewport(0, 0, SIDE, SIDE);
+    memset(f, 0, sizeof *f);
+    tephra_world_desc desc = tephra_world_desc_default();
+    desc.threads = 2;
+    desc.allocator = rationed_allocator(&f->memory);
+    f->world = tephra_world_create(&desc);
+    f->background = BLACK;
+    gpu->set_up();
+    set_depth_convention(f, TEPHRA_CLIP_MINUS_ONE_TO_ONE, false);
+    assert_true(recreate_renderer(f, false));
+}
+
+static void close_fixture(fixture *f)
+{
+    tephra_renderer_destroy(f->renderer);
+    tephra_world_destroy(f->world);
+    gpu->tear_down();
+    assert_int_equal(f->memory.bytes, 0);
 }
 
 int set_up(void **state)
 {
-    fixture *f = *state = calloc(1, sizeof *f);
-    tephra_world_desc desc = tephra_world_desc_default();
-    desc.threads = 2;
-    desc.allocator = (tephra_allocator){allocate, release, &f->memory};
-    f->world = tephra_world_create(&desc);
-    f->background = BLACK;
-    override_count = 0;
-    create_target(f);
-    set_depth_convention(f, TEPHRA_CLIP_MINUS_ONE_TO_ONE, false);
-    assert_true(recreate_renderer(f, false));
+    likeness_begin_test();
+    open_fixture(*state = malloc(sizeof(fixture)));
     return 0;
 }
 
 int tear_down(void **state)
 {
-    fixture *f = *state;
-    tephra_renderer_destroy(f->renderer);
-    tephra_world_destroy(f->world);
-    glDeleteFramebuffers(1, &f->framebuffer);
-    glDeleteTextures(2, (GLuint[]){f->color, f->depth});
-    size_t leaked = f->memory.bytes;
-    free(f);
-    assert_int_equal(leaked, 0);
-    assert_int_equal(glGetError(), GL_NO_ERROR);
+    close_fixture(*state);
+    free(*state);
     return 0;
+}
+
+void start_afresh(fixture *f)
+{
+    close_fixture(f);
+    open_fixture(f);
 }
 
 tephra_texture solid_texture(fixture *f, uint8_t r, uint8_t g, uint8_t b, uint8_t a)
@@ -223,26 +172,44 @@ tephra_effect add_sprite(fixture *f, sprite look)
     return add_sprites(f, look, 1);
 }
 
+void add_one_of_each_blend(fixture *f)
+{
+    for (tephra_blend blend = 0; blend <= TEPHRA_BLEND_OPAQUE; blend++)
+        add_sprites(f, (sprite){{blend * 0.5 - 0.75, 0, 0}, {0.2F, 0.2F}, 0, GREEN, blend}, 100);
+}
+
+void expect_one_of_each_blend(fixture *f)
+{
+    draw(f);
+    for (int i = 0; i < 4; i++)
+        expect_color(f, i * 0.5 - 0.75, 0, GREEN);
+}
+
 void clear(fixture *f)
 {
-    const tephra_color *color = &f->background;
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    glClearColor(color->r, color->g, color->b, color->a);
-    glClearDepth(f->view.reversed_z ? 0 : 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glDisable(GL_FRAMEBUFFER_SRGB);
+    gpu->clear(f->background, f->view.reversed_z ? 0 : 1);
+}
+
+void submit(fixture *f)
+{
+    if (tephra_renderer_draw(f->renderer, &f->view) != TEPHRA_OK)
+        fail_msg("%s", tephra_world_last_error(f->world));
 }
 
 void read_back(fixture *f)
 {
-    glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, f->pixels);
+    gpu->read_color((float *)f->colors);
+    for (int y = 0; y < SIDE; y++)
+        for (int i = 0; i < SIDE * 4; i++)
+            f->pixels[y][i / 4][i % 4] =
+                (uint8_t)lroundf(255 * fminf(f->colors[y][i / 4][i % 4], 1));
+    likeness_see((float *)f->colors);
 }
 
 void draw(fixture *f)
 {
     clear(f);
-    if (tephra_renderer_draw(f->renderer, &f->view) != TEPHRA_OK)
-        fail_msg("%s", tephra_world_last_error(f->world));
+    submit(f);
     read_back(f);
 }
 

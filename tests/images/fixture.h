@@ -1,59 +1,50 @@
-// A world, a renderer and a small target for each image test, with an EGL context for them all.
+// A world, a renderer and a small target for each image test, in each back end that the system has.
 //
 // The camera is orthographic and looks along -Z from (0, 0, 10). The picture shows -1 to 1 in X and
 // Y, and tests name pixels by those coordinates.
 #ifndef TEPHRA_TESTS_IMAGES_FIXTURE_H
 #define TEPHRA_TESTS_IMAGES_FIXTURE_H
 
-#include <tephra/tephra.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
-#include <cmocka.h>
+#include "gpu.h"
+#include "unit/rationed.h"
 
 enum
 {
-    SIDE = 64,
     NEAR_PLANE = 1,
     FAR_PLANE = 21,
 };
 
-typedef struct memory
-{
-    size_t bytes, calls;
-    size_t failing_call; ///< Counted from 1.
-} memory;
-
 typedef struct fixture
 {
-    memory memory;
+    rationed memory;
     tephra_world *world;
     tephra_renderer *renderer;
     tephra_view view;
     tephra_color background;
-    GLuint framebuffer, color, depth;
-    uint8_t pixels[SIDE][SIDE][4]; ///< Bottom row first.
+    float colors[SIDE][SIDE][4];   ///< Bottom row first.
+    uint8_t pixels[SIDE][SIDE][4]; ///< The same, for a target of bytes.
 } fixture;
 
-int open_context(void **state);
-int close_context(void **state);
+/// The back end under test.
+extern const gpu_calls *gpu;
+
+/// Runs the tests in one back end, or if `only` is null in each. Then every picture that is read
+/// back must also match OpenGL's: see likeness.h.
+int run_image_tests(const struct CMUnitTest *tests, size_t count, const gpu_calls *only);
+#define RUN_IMAGE_TESTS(tests, only) run_image_tests(tests, sizeof(tests) / sizeof *(tests), only)
+
 int set_up(void **state);
-/// Fails on a leak or an OpenGL error.
+/// Fails on a leak or an error of the API.
 int tear_down(void **state);
 #define IMAGE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
-/// EGL's loader, but for the functions that override_gl() has replaced during this test.
-tephra_gl_function load_gl(const char *name);
-void override_gl(const char *name, tephra_gl_function function);
-/// From now on the context seems to have this version and no extensions.
-void pretend_version(const char *version);
+/// Tears down and sets up, within a test.
+void start_afresh(fixture *f);
 
 /// Returns whether that succeeded.
 bool recreate_renderer(fixture *f, bool encode_srgb);
-void set_color_format(fixture *f, GLint format);
+/// Makes a new renderer, whose fences pass when `delay` later ones have been made.
+void delay_fences(fixture *f, int delay);
 void set_depth_convention(fixture *f, tephra_clip_depth clip_depth, bool reversed_z);
 
 /// The window depth of a point at `z` in the fixture's current convention.
@@ -73,11 +64,16 @@ typedef struct sprite
 /// Plays an effect of `count` such particles, which never move or die.
 tephra_effect add_sprites(fixture *f, sprite look, uint32_t count);
 tephra_effect add_sprite(fixture *f, sprite look);
+/// A green square in each blend, and a draw that must show them.
+void add_one_of_each_blend(fixture *f);
+void expect_one_of_each_blend(fixture *f);
 tephra_texture solid_texture(fixture *f, uint8_t r, uint8_t g, uint8_t b, uint8_t a);
 
 void clear(fixture *f);
+/// Draws the fixture's view.
+void submit(fixture *f);
 void read_back(fixture *f);
-/// Clears, draws the fixture's view and reads the picture back.
+/// All three.
 void draw(fixture *f);
 
 float to_linear(int srgb);

@@ -80,9 +80,9 @@ static void alpha_sprites_are_drawn_back_to_front_in_each_view(void **state)
     clear(f);
     for (int half = 0; half < 2; half++)
     {
-        glViewport(half * SIDE / 2, 0, SIDE / 2, SIDE);
+        gpu->set_viewport(half * SIDE / 2, SIDE / 2);
         look_from(f, (tephra_position){0, 0, half ? -5 : 5}, (tephra_position){0});
-        assert_int_equal(tephra_renderer_draw(f->renderer, &f->view), TEPHRA_OK);
+        submit(f);
     }
     read_back(f);
     expect_color(f, -0.5, 0, (tephra_color){0.5F, 0.25F, 0.125F, 1});
@@ -95,16 +95,16 @@ static void a_picture_is_the_same_100_km_from_the_origin(void **state)
     fixture *f = *state;
     uint8_t near_origin[sizeof f->pixels];
     sprite look = {.size = {0.02F, 0.02F}, .rotation = 0.3F, WHITE, .texture = quadrants(f)};
-    for (int far = 0; far < 2; far++)
+    for (int distant = 0; distant < 2; distant++)
     {
-        double at = far * 100000.0;
+        double at = distant * 100000.0;
         look.position = (tephra_position){at + 0.003, at + 0.011, -at};
         tephra_effect effect = add_sprite(f, look);
         tephra_view_look_at(&f->view, (tephra_position){at, at, 0.05 - at},
                             (tephra_position){at, at, -at}, quarter_turn, 1, 0.01F, 100);
         draw(f);
         expect_color(f, 0.003 / 0.05 + 0.18, 0.011 / 0.05 - 0.1, WHITE);
-        if (!far)
+        if (!distant)
             memcpy(near_origin, f->pixels, sizeof near_origin);
         tephra_effect_kill(f->world, effect);
     }
@@ -121,14 +121,14 @@ static void use_convention(fixture *f, int index)
 {
     set_depth_convention(f, index & 1 ? TEPHRA_CLIP_ZERO_TO_ONE : TEPHRA_CLIP_MINUS_ONE_TO_ONE,
                          index & 2);
-    glClipControl(GL_LOWER_LEFT, index & 4 ? GL_NEGATIVE_ONE_TO_ONE : GL_ZERO_TO_ONE);
+    gpu->set_clip_depth(index & 4 ? TEPHRA_CLIP_MINUS_ONE_TO_ONE : TEPHRA_CLIP_ZERO_TO_ONE);
 }
 
 static float depth_in_target(int x, int y)
 {
-    float depth = -1;
-    glReadPixels(x, y, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
-    return depth;
+    float depths[SIDE][SIDE];
+    gpu->read_depth((float *)depths);
+    return depths[y][x];
 }
 
 static void only_opaque_sprites_write_depth_and_they_hide_others(void **state)
@@ -155,20 +155,19 @@ static void paint_scene_depth(fixture *f)
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
             depths[y][x] = depth_at(f, x < SIDE / 2 && y >= SIDE / 2 ? 2.1F : 1.9F);
-    glBindTexture(GL_TEXTURE_2D, f->depth);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, SIDE, SIDE, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    gpu->write_depth((float *)depths);
 }
 
-static void expect_hidden_by_the_scene(fixture *f, bool as_texture)
+static void expect_hidden_by_the_scene(fixture *f, uintptr_t scene_depth)
 {
     add_sprite(f, (sprite){{0, 0, 2}, {2, 2}, .color = WHITE});
     for (int convention = 0; convention < CONVENTIONS; convention++)
     {
         use_convention(f, convention);
-        f->view.scene_depth = as_texture ? f->depth : 0;
+        f->view.scene_depth = scene_depth;
         clear(f);
         paint_scene_depth(f);
-        assert_int_equal(tephra_renderer_draw(f->renderer, &f->view), TEPHRA_OK);
+        submit(f);
         read_back(f);
         expect_color(f, -0.5, 0.5, BLACK);
         expect_color(f, 0.5, 0.5, WHITE);
@@ -178,16 +177,12 @@ static void expect_hidden_by_the_scene(fixture *f, bool as_texture)
 
 static void the_hosts_depth_buffer_hides_sprites(void **state)
 {
-    expect_hidden_by_the_scene(*state, false);
+    expect_hidden_by_the_scene(*state, 0);
 }
 
 static void scene_depth_hides_sprites_in_a_target_with_no_depth_buffer(void **state)
 {
-    fixture *f = *state;
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, 0, 0);
-    glBindTexture(GL_TEXTURE_2D, f->depth); // as a host that also makes shadows may leave it
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    expect_hidden_by_the_scene(f, true);
+    expect_hidden_by_the_scene(*state, gpu->detach_depth());
 }
 
 int main(void)
@@ -203,5 +198,5 @@ int main(void)
         IMAGE_TEST(the_hosts_depth_buffer_hides_sprites),
         IMAGE_TEST(scene_depth_hides_sprites_in_a_target_with_no_depth_buffer),
     };
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    return RUN_IMAGE_TESTS(tests, NULL);
 }

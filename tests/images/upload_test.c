@@ -1,5 +1,6 @@
 // The upload ring and the texture copies on a real driver, whose fences can be made to lag.
 #include "fixture.h"
+#include "gpu_gl.h"
 
 enum
 {
@@ -7,47 +8,15 @@ enum
     FRAMES = CELLS * CELLS,
 };
 
-// An OpenGL function has no user pointer.
-static struct
-{
-    GLsync made[FRAMES];
-    int count, delay;
-} fences;
-
-static GLsync make_fence(GLenum condition, GLbitfield flags)
-{
-    GLsync sync = glFenceSync(condition, flags);
-    fences.made[fences.count++ % FRAMES] = sync;
-    return sync;
-}
-
-// A fence passes exactly when `delay` later ones have been made, so no test depends on timing.
-static GLenum poll_fence(GLsync sync, GLbitfield flags, GLuint64 timeout)
-{
-    assert_int_equal(timeout, 0);
-    for (int age = 1; age <= fences.delay && age <= fences.count; age++)
-        if (fences.made[(fences.count - age) % FRAMES] == sync)
-            return GL_TIMEOUT_EXPIRED;
-    return glClientWaitSync(sync, flags, UINT64_MAX);
-}
-
-static void delay_fences(fixture *f, int delay)
-{
-    fences.count = 0;
-    fences.delay = delay;
-    override_gl("glFenceSync", (tephra_gl_function)make_fence);
-    override_gl("glClientWaitSync", (tephra_gl_function)poll_fence);
-    assert_true(recreate_renderer(f, false));
-}
-
 // Each frame adds its own numbers of red and green sprites to its own cell, and nothing is read
-// back until the end. A sprite that is lost, stale or drawn twice changes a cell's sum.
+// back or presented until the end. A sprite that is lost, stale or drawn twice changes a cell's
+// sum.
 static void expect_every_frame_intact(fixture *f)
 {
     const float cell = 2.0F / CELLS;
     tephra_texture textures[] = {solid_texture(f, 255, 0, 0, 255),
                                  solid_texture(f, 0, 255, 0, 255)};
-    set_color_format(f, GL_RGBA32F);
+    gpu->set_color_format(FLOATS);
     clear(f);
     for (int frame = 0; frame < FRAMES; frame++)
     {
@@ -62,14 +31,14 @@ static void expect_every_frame_intact(fixture *f)
             look.texture = textures[i];
             effects[i] = add_sprites(f, look, (uint32_t)(50 + frame * (37 + i) % 150));
         }
-        assert_int_equal(tephra_renderer_draw(f->renderer, &f->view), TEPHRA_OK);
+        submit(f);
         tephra_effect_kill(f->world, effects[0]);
         tephra_effect_kill(f->world, effects[1]);
     }
+    read_back(f);
     for (int frame = 0; frame < FRAMES; frame++)
     {
-        float sum[4];
-        glReadPixels(frame % CELLS * 4 + 2, frame / CELLS * 4 + 2, 1, 1, GL_RGBA, GL_FLOAT, sum);
+        const float *sum = f->colors[frame / CELLS * 4 + 2][frame % CELLS * 4 + 2];
         for (int i = 0; i < 2; i++)
             assert_float_equal(sum[i], (50 + frame * (37 + i) % 150), 0.4);
     }
@@ -109,14 +78,12 @@ static void workers_fill_a_large_upload_in_one_draw_call(void **state)
     fixture *f = *state;
     const uint32_t count = 70000;
     const float pixel = 2.0F / SIDE;
-    set_color_format(f, GL_RGBA32F);
+    gpu->set_color_format(FLOATS);
     add_sprites(f,
                 (sprite){{pixel / 2, pixel / 2, 0}, {pixel, pixel}, 0, RED, TEPHRA_BLEND_ADDITIVE},
                 count);
     draw(f);
-    float sum[4];
-    glReadPixels(SIDE / 2, SIDE / 2, 1, 1, GL_RGBA, GL_FLOAT, sum);
-    assert_float_equal(sum[0], count, 0.5);
+    assert_float_equal(f->colors[SIDE / 2][SIDE / 2][0], count, 0.5);
     const tephra_render_stats *stats = tephra_renderer_stats(f->renderer);
     assert_int_equal(stats->sprites, count);
     assert_int_equal(stats->draw_calls, 1);
@@ -143,11 +110,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IMAGE_TEST(frames_survive_many_wraps_of_one_buffer),
-        IMAGE_TEST(frames_survive_many_wraps_without_persistent_mapping),
         IMAGE_TEST(frames_survive_the_drivers_own_fences),
         IMAGE_TEST(a_gpu_far_behind_moves_the_ring_to_larger_buffers),
         IMAGE_TEST(workers_fill_a_large_upload_in_one_draw_call),
         IMAGE_TEST(a_released_textures_copy_is_dropped_and_its_slot_starts_afresh),
     };
-    return cmocka_run_group_tests(tests, open_context, close_context);
+    const struct CMUnitTest gl_tests[] = {
+        IMAGE_TEST(frames_survive_many_wraps_without_persistent_mapping),
+    };
+    return RUN_IMAGE_TESTS(tests, NULL) + RUN_IMAGE_TESTS(gl_tests, &gl_gpu);
 }

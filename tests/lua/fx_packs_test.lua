@@ -200,10 +200,7 @@ end)
 t.case("print goes to the logger", function()
   local script = t.file("game.lua", ('require("tephra.host").world():mount(%q)'):format(
     t.script('print("100%s", nil, fx.vec3(1, 2, 3))')))
-  local command = os.getenv("TEPHRA") or "build/tephra"
-  local output = assert(io.popen(("'%s' run '%s' 2>&1 >/dev/null"):format(command, script)))
-  t.contains(output:read("*a"), "100%s\tnil\tvec3(1, 2, 3)")
-  output:close()
+  t.contains(t.tephra("run", script).err, "100%s\tnil\tvec3(1, 2, 3)")
 end)
 
 t.run(...)

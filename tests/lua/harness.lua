@@ -10,11 +10,7 @@
 -- `tephra run tests/lua/x_test.lua [TEXT]` runs the cases whose names contain TEXT.
 local ffi = require("ffi")
 local host = require("tephra.host")
-
-ffi.cdef([[
-char *mkdtemp(char *template);
-int mkdir(const char *path, unsigned mode);
-]])
+local system = require("system")
 
 local t = {}
 
@@ -111,15 +107,12 @@ end
 ---A path in the case's temporary folder. Its parent folders are made.
 function t.path(name)
   if not folder then
-    local template = (os.getenv("TMPDIR") or "/tmp") .. "/tephra-XXXXXX"
-    local buffer = ffi.new("char[?]", #template + 1, template)
-    assert(ffi.C.mkdtemp(buffer) ~= nil, "cannot make a temporary folder")
-    folder = ffi.string(buffer)
+    folder = system.make_temporary_folder()
     created[#created + 1] = folder
   end
   for slash in name:gmatch("()/") do
     local parent = folder .. "/" .. name:sub(1, slash - 1)
-    if ffi.C.mkdir(parent, tonumber("700", 8)) == 0 then created[#created + 1] = parent end
+    if system.make_folder(parent) then created[#created + 1] = parent end
   end
   created[#created + 1] = folder .. "/" .. name
   return folder .. "/" .. name
@@ -132,6 +125,27 @@ function t.file(name, bytes)
   assert(file:write(bytes))
   assert(file:close())
   return path
+end
+
+---A file's bytes, or nil.
+function t.read(path)
+  local file = io.open(path, "rb")
+  if not file then return nil end
+  local bytes = file:read("*a")
+  file:close()
+  return bytes
+end
+
+---Runs a program with arguments, and returns { status, out, err }. Lines end in "\n" on every system.
+function t.execute(...)
+  local out, err = t.path("out"), t.path("err")
+  local status = system.execute({ ... }, out, err)
+  return { status = status, out = system.text(t.read(out)), err = system.text(t.read(err)) }
+end
+
+---The same, for the tephra command.
+function t.tephra(...)
+  return t.execute(os.getenv("TEPHRA") or t.root .. "build/tephra", ...)
 end
 
 ---Writes a folder from { ["init.lua"] = text, ... } and returns its path. A plain pack.json is added if none is given.
@@ -178,7 +192,7 @@ local function clean_up()
     unread = unread or (open and errors[1] and "unread error: " .. errors[1])
     world:destroy()
   end
-  for index = #created, 1, -1 do os.remove(created[index]) end
+  for index = #created, 1, -1 do system.remove(created[index]) end
   folder, created, worlds = nil, {}, {}
   return unread
 end

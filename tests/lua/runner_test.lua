@@ -1,31 +1,14 @@
 -- `tephra run`, as a process.
 local t = require("harness")
 
-local function quote(word)
-  return "'" .. word:gsub("'", [['\'']]) .. "'"
-end
-
-local function read(path)
-  local file = assert(io.open(path, "rb"))
-  local bytes = file:read("*a")
-  file:close()
-  return bytes
-end
-
 local function run(...)
-  local words = { quote(os.getenv("TEPHRA") or t.root .. "build/tephra"), "run" }
-  local out, err = t.path("out"), t.path("err")
-  for _, word in ipairs { ... } do words[#words + 1] = quote(word) end
-  local pipe = assert(io.popen(("%s >%s 2>%s; echo $?"):format(table.concat(words, " "), quote(out), quote(err))))
-  local status = pipe:read("*n")
-  pipe:close()
-  return { status = status, out = read(out), err = read(err) }
+  return t.tephra("run", ...)
 end
 
 t.case("arguments arrive untouched in arg and ...", function()
   local script = t.file("a.lua", "print(arg[0], #arg, arg[2], ...)")
-  t.equal(run(script, "--help", "two words", ""),
-    { status = 0, out = script .. "\t3\ttwo words\t--help\ttwo words\t\n", err = "" })
+  t.equal(run(script, "--help", "zwei Wörter 火", ""),
+    { status = 0, out = script .. "\t3\tzwei Wörter 火\t--help\tzwei Wörter 火\t\n", err = "" })
 end)
 
 t.case("a script saved with a byte-order mark and CRLF runs, and keeps its line numbers", function()
@@ -91,7 +74,7 @@ t.case("a screenshot is a PNG of the size asked for", function()
   local result = run(script, t.path("shot.png"))
   t.equal(result.status, 0, result.err)
   t.truthy(result.out:match("^nil\t.*below/a/file%.png"), result.out)
-  t.equal(read(t.path("shot.png")):sub(13, 24), "IHDR\0\0\0\48\0\0\0\32")
+  t.equal(t.read(t.path("shot.png")):sub(13, 24), "IHDR\0\0\0\48\0\0\0\32")
 end)
 
 t.run(...)

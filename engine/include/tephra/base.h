@@ -37,11 +37,12 @@ typedef struct tephra_world tephra_world;
 typedef enum tephra_result
 {
     TEPHRA_OK,
-    TEPHRA_ERROR_INVALID,   ///< An argument, definition, script or file is at fault.
-    TEPHRA_ERROR_NOT_FOUND, ///< No such name or file.
-    TEPHRA_ERROR_STALE,     ///< The handle's object no longer exists.
-    TEPHRA_ERROR_MEMORY,    ///< The allocator returned null.
-    TEPHRA_ERROR_SYSTEM,    ///< The operating system or the graphics driver refused.
+    TEPHRA_ERROR_INVALID,     ///< An argument, definition, script or file is at fault.
+    TEPHRA_ERROR_NOT_FOUND,   ///< No such name or file.
+    TEPHRA_ERROR_STALE,       ///< The handle's object no longer exists.
+    TEPHRA_ERROR_MEMORY,      ///< The allocator returned null.
+    TEPHRA_ERROR_SYSTEM,      ///< The operating system or the graphics driver refused.
+    TEPHRA_ERROR_DEVICE_LOST, ///< The renderer needs a new graphics device.
 } tephra_result;
 
 /// A place in the world.

@@ -31,6 +31,29 @@ TEPHRA_DEFINE_DEFAULT(tephra_gl_desc)
 TEPHRA_API tephra_renderer *tephra_renderer_create_gl(tephra_world *world,
                                                       const tephra_gl_desc *desc);
 
+typedef struct tephra_d3d11_desc
+{
+    uint32_t size;
+    bool encode_srgb; ///< As in tephra_gl_desc.
+    void *device;     ///< An ID3D11Device of feature level 11_0 or higher.
+    void *context;    ///< Its immediate ID3D11DeviceContext. Null: the device is asked for it.
+} tephra_d3d11_desc;
+
+TEPHRA_API void tephra_d3d11_desc_init(tephra_d3d11_desc *desc, size_t size);
+TEPHRA_DEFINE_DEFAULT(tephra_d3d11_desc)
+
+/// The renderer holds a reference to the device. This call, each draw and the destruction use the
+/// immediate context, and leave its state as they found it. Returns null on failure, as it does on
+/// any system but Windows, and tephra_world_last_error() says why.
+TEPHRA_API tephra_renderer *tephra_renderer_create_d3d11(tephra_world *world,
+                                                         const tephra_d3d11_desc *desc);
+
+/// Moves a renderer to a new device, as it needs after TEPHRA_ERROR_DEVICE_LOST. It lets go of the
+/// old one, starts its stats again, and uploads what is live at the next draw. A failure changes
+/// nothing.
+TEPHRA_API tephra_result tephra_renderer_reset_d3d11(tephra_renderer *renderer,
+                                                     const tephra_d3d11_desc *desc);
+
 /// Null is ignored.
 TEPHRA_API void tephra_renderer_destroy(tephra_renderer *renderer);
 
@@ -40,13 +63,15 @@ TEPHRA_API tephra_result tephra_renderer_draw(tephra_renderer *renderer, const t
 
 typedef struct tephra_render_stats
 {
-    uint32_t sprites;        ///< In the latest draw.
-    uint32_t draw_calls;     ///< In the latest draw.
-    uint64_t bytes_uploaded; ///< Through the upload ring, in the latest draw.
-    uint64_t ring_bytes;     ///< The upload ring's size now.
-    uint64_t ring_splits;    ///< Uploads so far that went round the ring's end in two parts.
-    uint64_t ring_buffers;   ///< Buffers made so far, each because the last had no room.
-    uint32_t textures;       ///< On the GPU now.
+    uint32_t sprites;         ///< In the latest draw, with ring particles.
+    uint32_t draw_calls;      ///< In the latest draw.
+    uint64_t bytes_uploaded;  ///< Of sprites and ring particles, in the latest draw.
+    uint64_t ring_bytes;      ///< The upload ring's size now.
+    uint64_t ring_splits;     ///< Uploads so far that went round a buffer's end in two parts.
+    uint64_t ring_buffers;    ///< Buffers made so far, each because the last had no room.
+    uint32_t textures;        ///< On the GPU now.
+    uint64_t emitter_bytes;   ///< In ring emitters' buffers now, with those kept for reuse.
+    uint64_t emitter_buffers; ///< Made for ring emitters so far.
 } tephra_render_stats;
 
 /// Valid while the renderer is, and brought up to date by each draw.

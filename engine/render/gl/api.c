@@ -3,7 +3,6 @@
 #include "base/embedded.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 extern const tp_embedded_file tp_shaders[];
 
@@ -83,10 +82,8 @@ tephra_result tp_gl_load(tp_gl *gl, tp_context *context, tephra_gl_loader loader
 }
 
 static bool attach_shader(const tp_gl *gl, tp_context *context, GLuint program, GLenum stage,
-                          const char *name)
+                          const char *file)
 {
-    char file[64];
-    (void)snprintf(file, sizeof file, "%s.%s", name, stage == GL_VERTEX_SHADER ? "vert" : "frag");
     GLuint shader = gl->CreateShader(stage);
     gl->ShaderSource(shader, 1, &tp_embedded_find(tp_shaders, file)->text, NULL);
     gl->CompileShader(shader);
@@ -104,11 +101,12 @@ static bool attach_shader(const tp_gl *gl, tp_context *context, GLuint program, 
     return compiled;
 }
 
-GLuint tp_gl_build_program(const tp_gl *gl, tp_context *context, const char *name)
+GLuint tp_gl_build_program(const tp_gl *gl, tp_context *context, const char *vertex,
+                           const char *fragment)
 {
     GLuint program = gl->CreateProgram();
-    if (attach_shader(gl, context, program, GL_VERTEX_SHADER, name) &&
-        attach_shader(gl, context, program, GL_FRAGMENT_SHADER, name))
+    if (attach_shader(gl, context, program, GL_VERTEX_SHADER, vertex) &&
+        attach_shader(gl, context, program, GL_FRAGMENT_SHADER, fragment))
     {
         gl->LinkProgram(program);
         GLint linked = 0;
@@ -117,8 +115,8 @@ GLuint tp_gl_build_program(const tp_gl *gl, tp_context *context, const char *nam
             return program;
         char log[TP_MESSAGE_SIZE] = "";
         gl->GetProgramInfoLog(program, sizeof log, NULL, log);
-        tp_fail(context, TEPHRA_ERROR_SYSTEM, "the driver cannot link the %s shaders: %s", name,
-                log);
+        tp_fail(context, TEPHRA_ERROR_SYSTEM, "the driver cannot link %s and %s: %s", vertex,
+                fragment, log);
     }
     gl->DeleteProgram(program);
     return 0;

@@ -98,6 +98,8 @@ enum
     GL_UNPACK_SKIP_PIXELS = 0x0CF4,
     GL_UNPACK_SKIP_ROWS = 0x0CF3,
     GL_UNSIGNED_BYTE = 0x1401,
+    GL_UNSIGNED_INT = 0x1405,
+    GL_UNSIGNED_SHORT = 0x1403,
     GL_VERSION = 0x1F02,
     GL_VERTEX_ARRAY_BINDING = 0x85B5,
     GL_VERTEX_SHADER = 0x8B31,
@@ -171,6 +173,7 @@ enum
     X(GLboolean, UnmapBuffer, (GLenum)) \
     X(void, UseProgram, (GLuint)) \
     X(void, VertexAttribDivisor, (GLuint, GLuint)) \
+    X(void, VertexAttribIPointer, (GLuint, GLint, GLenum, GLint, uintptr_t)) \
     X(void, VertexAttribPointer, (GLuint, GLint, GLenum, GLboolean, GLint, uintptr_t))
 // clang-format on
 
@@ -194,7 +197,8 @@ tephra_result tp_gl_load(tp_gl *gl, tp_context *context, tephra_gl_loader loader
 
 GLint tp_gl_integer(const tp_gl *gl, GLenum name);
 
-/// Links shaders/`name`.vert and .frag. Returns 0 on failure.
-GLuint tp_gl_build_program(const tp_gl *gl, tp_context *context, const char *name);
+/// Links two files of shaders/. Returns 0 on failure.
+GLuint tp_gl_build_program(const tp_gl *gl, tp_context *context, const char *vertex,
+                           const char *fragment);
 
 #endif

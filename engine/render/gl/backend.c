@@ -1,33 +1,14 @@
 #include "render/gl/backend.h"
 
 #include "render/gl/state.h"
+#include "render/layouts.h"
 
 #include <string.h>
-
-// The slots and locations of shaders/sprite.vert and sprite.frag.
-enum
-{
-    CAMERA_BLOCK = 0,
-    SURFACE_BLOCK = 1,
-    IMAGE_UNIT = 0,
-    DEPTH_UNIT = 1,
-    CORNER_INPUT = 0,
-    POSITION_INPUT = 1,
-    SIZE_INPUT = 2,
-    COLOR_INPUT = 3,
-};
 
 enum
 {
     BLOCK_SPACING = 256, // the coarsest alignment that a driver may ask of a uniform range
-    MAX_FENCES = 64,
 };
-
-typedef struct fence
-{
-    GLsync sync;
-    uint64_t number;
-} fence;
 
 typedef struct gl_backend
 {
@@ -36,18 +17,12 @@ typedef struct gl_backend
     tp_gl gl;
     tp_gl_state host_state;
 
-    GLuint program, vertex_array, corners, uniforms;
-    GLuint samplers[TP_GL_SLOTS];
+    GLuint programs[TP_LAYOUT_COUNT], vertex_arrays[TP_LAYOUT_COUNT];
+    GLuint corners, pass_uniforms, ring_uniforms;
+    GLuint samplers[TP_TEXTURE_SLOTS];
+    GLsync fences[TP_FENCE_SLOTS];
 
-    GLuint upload;
-    size_t upload_size;
-    void *persistent; ///< The upload buffer's lasting mapping, where the driver offers one.
-
-    fence fences[MAX_FENCES];
-    uint32_t first_fence, fence_count;
-    uint64_t latest_fence, passed_fence;
-
-    tp_sprite_draw previous_draw; ///< Has no texture before a pass's first draw.
+    tp_draw previous_draw; ///< Has no texture before a pass's first draw.
 } gl_backend;
 
 static gl_backend *unwrap(tp_backend *backend)
@@ -60,11 +35,7 @@ static void begin(tp_backend *backend)
     gl_backend *self = unwrap(backend);
     const tp_gl *gl = &self->gl;
     tp_gl_state ours = {
-        .program = self->program,
-        .vertex_array = self->vertex_array,
-        .array_buffer = self->upload,
-        .uniform_buffer = self->uniforms,
-        .active_texture = GL_TEXTURE0 + IMAGE_UNIT,
+        .active_texture = GL_TEXTURE0 + TP_IMAGE_TEXTURE,
         .samplers = {self->samplers[0], self->samplers[1]},
         .unpack_alignment = 4,
         .blend_equations = {GL_FUNC_ADD, GL_FUNC_ADD},
@@ -88,29 +59,29 @@ static void end(tp_backend *backend)
     tp_gl_state_apply(&unwrap(backend)->gl, &unwrap(backend)->host_state);
 }
 
-static void delete_upload_buffer(gl_backend *self)
+static void destroy_buffer(tp_backend *backend, const tp_buffer *buffer)
 {
-    self->gl.DeleteBuffers(1, &self->upload);
-    self->upload = 0;
-    self->persistent = NULL;
+    GLuint name = (GLuint)buffer->handle;
+    unwrap(backend)->gl.DeleteBuffers(1, &name);
 }
 
 // Failures are found by asking about the object, because glGetError() would eat the host's errors.
-static bool replace_buffer(tp_backend *backend, size_t size)
+// The mapping lasts where the driver offers that.
+static tp_buffer create_buffer(tp_backend *backend, size_t size)
 {
     gl_backend *self = unwrap(backend);
     const tp_gl *gl = &self->gl;
-    delete_upload_buffer(self);
-    gl->GenBuffers(1, &self->upload);
-    gl->BindBuffer(GL_ARRAY_BUFFER, self->upload);
-    self->upload_size = size;
+    GLuint name = 0;
+    gl->GenBuffers(1, &name);
+    gl->BindBuffer(GL_ARRAY_BUFFER, name);
+    tp_buffer buffer = {.handle = name, .size = size};
     if (gl->BufferStorage)
     {
         GLenum access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
         gl->BufferStorage(GL_ARRAY_BUFFER, (ptrdiff_t)size, NULL, access);
-        self->persistent = gl->MapBufferRange(GL_ARRAY_BUFFER, 0, (ptrdiff_t)size, access);
-        if (self->persistent)
-            return true;
+        buffer.mapping = gl->MapBufferRange(GL_ARRAY_BUFFER, 0, (ptrdiff_t)size, access);
+        if (buffer.mapping)
+            return buffer;
     }
     else
     {
@@ -118,19 +89,20 @@ static bool replace_buffer(tp_backend *backend, size_t size)
         gl->BufferData(GL_ARRAY_BUFFER, (ptrdiff_t)size, NULL, GL_STREAM_DRAW);
         gl->GetBufferParameteri64v(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &granted);
         if ((size_t)granted == size)
-            return true;
+            return buffer;
     }
-    delete_upload_buffer(self);
+    destroy_buffer(backend, &buffer);
     tp_fail(self->context, TEPHRA_ERROR_SYSTEM, "the driver refused a buffer of %zu bytes", size);
-    return false;
+    return (tp_buffer){0};
 }
 
-static void *map(tp_backend *backend)
+static void *map(tp_backend *backend, tp_buffer *buffer)
 {
     gl_backend *self = unwrap(backend);
-    if (self->persistent)
-        return self->persistent;
-    void *memory = self->gl.MapBufferRange(GL_ARRAY_BUFFER, 0, (ptrdiff_t)self->upload_size,
+    if (buffer->mapping)
+        return buffer->mapping;
+    self->gl.BindBuffer(GL_ARRAY_BUFFER, (GLuint)buffer->handle);
+    void *memory = self->gl.MapBufferRange(GL_ARRAY_BUFFER, 0, (ptrdiff_t)buffer->size,
                                            GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT |
                                                GL_MAP_FLUSH_EXPLICIT_BIT);
     if (!memory)
@@ -138,52 +110,33 @@ static void *map(tp_backend *backend)
     return memory;
 }
 
-static void unmap(tp_backend *backend, const tp_ring_span *written, uint32_t stride)
+static void unmap(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written,
+                  uint32_t stride)
 {
-    gl_backend *self = unwrap(backend);
-    if (self->persistent)
+    const tp_gl *gl = &unwrap(backend)->gl;
+    if (buffer->mapping)
         return;
     for (int part = 0; part < 2; part++)
         if (written->count[part] > 0)
-            self->gl.FlushMappedBufferRange(GL_ARRAY_BUFFER, (ptrdiff_t)written->offset[part],
-                                            (ptrdiff_t)written->count[part] * stride);
-    self->gl.UnmapBuffer(GL_ARRAY_BUFFER);
+            gl->FlushMappedBufferRange(GL_ARRAY_BUFFER, (ptrdiff_t)written->offset[part],
+                                       (ptrdiff_t)written->count[part] * stride);
+    gl->UnmapBuffer(GL_ARRAY_BUFFER);
 }
 
-static fence *fence_at(gl_backend *self, uint32_t age)
-{
-    return &self->fences[(self->first_fence + age) % MAX_FENCES];
-}
-
-// Fences pass in order, so a later one stands in for any that could not be made or kept.
-static uint64_t insert_fence(tp_backend *backend)
+static bool set_fence(tp_backend *backend, uint32_t slot)
 {
     gl_backend *self = unwrap(backend);
-    fence made = {self->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), ++self->latest_fence};
-    if (made.sync)
-    {
-        if (self->fence_count == MAX_FENCES)
-            self->gl.DeleteSync(fence_at(self, --self->fence_count)->sync);
-        *fence_at(self, self->fence_count++) = made;
-    }
-    return made.number;
+    self->gl.DeleteSync(self->fences[slot]);
+    self->fences[slot] = self->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    return self->fences[slot] != NULL;
 }
 
-static uint64_t passed_fence(tp_backend *backend)
+// Without the flush, a host that never swaps buffers might never see a fence pass.
+static bool has_passed(tp_backend *backend, uint32_t slot)
 {
     gl_backend *self = unwrap(backend);
-    for (; self->fence_count > 0; self->fence_count--)
-    {
-        // Without the flush, a host that never swaps buffers might never see a fence pass.
-        const fence *oldest = fence_at(self, 0);
-        GLenum status = self->gl.ClientWaitSync(oldest->sync, GL_SYNC_FLUSH_COMMANDS_BIT, 0);
-        if (status != GL_ALREADY_SIGNALED && status != GL_CONDITION_SATISFIED)
-            break;
-        self->gl.DeleteSync(oldest->sync);
-        self->passed_fence = oldest->number;
-        self->first_fence = (self->first_fence + 1) % MAX_FENCES;
-    }
-    return self->passed_fence;
+    GLenum status = self->gl.ClientWaitSync(self->fences[slot], GL_SYNC_FLUSH_COMMANDS_BIT, 0);
+    return status == GL_ALREADY_SIGNALED || status == GL_CONDITION_SATISFIED;
 }
 
 static uintptr_t create_texture(tp_backend *backend, const tp_mipmaps *mipmaps)
@@ -215,7 +168,7 @@ static void destroy_texture(tp_backend *backend, uintptr_t texture)
     unwrap(backend)->gl.DeleteTextures(1, &name);
 }
 
-static void set_pass(tp_backend *backend, const tp_pass *pass)
+static bool set_pass(tp_backend *backend, const tp_pass *pass)
 {
     gl_backend *self = unwrap(backend);
     const tp_gl *gl = &self->gl;
@@ -223,15 +176,25 @@ static void set_pass(tp_backend *backend, const tp_pass *pass)
     for (int blend = 0; blend < TP_BLEND_COUNT; blend++)
         memcpy(blocks[blend], &pass->surfaces[blend], sizeof(tp_surface_block));
     memcpy(blocks[TP_BLEND_COUNT], &pass->camera, sizeof pass->camera);
+    gl->BindBuffer(GL_UNIFORM_BUFFER, self->pass_uniforms);
     gl->BufferData(GL_UNIFORM_BUFFER, sizeof blocks, blocks, GL_STREAM_DRAW);
-    gl->BindBufferRange(GL_UNIFORM_BUFFER, CAMERA_BLOCK, self->uniforms,
+    gl->BindBufferRange(GL_UNIFORM_BUFFER, TP_CAMERA_BLOCK, self->pass_uniforms,
                         (ptrdiff_t)TP_BLEND_COUNT * BLOCK_SPACING, sizeof pass->camera);
 
-    gl->ActiveTexture(GL_TEXTURE0 + DEPTH_UNIT);
+    gl->ActiveTexture(GL_TEXTURE0 + TP_DEPTH_TEXTURE);
     gl->BindTexture(GL_TEXTURE_2D, (GLuint)pass->scene_depth);
-    gl->ActiveTexture(GL_TEXTURE0 + IMAGE_UNIT);
+    gl->ActiveTexture(GL_TEXTURE0 + TP_IMAGE_TEXTURE);
     gl->DepthFunc(pass->reversed_z ? GL_GEQUAL : GL_LEQUAL);
-    self->previous_draw = (tp_sprite_draw){0};
+    self->previous_draw = (tp_draw){0};
+    return true;
+}
+
+static bool set_ring(tp_backend *backend, const tp_ring_block *ring)
+{
+    gl_backend *self = unwrap(backend);
+    self->gl.BindBufferBase(GL_UNIFORM_BUFFER, TP_RING_BLOCK, self->ring_uniforms);
+    self->gl.BufferData(GL_UNIFORM_BUFFER, sizeof *ring, ring, GL_STREAM_DRAW);
+    return true;
 }
 
 static void set_blend(gl_backend *self, tephra_blend blend)
@@ -240,42 +203,71 @@ static void set_blend(gl_backend *self, tephra_blend blend)
     bool opaque = blend == TEPHRA_BLEND_OPAQUE;
     (opaque ? gl->Disablei : gl->Enablei)(GL_BLEND, 0);
     gl->DepthMask(opaque);
-    gl->BindBufferRange(GL_UNIFORM_BUFFER, SURFACE_BLOCK, self->uniforms,
+    gl->BindBufferRange(GL_UNIFORM_BUFFER, TP_SURFACE_BLOCK, self->pass_uniforms,
                         (ptrdiff_t)blend * BLOCK_SPACING, sizeof(tp_surface_block));
 }
 
-static void draw_sprites(tp_backend *backend, const tp_sprite_draw *draw)
+static void point_at_instances(const tp_gl *gl, const tp_layout *layout, size_t offset)
+{
+    static const struct
+    {
+        GLint count;
+        GLenum type;
+        bool whole;
+    } formats[] = {
+        [TP_INPUT_FLOAT2] = {2, GL_FLOAT, false},
+        [TP_INPUT_FLOAT3] = {3, GL_FLOAT, false},
+        [TP_INPUT_FLOAT4] = {4, GL_FLOAT, false},
+        [TP_INPUT_HALF4] = {4, GL_HALF_FLOAT, false},
+        [TP_INPUT_UNORM16X4] = {4, GL_UNSIGNED_SHORT, false},
+        [TP_INPUT_UINT16X4] = {4, GL_UNSIGNED_SHORT, true},
+        [TP_INPUT_UINT32] = {1, GL_UNSIGNED_INT, true},
+    };
+    for (GLuint i = 0; i < layout->input_count; i++)
+    {
+        tp_input_format format = layout->inputs[i].format;
+        uintptr_t start = offset + layout->inputs[i].offset;
+        if (formats[format].whole)
+            gl->VertexAttribIPointer(i + 1, formats[format].count, formats[format].type,
+                                     (GLint)layout->stride, start);
+        else
+            gl->VertexAttribPointer(i + 1, formats[format].count, formats[format].type,
+                                    format == TP_INPUT_UNORM16X4, (GLint)layout->stride, start);
+    }
+}
+
+static void draw(tp_backend *backend, const tp_draw *next)
 {
     gl_backend *self = unwrap(backend);
     const tp_gl *gl = &self->gl;
-    if (!self->previous_draw.texture || draw->blend != self->previous_draw.blend)
-        set_blend(self, draw->blend);
-    if (draw->texture != self->previous_draw.texture)
-        gl->BindTexture(GL_TEXTURE_2D, (GLuint)draw->texture);
-    self->previous_draw = *draw;
+    const tp_draw *previous = &self->previous_draw;
+    if (!previous->texture || next->layout != previous->layout)
+    {
+        gl->UseProgram(self->programs[next->layout]);
+        gl->BindVertexArray(self->vertex_arrays[next->layout]);
+    }
+    if (!previous->texture || next->blend != previous->blend)
+        set_blend(self, next->blend);
+    if (next->texture != previous->texture)
+        gl->BindTexture(GL_TEXTURE_2D, (GLuint)next->texture);
+    self->previous_draw = *next;
 
-    // The position and the rotation that follows it are read as one input.
-    gl->VertexAttribPointer(POSITION_INPUT, 4, GL_FLOAT, false, sizeof(tephra_sprite),
-                            draw->offset + offsetof(tephra_sprite, position));
-    gl->VertexAttribPointer(SIZE_INPUT, 2, GL_FLOAT, false, sizeof(tephra_sprite),
-                            draw->offset + offsetof(tephra_sprite, size));
-    gl->VertexAttribPointer(COLOR_INPUT, 4, GL_HALF_FLOAT, false, sizeof(tephra_sprite),
-                            draw->offset + offsetof(tephra_sprite, color));
-    gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLint)draw->count);
+    gl->BindBuffer(GL_ARRAY_BUFFER, (GLuint)next->buffer);
+    point_at_instances(gl, &tp_layouts[next->layout], next->offset);
+    gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLint)next->count);
 }
 
 static void destroy(tp_backend *backend)
 {
     gl_backend *self = unwrap(backend);
     const tp_gl *gl = &self->gl;
-    for (uint32_t age = 0; age < self->fence_count; age++)
-        gl->DeleteSync(fence_at(self, age)->sync);
-    delete_upload_buffer(self);
-    gl->DeleteBuffers(1, &self->corners);
-    gl->DeleteBuffers(1, &self->uniforms);
-    gl->DeleteSamplers(TP_GL_SLOTS, self->samplers);
-    gl->DeleteVertexArrays(1, &self->vertex_array);
-    gl->DeleteProgram(self->program);
+    for (int slot = 0; slot < TP_FENCE_SLOTS; slot++)
+        gl->DeleteSync(self->fences[slot]);
+    gl->DeleteBuffers(3, (GLuint[]){self->corners, self->pass_uniforms, self->ring_uniforms});
+    gl->DeleteSamplers(TP_TEXTURE_SLOTS, self->samplers);
+    gl->DeleteVertexArrays(TP_LAYOUT_COUNT, self->vertex_arrays);
+    for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
+        gl->DeleteProgram(self->programs[layout]);
     tp_release(self->context, self, sizeof *self);
 }
 
@@ -283,35 +275,43 @@ static const tp_backend_calls calls = {
     .destroy = destroy,
     .begin = begin,
     .end = end,
-    .replace_buffer = replace_buffer,
+    .create_buffer = create_buffer,
+    .destroy_buffer = destroy_buffer,
     .map = map,
     .unmap = unmap,
-    .insert_fence = insert_fence,
-    .passed_fence = passed_fence,
+    .set_fence = set_fence,
+    .has_passed = has_passed,
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .set_pass = set_pass,
-    .draw_sprites = draw_sprites,
+    .set_ring = set_ring,
+    .draw = draw,
 };
 
 static void assign_slots(const tp_gl *gl, GLuint program)
 {
-    gl->UniformBlockBinding(program, gl->GetUniformBlockIndex(program, "Camera"), CAMERA_BLOCK);
-    gl->UniformBlockBinding(program, gl->GetUniformBlockIndex(program, "Surface"), SURFACE_BLOCK);
-    gl->Uniform1i(gl->GetUniformLocation(program, "image"), IMAGE_UNIT);
-    gl->Uniform1i(gl->GetUniformLocation(program, "scene_depth"), DEPTH_UNIT);
+    static const char *const blocks[] = {
+        [TP_CAMERA_BLOCK] = "Camera", [TP_SURFACE_BLOCK] = "Surface", [TP_RING_BLOCK] = "Ring"};
+    for (GLuint slot = 0; slot < TP_BLOCK_SLOTS; slot++)
+    {
+        GLuint index = gl->GetUniformBlockIndex(program, blocks[slot]);
+        if (index != UINT32_MAX) // GL_INVALID_INDEX
+            gl->UniformBlockBinding(program, index, slot);
+    }
+    gl->UseProgram(program);
+    gl->Uniform1i(gl->GetUniformLocation(program, "image"), TP_IMAGE_TEXTURE);
+    gl->Uniform1i(gl->GetUniformLocation(program, "scene_depth"), TP_DEPTH_TEXTURE);
 }
 
-static void describe_inputs(const tp_gl *gl, GLuint corner_buffer)
+// The corners' buffer is bound.
+static void describe_inputs(const tp_gl *gl, GLuint vertex_array, const tp_layout *layout)
 {
-    static const float corners[] = {-0.5F, -0.5F, 0.5F, -0.5F, -0.5F, 0.5F, 0.5F, 0.5F};
-    gl->BindBuffer(GL_ARRAY_BUFFER, corner_buffer);
-    gl->BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
-    gl->VertexAttribPointer(CORNER_INPUT, 2, GL_FLOAT, false, 0, 0);
-    for (GLuint input = CORNER_INPUT; input <= COLOR_INPUT; input++)
+    gl->BindVertexArray(vertex_array);
+    gl->VertexAttribPointer(0, 2, GL_FLOAT, false, 0, 0);
+    for (GLuint input = 0; input <= layout->input_count; input++)
     {
         gl->EnableVertexAttribArray(input);
-        gl->VertexAttribDivisor(input, input != CORNER_INPUT);
+        gl->VertexAttribDivisor(input, input > 0);
     }
 }
 
@@ -326,16 +326,22 @@ static void describe_sampler(const tp_gl *gl, GLuint sampler, GLint minify, GLin
 static void create_objects(gl_backend *self)
 {
     const tp_gl *gl = &self->gl;
-    gl->GenVertexArrays(1, &self->vertex_array);
+    gl->GenVertexArrays(TP_LAYOUT_COUNT, self->vertex_arrays);
     gl->GenBuffers(1, &self->corners);
-    gl->GenBuffers(1, &self->uniforms);
-    gl->GenSamplers(TP_GL_SLOTS, self->samplers);
+    gl->GenBuffers(1, &self->pass_uniforms);
+    gl->GenBuffers(1, &self->ring_uniforms);
+    gl->GenSamplers(TP_TEXTURE_SLOTS, self->samplers);
 
     begin(&self->base);
-    assign_slots(gl, self->program);
-    describe_inputs(gl, self->corners);
-    describe_sampler(gl, self->samplers[IMAGE_UNIT], GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);
-    describe_sampler(gl, self->samplers[DEPTH_UNIT], GL_NEAREST, GL_NEAREST);
+    gl->BindBuffer(GL_ARRAY_BUFFER, self->corners);
+    gl->BufferData(GL_ARRAY_BUFFER, sizeof tp_quad_corners, tp_quad_corners, GL_STATIC_DRAW);
+    for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
+    {
+        assign_slots(gl, self->programs[layout]);
+        describe_inputs(gl, self->vertex_arrays[layout], &tp_layouts[layout]);
+    }
+    describe_sampler(gl, self->samplers[TP_IMAGE_TEXTURE], GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);
+    describe_sampler(gl, self->samplers[TP_DEPTH_TEXTURE], GL_NEAREST, GL_NEAREST);
     end(&self->base);
 }
 
@@ -346,12 +352,20 @@ tp_backend *tp_gl_backend_create(tp_context *context, const tephra_gl_desc *desc
         return NULL;
     self->base = (tp_backend){.calls = &calls, .encode_srgb = desc->encode_srgb};
     self->context = context;
-    if (tp_gl_load(&self->gl, context, desc->loader) == TEPHRA_OK)
-        self->program = tp_gl_build_program(&self->gl, context, "sprite");
-    if (!self->program)
+    if (tp_gl_load(&self->gl, context, desc->loader) != TEPHRA_OK)
     {
         tp_release(context, self, sizeof *self);
         return NULL;
+    }
+    for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
+    {
+        self->programs[layout] = tp_gl_build_program(
+            &self->gl, context, tp_layouts[layout].vertex_shader, "sprite.frag");
+        if (!self->programs[layout])
+        {
+            destroy(&self->base);
+            return NULL;
+        }
     }
     create_objects(self);
     return &self->base;

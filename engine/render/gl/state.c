@@ -13,7 +13,7 @@ static GLuint get(const tp_gl *gl, GLenum name)
     return (GLuint)tp_gl_integer(gl, name);
 }
 
-static void save_slot(const tp_gl *gl, tp_gl_state *state, GLuint slot)
+static void save_block(const tp_gl *gl, tp_gl_state *state, GLuint slot)
 {
     tp_gl_buffer_range *range = &state->uniform_blocks[slot];
     GLint buffer = 0;
@@ -21,7 +21,10 @@ static void save_slot(const tp_gl *gl, tp_gl_state *state, GLuint slot)
     range->buffer = (GLuint)buffer;
     gl->GetInteger64i_v(GL_UNIFORM_BUFFER_START, slot, &range->offset);
     gl->GetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, slot, &range->size);
+}
 
+static void save_texture(const tp_gl *gl, tp_gl_state *state, GLuint slot)
+{
     gl->ActiveTexture(GL_TEXTURE0 + slot);
     state->textures[slot] = get(gl, GL_TEXTURE_BINDING_2D);
     state->samplers[slot] = get(gl, GL_SAMPLER_BINDING);
@@ -50,8 +53,10 @@ void tp_gl_state_save(const tp_gl *gl, tp_gl_state *state)
     };
     gl->GetBooleanv(GL_COLOR_WRITEMASK, state->color_mask);
     gl->GetBooleanv(GL_DEPTH_WRITEMASK, &state->depth_mask);
-    for (GLuint slot = 0; slot < TP_GL_SLOTS; slot++)
-        save_slot(gl, state, slot);
+    for (GLuint slot = 0; slot < TP_BLOCK_SLOTS; slot++)
+        save_block(gl, state, slot);
+    for (GLuint slot = 0; slot < TP_TEXTURE_SLOTS; slot++)
+        save_texture(gl, state, slot);
     for (size_t i = 0; i < TP_COUNT_OF(hindrances); i++)
         state->hindrances |= (uint32_t)(gl->IsEnabled(hindrances[i]) != 0) << i;
 
@@ -63,7 +68,7 @@ void tp_gl_state_save(const tp_gl *gl, tp_gl_state *state)
 
 static void apply_bindings(const tp_gl *gl, const tp_gl_state *state)
 {
-    for (GLuint slot = 0; slot < TP_GL_SLOTS; slot++)
+    for (GLuint slot = 0; slot < TP_BLOCK_SLOTS; slot++)
     {
         const tp_gl_buffer_range *range = &state->uniform_blocks[slot];
         if (range->buffer && range->size > 0)
@@ -71,6 +76,9 @@ static void apply_bindings(const tp_gl *gl, const tp_gl_state *state)
                                 (ptrdiff_t)range->size);
         else
             gl->BindBufferBase(GL_UNIFORM_BUFFER, slot, range->buffer);
+    }
+    for (GLuint slot = 0; slot < TP_TEXTURE_SLOTS; slot++)
+    {
         gl->ActiveTexture(GL_TEXTURE0 + slot);
         gl->BindTexture(GL_TEXTURE_2D, state->textures[slot]);
         gl->BindSampler(slot, state->samplers[slot]);

@@ -3,12 +3,8 @@
 #ifndef TEPHRA_RENDER_GL_STATE_H
 #define TEPHRA_RENDER_GL_STATE_H
 
+#include "render/backend.h"
 #include "render/gl/api.h"
-
-enum
-{
-    TP_GL_SLOTS = 2, ///< Texture units, and uniform buffer bindings, from 0.
-};
 
 /// A `size` of 0 is the whole buffer.
 typedef struct tp_gl_buffer_range
@@ -21,9 +17,9 @@ typedef struct tp_gl_state
 {
     GLuint program, vertex_array;
     GLuint array_buffer, uniform_buffer, unpack_buffer;
-    tp_gl_buffer_range uniform_blocks[TP_GL_SLOTS];
+    tp_gl_buffer_range uniform_blocks[TP_BLOCK_SLOTS];
     GLenum active_texture;
-    GLuint textures[TP_GL_SLOTS], samplers[TP_GL_SLOTS];
+    GLuint textures[TP_TEXTURE_SLOTS], samplers[TP_TEXTURE_SLOTS];
     GLint unpack_alignment, unpack_row_length, unpack_skip_rows, unpack_skip_pixels;
 
     // Blending and the colour mask are those of the first draw buffer.

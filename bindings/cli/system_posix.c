@@ -8,6 +8,10 @@
 
 _Static_assert(TP_PATH_SIZE >= PATH_MAX, "realpath() writes up to PATH_MAX bytes");
 
+void tp_system_start(void)
+{
+}
+
 double tp_system_seconds(void)
 {
     struct timespec now;

@@ -9,11 +9,6 @@ enum
     MAX_DEVICES = 32,
 };
 
-static bool make_current(const tp_headless *headless)
-{
-    return eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, headless->context);
-}
-
 static bool open_display(tp_headless *headless, EGLDisplay display)
 {
     static const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
@@ -27,7 +22,8 @@ static bool open_display(tp_headless *headless, EGLDisplay display)
     EGLint count = 0;
     if (eglBindAPI(EGL_OPENGL_API) && eglChooseConfig(display, wanted, &config, 1, &count) && count)
         headless->context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
-    if (headless->context && make_current(headless))
+    if (headless->context &&
+        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, headless->context))
         return true;
     tp_headless_close(headless);
     return false;
@@ -51,7 +47,7 @@ static bool open_first_device(tp_headless *headless)
 
 bool tp_headless_open(tp_headless *headless, tp_reason *reason)
 {
-    if (headless->context ? make_current(headless) : open_first_device(headless))
+    if (open_first_device(headless))
         return true;
     return tp_because(reason, "cannot draw: EGL has no device with OpenGL 3.3 (on Debian, install "
                               "libegl-mesa0 and libgl1-mesa-dri)");

@@ -1,0 +1,29 @@
+// The shaders, states and small buffers that the back end makes once for its device.
+#ifndef TEPHRA_RENDER_D3D11_OBJECTS_H
+#define TEPHRA_RENDER_D3D11_OBJECTS_H
+
+#include "render/d3d11/api.h"
+#include "render/layouts.h"
+
+typedef struct tp_d3d11_objects
+{
+    ID3D11VertexShader *vertex_shaders[TP_LAYOUT_COUNT];
+    ID3D11InputLayout *input_layouts[TP_LAYOUT_COUNT];
+    ID3D11PixelShader *pixel_shader;
+    ID3D11Buffer *corners;
+    ID3D11Buffer *camera, *ring, *surfaces[TP_BLEND_COUNT]; ///< The shaders' blocks.
+    ID3D11SamplerState *sampler;
+    ID3D11RasterizerState *rasterizers[2]; ///< By whether the scissor applies.
+    ID3D11BlendState *blends[2];           ///< By whether the sprites are opaque.
+    ID3D11DepthStencilState *depths[2][2]; ///< By whether Z is reversed, then the same.
+} tp_d3d11_objects;
+
+/// `objects` starts zeroed, and needs releasing after a failure too.
+bool tp_d3d11_objects_create(tp_d3d11_objects *objects, tp_context *context, ID3D11Device *device);
+void tp_d3d11_objects_release(tp_d3d11_objects *objects);
+
+/// A buffer that the CPU maps, or null.
+ID3D11Buffer *tp_d3d11_dynamic_buffer(tp_context *context, ID3D11Device *device, size_t size,
+                                      UINT binding);
+
+#endif

@@ -1,0 +1,44 @@
+// What the vertex shaders read, described once for every back end.
+#ifndef TEPHRA_RENDER_LAYOUTS_H
+#define TEPHRA_RENDER_LAYOUTS_H
+
+#include <tephra/draw.h>
+
+enum
+{
+    TP_LAYOUT_COUNT = TEPHRA_LAYOUT_RING_PARTICLE + 1,
+    TP_MAX_INPUTS = 5,
+};
+
+typedef enum tp_input_format
+{
+    TP_INPUT_FLOAT2,
+    TP_INPUT_FLOAT3,
+    TP_INPUT_FLOAT4,
+    TP_INPUT_HALF4,
+    TP_INPUT_UNORM16X4,
+    TP_INPUT_UINT16X4,
+    TP_INPUT_UINT32,
+} tp_input_format;
+
+typedef struct tp_input
+{
+    tp_input_format format;
+    uint32_t offset;
+} tp_input;
+
+/// Location 0 is the quad's corner, and an instance's inputs follow it.
+typedef struct tp_layout
+{
+    const char *vertex_shader;
+    uint32_t stride, input_count;
+    tp_input inputs[TP_MAX_INPUTS];
+} tp_layout;
+
+/// By tephra_vertex_layout.
+extern const tp_layout tp_layouts[TP_LAYOUT_COUNT];
+
+/// A triangle strip.
+extern const float tp_quad_corners[4][2];
+
+#endif
