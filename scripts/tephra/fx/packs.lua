@@ -87,6 +87,7 @@ function Pack:require(name)
   if name == "tephra" then return self.fx end
   if name == "tephra.host" then error('"tephra.host" is for game-side scripts, which `tephra run` starts', 0) end
   local owner, own_name = name:match("^(.-):(.*)$")
+  if owner and own_name:find("^[/\\]") then owner, own_name = nil, nil end -- a Windows drive, not a pack
   if owner and owner ~= self.name then
     error(("cannot require %s: a pack can require only its own files"):format(names.describe(name)), 0)
   end
