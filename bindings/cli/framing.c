@@ -60,6 +60,28 @@ static void add_sprite(tp_framing *framing, const tephra_sprite *sprite, tephra_
     framing->has_sprites = true;
 }
 
+// Returns whether any of its sprites shows.
+static bool add_item(tp_framing *framing, const tephra_draw_list *list,
+                     const tephra_draw_item *item)
+{
+    bool shows_when_clear = item->material->blend == TEPHRA_BLEND_PREMULTIPLIED;
+    bool seen = false;
+    for (uint32_t n = 0; n < item->count; n++)
+    {
+        tephra_sprite sprite;
+        if (item->kind == TEPHRA_DRAW_SPRITES)
+            sprite = ((const tephra_sprite *)((const char *)list->vertices + item->offset))[n];
+        else if (!tephra_ring_sprite(item->ring, item->ring->expired + n, &sprite))
+            continue;
+        if (shows_when_clear || tephra_half_to_float(sprite.color[3]) >= least_alpha)
+        {
+            add_sprite(framing, &sprite, list->eye);
+            seen = true;
+        }
+    }
+    return seen;
+}
+
 bool tp_framing_add(tp_framing *framing, tephra_world *world)
 {
     tephra_bounds box;
@@ -69,17 +91,7 @@ bool tp_framing_add(tp_framing *framing, tephra_world *world)
     const tephra_draw_list *list = tephra_world_draw_list(world, &view);
     bool seen = false;
     for (uint32_t i = 0; list && i < list->item_count; i++)
-    {
-        const tephra_draw_item *item = &list->items[i];
-        const tephra_sprite *sprites = (const void *)((const char *)list->vertices + item->offset);
-        bool shows_when_clear = item->material->blend == TEPHRA_BLEND_PREMULTIPLIED;
-        for (uint32_t n = 0; item->layout == TEPHRA_LAYOUT_SPRITE && n < item->count; n++)
-            if (shows_when_clear || tephra_half_to_float(sprites[n].color[3]) >= least_alpha)
-            {
-                add_sprite(framing, &sprites[n], list->eye);
-                seen = true;
-            }
-    }
+        seen |= add_item(framing, list, &list->items[i]);
     return seen;
 }
 

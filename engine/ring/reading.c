@@ -1,6 +1,8 @@
 // Ring particles on the CPU, by the same formulas as the vertex shader.
 #include "ring/state.h"
 
+#include "draw/half.h"
+
 // Only those that are old enough to have died early need a look.
 uint32_t tp_ring_live(const tp_emitter *emitter)
 {
@@ -38,6 +40,17 @@ static float mix(const float pair[2], float share)
     return pair[0] + (pair[1] - pair[0]) * share;
 }
 
+// From the corner of `cell`, in the ring's own space.
+static void locate(const tephra_ring *ring, const tephra_ring_particle *particle,
+                   const uint16_t *cell, double age, double *here)
+{
+    double travel = age * (ring->travel[0] + ring->travel[1] * age / ring->lifetime);
+    for (int c = 0; c < 3; c++)
+        here[c] = (double)(int16_t)(particle->cell[c] - cell[c]) * TEPHRA_RING_CELL +
+                  particle->position[c] + particle->velocity[c] * travel +
+                  ring->gravity[c] * age * age / 2;
+}
+
 static tephra_position position_at(const tp_emitter *emitter, const tephra_ring_particle *particle,
                                    double age)
 {
@@ -45,11 +58,8 @@ static tephra_position position_at(const tp_emitter *emitter, const tephra_ring_
     const tephra_ring *ring = &state->ring;
     uint16_t cell[4];
     tephra_vec3 corner_to_anchor = tp_ring_split(state->anchor, cell);
-    double travel = age * (ring->travel[0] + ring->travel[1] * age / ring->lifetime), here[3];
-    for (int c = 0; c < 3; c++)
-        here[c] = (double)(int16_t)(particle->cell[c] - cell[c]) * TEPHRA_RING_CELL +
-                  particle->position[c] + particle->velocity[c] * travel +
-                  ring->gravity[c] * age * age / 2;
+    double here[3];
+    locate(ring, particle, cell, age, here);
 
     tephra_position offset =
         tp_position_minus((tephra_position){here[0], here[1], here[2]}, tp_widen(corner_to_anchor));
@@ -113,6 +123,32 @@ bool tp_ring_read(const tp_emitter *emitter, const struct tp_kernels *kernels, u
         .id = emitter->next_id - (uint32_t)(ring->written - cursor),
     };
     read_color(ring, tp_ring_random(particle, 3), out);
+    return true;
+}
+
+bool tephra_ring_sprite(const tephra_ring *ring, uint64_t index, tephra_sprite *sprite)
+{
+    if (index < ring->expired || index >= ring->written ||
+        !tp_ring_is_alive(ring, tp_ring_at(ring, index)))
+        return false;
+    const tephra_ring_particle *particle = tp_ring_at(ring, index);
+    float age = tp_ring_seconds(ring, particle) * tp_ring_pace(ring, particle);
+    tephra_particle seen = {.life = age / ring->lifetime};
+    float size = mix((const float[]){mix(ring->start_size, tp_ring_random(particle, 1)),
+                                     mix(ring->end_size, tp_ring_random(particle, 1))},
+                     seen.life);
+    *sprite = (tephra_sprite){.rotation = mix(ring->spin, tp_ring_random(particle, 2)) * age,
+                              .size = {size, size}};
+
+    double here[3];
+    locate(ring, particle, ring->origin_cell, age, here);
+    read_color(ring, tp_ring_random(particle, 3), &seen);
+    const float color[] = {seen.color.r, seen.color.g, seen.color.b, seen.color.a};
+    for (int c = 0; c < 3; c++)
+        sprite->position[c] = (float)(ring->basis[0][c] * here[0] + ring->basis[1][c] * here[1] +
+                                      ring->basis[2][c] * here[2] + ring->offset[c]);
+    for (int c = 0; c < 4; c++)
+        sprite->color[c] = tp_half(fminf(fmaxf(color[c], 0), c < 3 ? 65504 : 1));
     return true;
 }
 

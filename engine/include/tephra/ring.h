@@ -87,4 +87,8 @@ typedef struct tephra_ring
     float color_amount;
 } tephra_ring;
 
+/// Makes particle `index`'s sprite by those formulas, for a renderer with no shader for them.
+/// Returns false if the particle is not alive.
+TEPHRA_API bool tephra_ring_sprite(const tephra_ring *ring, uint64_t index, tephra_sprite *sprite);
+
 #endif
