@@ -20,7 +20,7 @@ BEGIN {
     lua = "(^|/)(lua|lualib|lauxlib|luajit|luaconf)\\.h$"
     standard = "^(assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdatomic|" \
                "stdbool|stddef|stdint|stdio|stdlib|string|immintrin|emmintrin|xmmintrin|cpuid|intrin)\\.h$"
-    libraries = "^(cglm/|stb/|stb_|cjson/|cJSON\\.h$|zip\\.h$|utf8proc\\.h$)"
+    libraries = "^(expat\\.h$|cglm/|stb/|stb_|cjson/|cJSON\\.h$|zip\\.h$|utf8proc\\.h$)"
     generated = "_shaders\\.h$"
     windowing = "^(GLFW|EGL|GL|KHR)/"
 }

@@ -30,7 +30,7 @@ target_link_libraries(tephra_headless PRIVATE tephra_options)
 
 # All of the command but main(), for the test of its swap chain.
 add_library(tephra_commands STATIC
-  camera.c canvas.c check.c framing.c options.c overlay.c painter_gl.c picture.c play.c player.c
+  camera.c canvas.c check.c framing.c import.c options.c overlay.c painter_gl.c picture.c play.c player.c
   render.c run.c stage.c window.c)
 # A program that is built for another system must not look in this one's folders.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -62,6 +62,16 @@ static const tp_command commands[] = {
         .max_operands = TP_MAX_PACKS,
         .run = tp_command_check,
     },
+    {
+        .name = "import",
+        .operands = "FILE.xml",
+        .summary = "print a particle settings file as Lua",
+        .details = "Prints the Lua effect that does what an XML particle settings file does.\n"
+                   "Save it beside the file, so that it finds the texture.",
+        .min_operands = 1,
+        .max_operands = 1,
+        .run = tp_command_import,
+    },
     {0},
 };
 

@@ -164,9 +164,9 @@ static void replace_loaders(lua_State *lua)
 
 static void register_natives(lua_State *lua)
 {
-    const luaL_Reg *const groups[] = {tp_source_natives, tp_pack_natives,   tp_definition_natives,
-                                      tp_stage_natives,  tp_effect_natives, tp_file_natives,
-                                      tp_zip_natives};
+    const luaL_Reg *const groups[] = {tp_source_natives, tp_pack_natives,    tp_definition_natives,
+                                      tp_stage_natives,  tp_effect_natives,  tp_file_natives,
+                                      tp_zip_natives,    tp_settings_natives};
     lua_getfield(lua, LUA_REGISTRYINDEX, "_LOADED");
     lua_newtable(lua);
     for (size_t i = 0; i < TP_COUNT_OF(groups); i++)

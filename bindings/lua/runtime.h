@@ -107,6 +107,10 @@ tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, con
 void tp_value_field(lua_State *lua, const char *key, tephra_value *value);
 void tp_read_ring(lua_State *lua, tephra_ring_desc *ring);
 
+// settings.c
+
+extern const luaL_Reg tp_settings_natives[];
+
 // stages.c
 
 /// The `user` of a script module in an emitter: a Lua userdata.

@@ -8,3 +8,9 @@ if(NOT MSVC)
   # stb_image declares static functions for formats that we leave out.
   set_source_files_properties(image.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
 endif()
+
+# Only the Lua binding reads settings files.
+if(TEPHRA_LUA)
+  pkg_check_modules(expat REQUIRED IMPORTED_TARGET GLOBAL expat)
+  tephra_add_part(tephra_xml SOURCES xml.c LIBRARIES PkgConfig::expat)
+endif()

@@ -30,6 +30,10 @@ TEPHRA_API tephra_result tephra_world_mount(tephra_world *world, const char *con
 /// Removes the definitions of the pack with this name. Effects that are playing run on.
 TEPHRA_API tephra_result tephra_world_unmount(tephra_world *world, const char *pack);
 
+/// The Lua script that does what an XML settings file does, if saved beside it. Returns null on
+/// failure, and reports warnings. The text is UTF-8, and valid until the next such call.
+TEPHRA_API const char *tephra_world_import_settings(tephra_world *world, const char *path);
+
 typedef struct tephra_pack_info
 {
     const char *name;

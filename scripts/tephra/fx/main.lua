@@ -1,6 +1,7 @@
 -- Starts a world's Lua state, and returns what bindings/lua calls.
 local compile = require("tephra.fx.compile")
 local hooks = require("tephra.fx.hooks")
+local import = require("tephra.fx.import")
 local lint = require("tephra.fx.lint")
 local memory = require("tephra.fx.memory")
 local native = require("tephra.fx.native")
@@ -21,6 +22,7 @@ return {
   locate = stages.locate,
   load = packs.load,
   release = compile.release,
+  import = import.convert,
   hook = hooks.run,
   check = lint.check,
   fell_off_jit = lint.fell_off_jit,

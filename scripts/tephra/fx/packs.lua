@@ -1,6 +1,7 @@
 -- Loads a pack: finds its files, runs them, and compiles what they define.
 local api = require("tephra.fx.api")
 local compile = require("tephra.fx.compile")
+local import = require("tephra.fx.import")
 local loader = require("tephra.fx.loader")
 local manifest = require("tephra.fx.manifest")
 local names = require("tephra.common.names")
@@ -49,7 +50,8 @@ end
 ---@param relative string
 ---@return function
 function Pack:chunk(relative)
-  return (loader.chunk(self, self.source:show(relative), read_text(self.source, relative, LARGEST_SCRIPT)))
+  local text = import.wrapper(self.name, relative) or read_text(self.source, relative, LARGEST_SCRIPT)
+  return (loader.chunk(self, self.source:show(relative), text))
 end
 
 ---@param name string As in "modules.snow" or "modules/snow".

@@ -2,6 +2,7 @@
 local modules = require("tephra.fx.modules")
 local nodes = require("tephra.fx.nodes")
 local places = require("tephra.fx.places")
+local settings = require("tephra.fx.settings")
 local values = require("tephra.fx.values")
 
 local rings = {}
@@ -58,6 +59,15 @@ local function read_modules(site, allowed, params)
   return (site.value == nil or is_module_list(site.value)) and site:list(read) or { read(site) }
 end
 
+---@param site tephra.fx.Site What stands for the module.
+---@param name string
+---@param given table[] Its settings.
+---@return table description In the shape of tephra_module_desc.
+local function builtin(site, name, given)
+  local source = places.show(site.origin.place)
+  return { site = site, type = modules.builtins[name], name = name, source = source, settings = given }
+end
+
 ---@param site tephra.fx.Site
 ---@param params tephra.fx.Params
 ---@return table[] descriptions A Value stands for fx.velocity of it.
@@ -65,13 +75,7 @@ local function read_velocity(site, params)
   if site.value == nil or is_module(site.value) or is_module_list(site.value) then
     return read_modules(site, VELOCITIES, params)
   end
-  return { {
-    site = site,
-    type = modules.builtins.velocity,
-    name = "velocity",
-    source = places.show(site.origin.place),
-    settings = { { name = "value", value = values.read(site, "vec3", params) } },
-  } }
+  return { builtin(site, "velocity", { { name = "value", value = values.read(site, "vec3", params) } }) }
 end
 
 ---@param site tephra.fx.Site
@@ -90,6 +94,69 @@ local function read_ring(site, params)
   return ring
 end
 
+---Each pack's settings files by path, so that one which several emitters share is read, and warns, once.
+---@type table<tephra.fx.Pack, table<string, {file: tephra.fx.Settings, texture: number[]|false|nil}>>
+local read_by_pack = setmetatable({}, { __mode = "k" })
+
+---@param site tephra.fx.Site An emitter's `settings`.
+---@param with_texture boolean
+---@return tephra.fx.Settings file, number[]? texture
+local function load_file(site, with_texture)
+  local pack, path = site.origin.pack, site:string() --[[@as string]]
+  read_by_pack[pack] = read_by_pack[pack] or {}
+  local known = read_by_pack[pack][path]
+  if not known then
+    local file, fault = settings.read(pack.source, path)
+    known = { file = file or site:fail("cannot be loaded: " .. fault) }
+    read_by_pack[pack][path] = known
+  end
+  if with_texture and known.texture == nil then
+    local function load(image) return pack:texture(image) end
+    known.texture = settings.texture(known.file, pack.source, path, load) or false
+  end
+  return known.file, known.texture or nil
+end
+
+---@param plain tephra.fx.Plain?
+---@return tephra.fx.Value?
+local function as_value(plain)
+  local function operand(constant)
+    return type(constant) == "number" and { constant = { constant }, scalar = true } or { constant = constant }
+  end
+  if type(plain) ~= "table" or not plain.min then return plain and { kind = "single", a = operand(plain) } end
+  return { kind = "range", a = operand(plain.min), b = operand(plain.max) }
+end
+
+---@param site tephra.fx.Site
+---@param module table One of a settings file's.
+---@return table description
+local function as_module(site, module)
+  local given = {}
+  for index, setting in ipairs(module) do given[index] = { name = setting[1], value = as_value(setting[2]) } end
+  return builtin(site, module.name, given)
+end
+
+---Takes from the settings file each key that the script does not give.
+---@param emitter table
+---@param site tephra.fx.Site
+local function fill_from_file(emitter, site)
+  local sprite = emitter.render or {}
+  local file, texture = load_file(site:at("settings"), not sprite.texture)
+  emitter.render = { blend = sprite.blend or file.blend, texture = sprite.texture or texture }
+
+  local own_rate, rate = site:at("rate").value, file.births / file.period
+  emitter.rate = emitter.rate or as_value(rate)
+  emitter.max = emitter.max or file.max
+  if not emitter.loop then
+    emitter.duration = emitter.duration or settings.duration(file, type(own_rate) == "number" and own_rate or rate)
+  end
+
+  emitter.ring.motion = emitter.ring.motion or file.motion
+  for key, plain in pairs(file.values) do emitter.ring[key] = emitter.ring[key] or as_value(plain) end
+  if site:at("velocity").value ~= nil then return end
+  for _, module in ipairs(file.velocity) do table.insert(emitter.modules, as_module(site:at("settings"), module)) end
+end
+
 ---Makes a ring emitter of the description of its spawning keys.
 ---@param emitter table In the shape of tephra_emitter_desc.
 ---@param params tephra.fx.Params
@@ -99,6 +166,7 @@ function rings.complete(emitter, params)
   emitter.ring = read_ring(site, params)
   emitter.modules = read_modules(site:at("shape"), SHAPES, params)
   for _, module in ipairs(read_velocity(site:at("velocity"), params)) do table.insert(emitter.modules, module) end
+  if site:at("settings"):string() then fill_from_file(emitter, site) end
   return emitter
 end
 

@@ -200,10 +200,10 @@ function source.open(path, seen)
   local exists = look(seen, path)
   if path:lower():find("%.zip$") then return as_pack(new("zip", path, seen)) end
   local self = source.lone(path, seen)
-  self.name = self.entry:match("^(.*)%.[Ll][Uu][Aa]$")
+  self.name = self.entry:match("^(.*)%.[Ll][Uu][Aa]$") or self.entry:match("^(.*)%.[Xx][Mm][Ll]$")
   if self.name then return self end
   if not exists then error(select(2, native.missing(path)), 0) end
-  error(("%s: a pack is a .lua file, or a folder or .zip with pack.json and init.lua"):format(path), 0)
+  error(("%s: a pack is a .lua or .xml file, or a folder or .zip with pack.json and init.lua"):format(path), 0)
 end
 
 return source

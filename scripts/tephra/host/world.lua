@@ -125,6 +125,16 @@ function World:unmount(pack)
   return outcome(world, C.tephra_world_unmount(world, check.string(pack, "the pack's name")))
 end
 
+---The Lua script that does what an XML settings file does, if saved beside it.
+---@param path string
+---@return string? script, string? message
+function World:import_settings(path)
+  local world = open(self)
+  local script = C.tephra_world_import_settings(world, check.string(path, "the path"))
+  if script == nil then return nil, native.last_error(world) end
+  return ffi.string(script)
+end
+
 ---Returns when every mounted asset is ready, which is at once: `mount` reads them all.
 ---@return true
 function World:wait_for_assets()
