@@ -65,6 +65,7 @@ end
 ---@return table description In the shape of tephra_module_desc.
 local function builtin(site, name, given)
   local source = places.show(site.origin.place)
+  site.subject = ('module "%s"'):format(name) -- As the engine's messages start, so that they come to this line.
   return { site = site, type = modules.builtins[name], name = name, source = source, settings = given }
 end
 
@@ -107,6 +108,7 @@ local function load_file(site, with_texture)
   local known = read_by_pack[pack][path]
   if not known then
     local file, fault = settings.read(pack.source, path)
+    if not file and path == pack.source.entry then error(fault, 0) end -- No script names a lone file.
     known = { file = file or site:fail("cannot be loaded: " .. fault) }
     read_by_pack[pack][path] = known
   end
