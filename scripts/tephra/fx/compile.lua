@@ -57,12 +57,17 @@ local function read_max(site)
   return max
 end
 
+---@param site tephra.fx.Site
+local function check_emitter_keys(site)
+  if site.origin.ring then rings.check_keys(site) else site:only(EMITTER_KEYS) end
+end
+
 ---@param item tephra.fx.Site
 ---@param params tephra.fx.Params
 ---@return table
 local function read_emitter(item, params)
   local site = Site.named(item:node("emitter"), "emitter")
-  site:only(site.origin.ring and rings.KEYS or EMITTER_KEYS)
+  check_emitter_keys(site)
   local emitter = {
     site = site,
     name = site:at("name"):string(),
@@ -179,9 +184,7 @@ end
 ---@param pack tephra.fx.Pack
 function compile.pack(pack)
   for _, node in ipairs(pack.defined.module) do check_module(nodes.origin(node).type) end
-  for _, node in ipairs(pack.defined.emitter) do
-    Site.named(node, "emitter"):only(nodes.origin(node).ring and rings.KEYS or EMITTER_KEYS)
-  end
+  for _, node in ipairs(pack.defined.emitter) do check_emitter_keys(Site.named(node, "emitter")) end
   local seen = {}
   for _, node in ipairs(pack.defined.effect) do
     local definition = read_effect(node)

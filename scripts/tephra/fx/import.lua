@@ -96,7 +96,7 @@ end
 
 ---@param path string
 ---@return string script
-function import.convert(path)
+local function convert(path)
   local source = sources.lone(path)
   local file, fault = settings.read(source, source.entry)
   if not file then error(fault, 0) end
@@ -107,6 +107,14 @@ function import.convert(path)
   end)
   local name = effect_name((source.entry:gsub("%.[^.]*$", "")))
   return SCRIPT:format(quote(name), table.concat(emitter_lines(file, texture), "\n      "))
+end
+
+---@param path string
+---@return string script
+function import.convert(path)
+  local done, result = pcall(convert, path)
+  sources.release()
+  return done and result or error(result, 0)
 end
 
 ---The script of the pack that a lone settings file is. It has one line, so its errors are at the file's first.

@@ -7,7 +7,7 @@ local values = require("tephra.fx.values")
 
 local rings = {}
 
-rings.KEYS = {
+local KEYS = {
   "name", "rate", "bursts", "per_meter", "duration", "loop", "max", "space", "prewarm", "lods", "render",
   "shape", "velocity", "lifetime", "lifetime_randomness", "end_velocity", "gravity", "start_size", "end_size", "spin",
   "color", "color_amount", "motion", "min_interval", "settings",
@@ -105,6 +105,7 @@ local read_by_pack = setmetatable({}, { __mode = "k" })
 local function load_file(site, with_texture)
   local pack, path = site.origin.pack, site:string() --[[@as string]]
   read_by_pack[pack] = read_by_pack[pack] or {}
+  path = pack.source:find(path, site.origin.place) or path
   local known = read_by_pack[pack][path]
   if not known then
     local file, fault = settings.read(pack.source, path)
@@ -157,6 +158,15 @@ local function fill_from_file(emitter, site)
   for key, plain in pairs(file.values) do emitter.ring[key] = emitter.ring[key] or as_value(plain) end
   if site:at("velocity").value ~= nil then return end
   for _, module in ipairs(file.velocity) do table.insert(emitter.modules, as_module(site:at("settings"), module)) end
+end
+
+---@param site tephra.fx.Site A ring emitter.
+function rings.check_keys(site)
+  if site:at("modules").value ~= nil then
+    site:at("modules"):raise(site:title() .. " is a ring emitter, which has no modules: use shape, velocity and its "
+      .. "other keys, or fx.emitter")
+  end
+  site:only(KEYS)
 end
 
 ---Makes a ring emitter of the description of its spawning keys.

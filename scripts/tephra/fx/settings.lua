@@ -262,10 +262,11 @@ end
 
 ---@param source tephra.fx.Source
 ---@param path string
+---@param place tephra.fx.Place
 ---@return string? found The image at that path, or at that path with an image's ending.
-local function find_image(source, path)
+local function find_image(source, path, place)
   for _, ending in ipairs(IMAGE_ENDINGS) do
-    local found = source:find(path:sub(-#ending):lower() == ending and path or path .. ending)
+    local found = source:find(path:sub(-#ending):lower() == ending and path or path .. ending, place)
     if found then return found end
   end
   return nil
@@ -280,14 +281,16 @@ end
 function settings.texture(file, source, relative, load)
   local name = file.texture_name
   if not name then return nil end
+  local place = { file = source:show(relative), line = file.texture_line }
   local function warn(format, ...)
-    native.report("warning", at(source:show(relative), file.texture_line --[[@as integer]],
-      ("the texture %s " .. format):format(names.describe(name), ...)))
+    local message = ("the texture %s " .. format):format(names.describe(name), ...)
+    native.report("warning", at(place.file, place.line, message))
   end
+  local function beside(image) return find_image(source, (relative:match("^.*[/\\]") or "") .. image, place) end
 
-  local folder, leaf = relative:match("^.*[/\\]") or "", name:match("[^/\\]*$")
-  local exact = not name:find("^[/\\]") and find_image(source, folder .. name)
-  local path = exact or find_image(source, folder .. leaf) or find_image(source, folder .. leaf:gsub("%.%w+$", ""))
+  local leaf = name:match("[^/\\]*$")
+  local exact = not name:find("^[/\\]") and beside(name)
+  local path = exact or beside(leaf) or beside(leaf:gsub("%.%w+$", ""))
   if not path then
     local cause = name:lower():find("%.dds$") and "is a DDS file (save it as a PNG beside this one)" or "is missing"
     return warn("%s, so the default sprite is drawn", cause)
