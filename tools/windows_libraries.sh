@@ -94,6 +94,12 @@ build_expat() {
   describe_library expat -lexpat -DXML_STATIC
 }
 
+build_utf8proc() {
+  archive utf8proc -DUTF8PROC_STATIC utf8proc.c
+  cp utf8proc.h "$windows_prefix/include"
+  describe_library libutf8proc -lutf8proc -DUTF8PROC_STATIC
+}
+
 build_cmocka() {
   archive cmocka -Iinclude -DHAVE_{INTTYPES_H,MALLOC_H,SIGNAL_H,STRINGS_H} src/cmocka.c
   cp include/cmocka.h "$windows_prefix/include"
@@ -136,15 +142,16 @@ need_windows_libraries() {
   recipe=$(sha256sum <"${BASH_SOURCE[0]}")
   ! grep -qsxF "$recipe" "$windows_prefix/recipe" || return 0
 
-  say "Building LuaJIT, GLFW, cJSON, zlib, libzip, expat and cmocka for Windows"
+  say "Building LuaJIT, GLFW, cJSON, zlib, libzip, utf8proc, expat and cmocka for Windows"
   rm -rf "$windows_prefix" "$windows_cache/sources"
   mkdir -p "$windows_prefix"/{include,lib/pkgconfig,licences} "$windows_cache/sources"
   (cd "$windows_cache/sources" &&
-    private_apt deb-src "$(system_suite)" source luajit glfw3 cjson zlib libzip expat cmocka >/dev/null)
+    private_apt deb-src "$(system_suite)" source \
+      luajit glfw3 cjson zlib libzip utf8proc expat cmocka >/dev/null)
   borrow_headers
   # libzip spends most of its time configuring, on one core.
   build_in_turn zlib libzip &
-  build_in_turn luajit glfw3 cjson expat cmocka
+  build_in_turn luajit glfw3 cjson utf8proc expat cmocka
   wait $!
   rm -rf "$windows_cache/sources"
   echo "$recipe" >"$windows_prefix/recipe"
