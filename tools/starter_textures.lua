@@ -127,3 +127,8 @@ paint("flake.png", 64, function(x, y)
   end
   return 1, 1, 1, math.max(ice, ramp(0.95, 0, radius) * 0.9)
 end)
+
+-- A falling drop's blur. Sprites are square, so it is a thin line down the middle, brightest near its lower end.
+paint("drop.png", 64, function(x, y)
+  return 1, 1, 1, ramp(0.06, 0, math.abs(x)) * ramp(1, -0.6, y) * ramp(-0.9, -0.7, y)
+end)
