@@ -6,8 +6,8 @@
 #include <string.h>
 
 #define TARGET_HELP                                                                                \
-    "TARGET is a .lua file, a pack's folder, or an effect's name (pack:name) from a --pack or,\n"  \
-    "with none, from the starter pack."
+    "TARGET is a .lua file, a settings .xml, a pack, or an effect's name (pack:name) from a\n"     \
+    "--pack or, with none, from the starter pack."
 
 enum
 {

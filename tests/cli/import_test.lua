@@ -29,4 +29,15 @@ t.case("check takes a settings file, and prints a ring's layout", function()
   t.contains(out, "ok: 1 effect, 1 warning\n")
 end)
 
+t.case("a file and its import draw the same picture, with the file's texture and blend", function()
+  t.file("Fire.xml", helpers.with("course_22", "BlendState", "<BlendState>0</BlendState>"))
+  t.file("Glow.tga", helpers.edit(helpers.IMAGE, "abc", "\0\0\255"))
+  t.file("Fire.lua", tools.tephra(0, "import", "Fire.xml").out)
+  for _, kind in ipairs({ "xml", "lua" }) do
+    tools.tephra(0, "render", "Fire." .. kind, "--size", "160x90", "--out", t.path(kind .. ".png"))
+  end
+  t.truthy(tools.png(t.path("xml.png")):find(tools.is_red).count > 100)
+  t.truthy(tools.read(t.path("xml.png")) == tools.read(t.path("lua.png")))
+end)
+
 t.run(...)
