@@ -5,11 +5,13 @@ local t = require("harness")
 
 local edit, sample, with = helpers.edit, helpers.sample, helpers.with
 
+local importer = require("tephra.host").world { quiet = true } -- An import leaves nothing behind, so one serves all.
+
 ---The file's import, which shows every setting, and its warnings but for the texture's.
 local function read(text)
-  local world, warnings = t.world(), {}
-  local script = assert(world:import_settings(t.file("Fire.xml", text)))
-  for _, warning in ipairs(world:warnings()) do
+  local warnings = {}
+  local script = assert(importer:import_settings(t.file("Fire.xml", text)))
+  for _, warning in ipairs(importer:warnings()) do
     if not warning:find("the texture") then warnings[#warnings + 1] = warning end
   end
   return (script:gsub(" *%-%- The texture[^\n]*\n", "")), warnings
@@ -71,8 +73,8 @@ end)
 
 t.case("the process's locale changes nothing", function()
   local expected = read(sample("xna"))
-  for _, locale in ipairs({ "de_DE.UTF-8", "tr_TR.UTF-8", "German", "C.UTF-8" }) do
-    os.setlocale(locale)
+  for _, locale in ipairs({ "de_DE.UTF-8", "tr_TR.UTF-8", "German", "Turkish" }) do
+    os.setlocale(locale) -- Windows always has the last two.
     local script = read(sample("xna"):upper())
     os.setlocale("C")
     t.equal(script, expected, locale)

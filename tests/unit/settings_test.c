@@ -47,13 +47,15 @@ static void test_every_allocation_may_fail(void **state)
     static const tephra_files files = {.size = sizeof files, .stat = stat_file, .read = read_file};
     for (uint64_t fail_at = 1;; fail_at++)
     {
-        rationed memory = {.fail_at = fail_at};
+        rationed memory = {0};
         tephra_world_desc desc = tephra_world_desc_default();
         desc.files = &files;
         desc.allocator = rationed_allocator(&memory);
         tephra_world *world = tephra_world_create(&desc);
-        if (world)
-            survive(world);
+        // This starts Lua, whose own allocations have their test.
+        assert_null(tephra_world_import_settings(world, "None.xml"));
+        memory.fail_at = memory.calls + fail_at;
+        survive(world);
         tephra_world_destroy(world);
         assert_int_equal(memory.bytes, 0);
         if (!rationed_has_failed(&memory))

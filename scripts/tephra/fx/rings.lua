@@ -83,6 +83,7 @@ end
 ---@param params tephra.fx.Params
 ---@return table description In the shape of tephra_ring_desc.
 local function read_ring(site, params)
+  ---@type table<string, any>
   local ring = {
     motion = site:at("motion"):choice({ "xna", "course" }),
     min_interval = site:at("min_interval"):number(),
@@ -110,7 +111,8 @@ local function load_file(site, with_texture)
   if not known then
     local file, fault = settings.read(pack.source, path)
     if not file and path == pack.source.entry then error(fault, 0) end -- No script names a lone file.
-    known = { file = file or site:fail("cannot be loaded: " .. fault) }
+    if not file then site:fail("cannot be loaded: " .. fault) end
+    known = { file = file --[[@as tephra.fx.Settings]] }
     read_by_pack[pack][path] = known
   end
   if with_texture and known.texture == nil then
