@@ -9,7 +9,8 @@
 
 static const double dry_run_step = 1.0 / 30;
 static const double running_seconds = 10;
-static const double ending_seconds = 600;
+// Scripts run all through a step as short as the first two, and so meet old particles.
+static const double ending_steps[] = {30, 30, 600};
 
 typedef struct tally
 {
@@ -151,7 +152,8 @@ static void run_effects(dry_run *run)
     for (uint32_t i = 0; i < run->count; i++)
         tephra_effect_stop(run->world, run->effects[i]);
     run_for(run, running_seconds);
-    require(run, tephra_world_step(run->world, ending_seconds) == TEPHRA_OK);
+    for (size_t step = 0; step < sizeof ending_steps / sizeof *ending_steps; step++)
+        require(run, tephra_world_step(run->world, ending_steps[step]) == TEPHRA_OK);
 }
 
 // Returns how many effects there are.

@@ -1,7 +1,7 @@
 tephra_add_part(tephra_particles SOURCES
   adoption.c birth.c blocks.c builtins.c burial.c compile_emitter.c compile_modules.c compile_payload.c compile_value.c
   compiler.c custom.c definition.c effect.c emitter.c inspect.c
-  migration.c motion.c timeline.c update.c value.c)
+  migration.c motion.c slices.c timeline.c update.c value.c)
 
 set(kernels kernels/advance.c kernels/spawn.c kernels/sprites.c kernels/table.c)
 set(paths portable)

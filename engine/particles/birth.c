@@ -100,13 +100,43 @@ static void bear_built_in(void *context, uint32_t task)
         tp_float_mode_leave(mode);
 }
 
-static void note_lifetimes(tp_emitter *emitter, const tephra_block *lanes, uint32_t count)
+static bool follows_a_curve(const tp_module *module)
 {
-    for (uint32_t lane = 0; lane < count; lane++)
+    bool any = false;
+    for (uint32_t i = 0; i < module->info.param_count; i++)
+        any |= module->inputs[i].value.kind == TEPHRA_VALUE_CURVE;
+    return any;
+}
+
+static void read_curves(tp_emitter *emitter, const tp_module *module, double phase)
+{
+    for (uint32_t i = 0; i < module->info.param_count; i++)
+        if (module->inputs[i].value.kind == TEPHRA_VALUE_CURVE)
+            tp_emitter_resolve(emitter, module, i, phase);
+}
+
+// A batch has one set of parameters, so where they follow a curve each birth is a batch.
+static void run_custom_spawn(tp_caller *caller, uint32_t index, const tp_birth *birth)
+{
+    tp_emitter *emitter = caller->emitter;
+    const tp_module *module = &emitter->def->modules[index];
+    if (!follows_a_curve(module))
     {
-        float lifetime = lanes->lifetime[lane] == 0 ? INFINITY : lanes->lifetime[lane];
-        emitter->longest_life = TP_MAX(lifetime, emitter->longest_life);
+        tp_caller_run(caller, index);
+        return;
     }
+    const tephra_batch whole = caller->batch;
+    for (uint32_t lane = 0; lane < birth->count; lane++)
+    {
+        caller->batch.blocks = (tephra_block *)((float *)whole.blocks + lane);
+        caller->batch.poses = (const tephra_birth_poses *)((const float *)whole.poses + lane);
+        caller->batch.ages = whole.ages + lane;
+        caller->batch.count = 1;
+        read_curves(emitter, module, birth->phases[lane]);
+        tp_caller_run(caller, index);
+    }
+    caller->batch = whole;
+    read_curves(emitter, module, tp_timeline_phase(emitter->def, emitter->timeline.time));
 }
 
 static bool spawn_in_stages(const litter *self, tp_caller *caller, const tp_birth *birth)
@@ -119,12 +149,12 @@ static bool spawn_in_stages(const litter *self, tp_caller *caller, const tp_birt
     {
         self->kernels->spawn(emitter, lanes, birth, modules & tp_bits_before(left));
         modules &= ~tp_bits_before(left);
-        tp_caller_run(caller, tp_lowest_bit(left));
+        run_custom_spawn(caller, tp_lowest_bit(left), birth);
         if (emitter->failed)
             return false;
     }
     self->kernels->spawn(emitter, lanes, birth, modules);
-    note_lifetimes(emitter, lanes, birth->count);
+
     return true;
 }
 
@@ -160,7 +190,11 @@ static uint32_t bear_custom(const litter *self, const tp_slice *slice, uint64_t 
         caller.batch.ages = birth.ages;
         if (!spawn_in_stages(self, &caller, &birth))
             break;
-        update_in_stages(self, &caller, &birth, updates);
+        if (slice->skims && tp_is_burst(self->births))
+            self->kernels->advance_lanes(self->emitter, caller.batch.blocks, birth.count,
+                                         birth.ages, (tp_stage){0, TP_BEGIN});
+        else
+            update_in_stages(self, &caller, &birth, updates);
         index += birth.count;
     }
     return index;
@@ -177,7 +211,8 @@ void tp_blocks_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_b
         anchor_near(emitter, tp_effect_birthplace(emitter->effect, slice->remaining, emit));
     self.frame = tp_emitter_frame(emitter, slice->remaining, emit);
     // A custom update runs once in each step, so not for what the host emits between two.
-    uint64_t updates = emit && slice->step->between_steps ? 0 : emitter->def->custom_update;
+    uint64_t updates =
+        (emit && slice->step->between_steps) || slice->skims ? 0 : emitter->def->custom_update;
     if (emitter->def->storage == TP_STORE_ALL)
         self.count = bear_custom(&self, slice, updates);
     else

@@ -125,9 +125,11 @@ static double longest_life(const tp_emitter *emitter)
     for (uint64_t left = emitter->enabled; left; left &= left - 1)
     {
         const tp_module *module = &def->modules[tp_lowest_bit(left)];
-        if (module->kind == TP_LIFETIME)
-            tp_value_limits(&module->inputs[0].value, emitter->effect->params, 1, &least,
-                            &greatest);
+        if (module->kind != TP_LIFETIME)
+            continue;
+        tp_value_limits(&module->inputs[0].value, emitter->effect->params, 1, &least, &greatest);
+        if (least == 0 && module->inputs[0].value.kind == TEPHRA_VALUE_CURVE)
+            greatest = HUGE_VAL;
     }
     greatest = fmax(greatest, emitter->longest_life);
     return greatest > 0 ? greatest : HUGE_VAL;

@@ -32,8 +32,8 @@ static bool compile_scalars(const tp_compiler *compiler, const tephra_emitter_de
                                 SHORTEST_LOOP, desc->duration);
     if (desc->loop && desc->burst_count > 0 && isinf(desc->duration))
         return tp_compile_error(compiler, "needs a \"duration\" to loop its bursts");
-    if (!(desc->prewarm >= 0 && tp_is_usable(desc->prewarm)))
-        return tp_compile_error(compiler, "needs a finite \"prewarm\" of 0 or more, not %g",
+    if (!(desc->prewarm >= 0))
+        return tp_compile_error(compiler, "needs a \"prewarm\" of 0 or more, not %g",
                                 desc->prewarm);
     if ((unsigned)desc->space > TEPHRA_SPACE_LOCAL || (unsigned)desc->blend > TEPHRA_BLEND_OPAQUE)
         return tp_compile_error(compiler, "has an unknown space or blend");

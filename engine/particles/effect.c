@@ -33,6 +33,7 @@ static bool create_emitters(tp_effect *effect, tp_pool *pool)
         emitter->custom_params = (double *)(emitter->uniforms + def->uniform_count);
         emitter->serial = ++pool->context->serials;
         emitter->since_emit = HUGE_VAL;
+        emitter->anchored_at = UINT32_MAX;
         spare = emitter->custom_params + 4 * (size_t)def->custom_param_count;
 
         emitter->memory = tp_pool_take(pool, def->memory);
@@ -126,6 +127,7 @@ void tp_effect_shift_origin(tp_effect *effect, tephra_position origin)
     effect->previous.position = tp_position_minus(effect->previous.position, origin);
     for (uint32_t i = 0; i < info->emitter_count; i++)
         effect->emitters[i].anchor = tp_position_minus(effect->emitters[i].anchor, origin);
+    effect->shift = tp_position_plus(effect->shift, origin, 1);
     for (uint32_t i = 0; i < info->param_count; i++)
         if (info->params[i].type == TEPHRA_TYPE_POINT)
         {
@@ -133,7 +135,6 @@ void tp_effect_shift_origin(tp_effect *effect, tephra_position origin)
             point[0] -= origin.x;
             point[1] -= origin.y;
             point[2] -= origin.z;
-            effect->given |= 1U << i;
         }
 }
 
@@ -162,8 +163,8 @@ void tp_effect_start(tp_effect *effect, const tp_step *step)
     {
         tp_emitter *emitter = &effect->emitters[i];
         tp_emitter_prepare(emitter, step, true);
-        if (emitter->def->prewarm > 0 && emitter->count == 0)
-            tp_emitter_advance(emitter, step, emitter->def->prewarm);
+        if (emitter->count == 0)
+            tp_emitter_prewarm(emitter, step);
     }
     effect->motion = motion;
 }

@@ -37,8 +37,9 @@ typedef struct tp_effect
     float scale;
     tephra_effect handle;
     uint64_t user, seed;
-    tp_tally tally; // of the emitters that it had under earlier definitions
-    uint32_t given; // a bit for each parameter that no longer follows its default
+    tp_tally tally;        // of the emitters that it had under earlier definitions
+    tephra_position shift; // of the origin since it started, which the default of a point follows
+    uint32_t given;        // a bit for each parameter that no longer follows its default
     /// While a reload is on trial: the same effect under the last good definition, as yet
     /// unstepped.
     struct tp_effect *former;

@@ -38,7 +38,7 @@ typedef struct tp_emitter
     uint32_t key, next_id;
     tephra_position anchor; // what world-space positions are relative to
     uint32_t anchored_at;   // `slices` when the anchor last moved
-    float longest_life;     // among births so far, if a custom module may set it
+    float longest_life;     // that a survey has seen, if a custom module may set it
     double *custom_params;
     tp_tally tally;
     uint64_t serial;   // unique in the world, and kept for as long as its particles are
@@ -62,6 +62,10 @@ typedef struct tp_slice
     const tp_step *step;
     double dt;
     double remaining; // of the step, after this slice
+    /// Too long for a custom update, which may be unstable at such a `dt` and is left out. Without
+    /// it the built-in modules could carry a particle anywhere, so those alive or in bursts only
+    /// age.
+    bool skims;
 } tp_slice;
 
 static inline bool tp_is_local(const tp_emitter *emitter)
@@ -78,6 +82,10 @@ static inline uint32_t tp_module_key(const tp_emitter *emitter, const tp_module 
 /// time.
 void tp_emitter_prepare(tp_emitter *emitter, const tp_step *step, bool all);
 
+/// Works out one setting of one module, with a curve over the duration read at `phase`.
+void tp_emitter_resolve(tp_emitter *emitter, const tp_module *module, uint32_t index, double phase);
+
+void tp_emitter_prewarm(tp_emitter *emitter, const tp_step *step);
 void tp_emitter_advance(tp_emitter *emitter, const tp_step *step, double dt);
 
 /// How an emitter keeps its particles: in payload blocks, or in a ring. All that decides when and

@@ -32,6 +32,7 @@ static void carry_clock(tp_emitter *emitter, const tp_emitter *old)
     emitter->timeline = tp_timeline_carry_over(&old->timeline, old->def, emitter->def);
     emitter->slices = old->slices;
     emitter->next_id = old->next_id;
+    emitter->longest_life = old->longest_life;
     emitter->since_emit = old->since_emit;
     // A failure under a definition on trial is that definition's own doing, and excuses nothing.
     emitter->excused =
@@ -51,8 +52,8 @@ static bool carry_emitter(tp_emitter *emitter, const tp_emitter *old, tp_pool *p
         carry_clock(emitter, old);
     emitter->timeline.over |= emitter->effect->stopped || emitter->effect->finished;
     tp_emitter_prepare(emitter, step, true);
-    if (!old && def->prewarm > 0)
-        tp_emitter_advance(emitter, step, def->prewarm);
+    if (!old)
+        tp_emitter_prewarm(emitter, step);
     if (!old || old->count == 0 || old->def->store != def->store)
         return true;
 
@@ -77,6 +78,8 @@ tp_effect *tp_effect_migrate(const tp_effect *old, tp_definition *definition, tp
     tp_effect *effect = tp_effect_create(pool, definition, &desc);
     if (!effect)
         return NULL;
+    tp_effect_shift_origin(effect, old->shift);
+    tp_effect_move(effect, old->pose, true);
     effect->handle = old->handle;
     effect->stepped = old->stepped;
     effect->stopped = old->stopped;

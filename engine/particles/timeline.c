@@ -217,7 +217,7 @@ double tp_births_older_than(const tp_births *births, double age)
     double span = births->age - age;
     if (!(span > 0))
         return 0;
-    if (births->rate == 0 && births->slope == 0)
+    if (tp_is_burst(births))
         return births->count;
     if (births->slope < 0)
         span = fmin(span, -births->rate / births->slope);

@@ -24,6 +24,11 @@ typedef struct tp_births
     double rate, slope;
 } tp_births;
 
+static inline bool tp_is_burst(const tp_births *births)
+{
+    return births->rate == 0 && births->slope == 0;
+}
+
 typedef struct tp_schedule
 {
     const tp_emitter_def *def;

@@ -60,6 +60,7 @@ static void sweep_finish(const sweep *self, const tp_jobs *jobs)
         const tp_survey *survey = &self->surveys[task];
         tp_box_merge(&emitter->extent, &survey->extent);
         emitter->largest = TP_MAX(emitter->largest, survey->largest);
+        emitter->longest_life = TP_MAX(emitter->longest_life, survey->longest_life);
         emitter->strayed |= survey->strayed;
         any |= deaths[task] = survey->deaths;
     }
@@ -116,7 +117,9 @@ void tp_blocks_update(tp_emitter *emitter, const tp_slice *slice)
     sweep self;
     sweep_init(&self, emitter, slice->step, slice->dt, 0);
     uint64_t custom = def->custom_update & emitter->enabled;
-    if (custom)
+    if (slice->skims)
+        sweep_run(&self, slice->step->jobs, (tp_stage){0, TP_BEGIN | TP_SURVEY});
+    else if (custom)
         update_in_stages(&self, slice, custom);
     else
         sweep_run(&self, slice->step->jobs,

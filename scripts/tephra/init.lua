@@ -137,7 +137,7 @@
 ---@field loop? boolean
 ---@field max? integer 2048.
 ---@field space? "world"|"local"
----@field prewarm? number Seconds simulated when the effect starts.
+---@field prewarm? number|boolean Seconds simulated when the effect starts. With `true`, until it is steady.
 ---@field lods? tephra.Lod[]
 ---@field render? tephra.Sprite
 

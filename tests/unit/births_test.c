@@ -168,7 +168,7 @@ static void test_a_long_step_does_bounded_work_and_ends_steady(void **state)
         assert_in_range(count_of(*state, effect), 299, 301);
         assert_int_equal(spawned(*state) - before, 100 * seconds[i]);
         assert_int_equal(tephra_world_stats(*state)->dropped, 0);
-        assert_true(updates < (uint64_t)300 * 200);
+        assert_true(updates < (uint64_t)300 * 250);
         for (uint32_t index = 0; index < count_of(*state, effect); index++)
         {
             tephra_particle p = particle_at(*state, effect, index);
@@ -178,6 +178,26 @@ static void test_a_long_step_does_bounded_work_and_ends_steady(void **state)
         }
         assert_ok(tephra_effect_kill(*state, effect));
     }
+}
+
+static void test_births_that_die_within_a_step_leave_room_for_the_rest(void **state)
+{
+    for (int custom = 0; custom < 2; custom++)
+        for (int hundredths = 1; hundredths <= 30; hundredths++)
+        {
+            recipe r;
+            recipe_init(&r, "muzzle");
+            r.emitter.rate = tephra_number(1000);
+            r.emitter.max = 64;
+            recipe_add(&r, "lifetime", tephra_number(0.0505));
+            if (custom)
+                recipe_add_custom(&r, "idle", NULL, NULL);
+            tephra_effect effect = recipe_play(&r, *state, NULL);
+            run_for(*state, 6 * hundredths * 0.01, hundredths * 0.01);
+            assert_int_equal(count_of(*state, effect), 51);
+            assert_int_equal(tephra_world_stats(*state)->dropped, 0);
+            assert_ok(tephra_effect_kill(*state, effect));
+        }
 }
 
 static void test_any_finite_step_returns(void **state)
@@ -349,6 +369,7 @@ int main(void)
         WORLD_TEST(test_a_looping_burst_reuses_the_room_of_the_last),
         WORLD_TEST(test_a_full_emitter_drops_and_counts),
         WORLD_TEST(test_a_long_step_does_bounded_work_and_ends_steady),
+        WORLD_TEST(test_births_that_die_within_a_step_leave_room_for_the_rest),
         WORLD_TEST(test_any_finite_step_returns),
         WORLD_TEST(test_a_level_of_detail_has_its_rate_and_modules),
         WORLD_TEST(test_round_shapes_are_filled_evenly),

@@ -185,6 +185,22 @@ static void test_only_parameters_that_the_game_set_outlast_their_default(void **
     assert_near(value[0], 2, 0);
 }
 
+static void test_an_edited_point_default_follows_the_origin(void **state)
+{
+    tephra_param target = {"target", TEPHRA_TYPE_POINT, {1}};
+    recipe r;
+    stream(&r);
+    r.effect.params = &target;
+    r.effect.param_count = 1;
+    tephra_effect effect = recipe_play(&r, *state, NULL);
+    assert_ok(tephra_world_shift_origin(*state, (tephra_position){100, 0, 0}));
+    target.value[0] = 7;
+    assert_ok(tephra_world_define(*state, &r.effect));
+    double value[4];
+    assert_ok(tephra_effect_get(*state, effect, "target", value));
+    assert_near(value[0], 7 - 100, 0);
+}
+
 typedef struct court
 {
     tephra_world *world;
@@ -385,6 +401,7 @@ int main(void)
         WORLD_TEST(test_an_edited_range_reaches_live_particles),
         WORLD_TEST(test_emitters_and_max_may_change),
         WORLD_TEST(test_only_parameters_that_the_game_set_outlast_their_default),
+        WORLD_TEST(test_an_edited_point_default_follows_the_origin),
         WORLD_TEST(test_a_version_that_fails_its_first_step_leaves_no_trace),
         WORLD_TEST(test_a_spawn_that_the_first_step_does_not_reach_is_tried_too),
         WORLD_TEST(test_a_good_version_revives_an_emitter_that_had_failed),

@@ -151,6 +151,16 @@ static void test_a_particle_dies_in_the_step_that_ends_its_life(void **state)
     }
 }
 
+static void test_a_long_life_does_not_drift(void **state)
+{
+    recipe r;
+    one_particle(&r, 0);
+    recipe_add(&r, "lifetime", tephra_number(3600));
+    tephra_effect effect = recipe_play(&r, *state, NULL);
+    run_for(*state, 3599, 1.0 / 240);
+    assert_near(particle_at(*state, effect, 0).life * 3600, 3599, 0.1);
+}
+
 static void test_spin_is_as_smooth_after_a_week(void **state)
 {
     recipe r;
@@ -290,6 +300,7 @@ int main(void)
         WORLD_TEST(test_speed_over_life_scales_the_move_but_not_the_base),
         WORLD_TEST(test_a_curve_may_jump),
         WORLD_TEST(test_a_particle_dies_in_the_step_that_ends_its_life),
+        WORLD_TEST(test_a_long_life_does_not_drift),
         WORLD_TEST(test_spin_is_as_smooth_after_a_week),
         WORLD_TEST(test_slow_motion_survives_far_from_the_origin),
         WORLD_TEST(test_rotation_and_scale_act_alike_in_both_spaces),

@@ -123,7 +123,7 @@ typedef struct tephra_emitter_desc
     /// Seconds of spawning. Infinity (the default): for ever, or to the last burst if there are
     /// only bursts.
     double duration;
-    double prewarm; ///< Seconds simulated when the effect starts.
+    double prewarm; ///< Seconds simulated when the effect starts. Infinity: until it is steady.
     bool loop;
     tephra_space space;
     const tephra_burst *bursts;

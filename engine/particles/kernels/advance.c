@@ -1,6 +1,8 @@
 // A step for one block: age, reset, the built-in update modules, move, and the survey.
 #include "particles/kernels/lanes.h"
 
+#include <float.h>
+
 // Sums of dt / lifetime fall short of 1 by a few roundings, and must not buy one more step.
 static const float LIFE_END = 1 - 0x1p-16F;
 // Rotations stay within half of this (64 turns), where a float still resolves a slow spin.
@@ -29,12 +31,15 @@ static TP_ALWAYS_INLINE void look_ahead(const lanes_step *step, const void *colu
         tp_prefetch((const char *)columns + step->ahead, count * sizeof(float[TEPHRA_LANES]));
 }
 
+// Adding the same tiny share over and over rounds the same way each time, and an hour's life would
+// be off by 1%. `dither` spreads evenly over one rounding from step to step, which cancels that.
 static TP_ALWAYS_INLINE void age(float *restrict life, const float *restrict lifetime,
-                                 const float *restrict dt, size_t count)
+                                 const float *restrict dt, float dither, size_t count)
 {
     for (size_t lane = 0; lane < count; lane++)
     {
-        float older = life[lane] + dt[lane] / lifetime[lane];
+        float share = dt[lane] / lifetime[lane];
+        float older = life[lane] + (share < 0x1p-12F ? fabsf(share + dither) : share);
         older = lifetime[lane] > 0 ? older : 1; // a negative or NaN lifetime ends at once
         older = lifetime[lane] == 0 ? life[lane] : older;
         life[lane] = older < LIFE_END ? older : 1;
@@ -211,7 +216,8 @@ static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_blo
     if (stage.parts & TP_BEGIN)
     {
         look_ahead(&step, lanes->life, 2);
-        age(lanes->life, lanes->lifetime, dt, count);
+        age(lanes->life, lanes->lifetime, dt,
+            (float)(int32_t)(emitter->slices * 0x9e3779b9U) * 0x1p-56F, count);
         reset_current(&step);
     }
     alignas(TP_CACHE_LINE) float active[TEPHRA_LANES];
@@ -248,7 +254,7 @@ void KERNEL(advance_lanes)(const tp_emitter *emitter, tephra_block *lanes, uint3
 
 typedef struct wide_survey
 {
-    wide min[3], max[3], largest;
+    wide min[3], max[3], largest, longest_life;
     uint64_t strayed;
 } wide_survey;
 
@@ -289,6 +295,19 @@ static TP_ALWAYS_INLINE uint64_t survey_block(const tephra_block *block, size_t 
     return ~staying & UINT64_MAX >> (TEPHRA_LANES - count);
 }
 
+static TP_ALWAYS_INLINE void survey_lifetimes(const tephra_block *block, size_t count,
+                                              wide_survey *survey)
+{
+    for (size_t lane = 0; lane < count; lane += WIDTH)
+    {
+        wide lifetime = wide_load(block->lifetime + lane);
+        wide_mask immortal = wide_less(wide_abs(lifetime), wide_splat(FLT_MIN));
+        lifetime = wide_add(lifetime, wide_or_zero(immortal, wide_splat(INFINITY)));
+        wide_mask used = wide_less(wide_lane_numbers(), wide_splat((float)(count - lane)));
+        survey->longest_life = wide_max(wide_or_zero(used, lifetime), survey->longest_life);
+    }
+}
+
 static void report_survey(const wide_survey *found, tp_survey *survey)
 {
     tp_box extent;
@@ -300,6 +319,8 @@ static void report_survey(const wide_survey *found, tp_survey *survey)
     tp_box_merge(&survey->extent, &extent);
     float largest = wide_greatest(found->largest);
     survey->largest = TP_MAX(survey->largest, largest);
+    float longest_life = wide_greatest(found->longest_life);
+    survey->longest_life = TP_MAX(survey->longest_life, longest_life);
     survey->strayed |= found->strayed != 0;
 }
 
@@ -309,7 +330,7 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
     alignas(TP_CACHE_LINE) float steps[TEPHRA_LANES];
     fill(steps, dt, TEPHRA_LANES);
     wide far = wide_splat(INFINITY), near = wide_splat(-INFINITY);
-    wide_survey found = {{far, far, far}, {near, near, near}, wide_splat(0), 0};
+    wide_survey found = {{far, far, far}, {near, near, near}, wide_splat(0), wide_splat(0), 0};
     uint64_t *marks = tp_dead(emitter);
     uint32_t deaths = 0;
 
@@ -332,6 +353,8 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
                                                                   : NULL;
         uint64_t dead = count == TEPHRA_LANES ? survey_block(block, TEPHRA_LANES, size, &found)
                                               : survey_block(block, count, size, &found);
+        if (emitter->def->storage == TP_STORE_ALL)
+            survey_lifetimes(block, count, &found);
         marks[index] = dead;
         deaths += tp_count_bits(dead);
     }

@@ -25,6 +25,7 @@ typedef struct tp_survey
 {
     tp_box extent;
     float largest;
+    float longest_life; // only where a custom module may set it; infinite for an immortal
     uint32_t deaths;
     bool strayed;
 } tp_survey;

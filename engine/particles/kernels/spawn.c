@@ -51,6 +51,41 @@ static void draw(const spawner *self, uint32_t number, float *restrict out)
         out[lane] = tp_random_unit(hashes[lane] + key);
 }
 
+// By each birth's rotation, or with a `sense` of -1 by its inverse.
+static void turn(const spawner *self, scratch *restrict vectors, float sense)
+{
+    const float(*restrict q)[TEPHRA_LANES] = self->birth->poses.rotation;
+    float(*restrict v)[TEPHRA_LANES] = vectors->columns;
+    for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+    {
+        float x = q[0][lane], y = q[1][lane], z = q[2][lane], w = q[3][lane] * sense;
+        float tx = 2 * (y * v[2][lane] - z * v[1][lane]);
+        float ty = 2 * (z * v[0][lane] - x * v[2][lane]);
+        float tz = 2 * (x * v[1][lane] - y * v[0][lane]);
+        v[0][lane] += w * tx + y * tz - z * ty;
+        v[1][lane] += w * ty + z * tx - x * tz;
+        v[2][lane] += w * tz + x * ty - y * tx;
+    }
+}
+
+// A point stays put while the effect moves, so each birth finds it somewhere else in its own frame.
+static void hold_still(const spawner *self, scratch *points)
+{
+    const tp_effect *effect = self->emitter->effect;
+    tp_basis basis = tp_basis_make(effect->pose.rotation, 1);
+    tephra_vec3 end = tp_narrow(tp_position_minus(effect->pose.position, self->emitter->anchor));
+    const float(*born)[TEPHRA_LANES] = self->birth->poses.position;
+    float(*p)[TEPHRA_LANES] = points->columns;
+    for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+    {
+        tephra_vec3 way = tp_basis_apply(&basis, (tephra_vec3){p[0][lane], p[1][lane], p[2][lane]});
+        p[0][lane] = way.x + (end.x - born[0][lane]) / effect->scale;
+        p[1][lane] = way.y + (end.y - born[1][lane]) / effect->scale;
+        p[2][lane] = way.z + (end.z - born[2][lane]) / effect->scale;
+    }
+    turn(self, points, -1);
+}
+
 static void sample(const spawner *self, uint32_t index, scratch *out)
 {
     const tp_input *input = &self->module->inputs[index];
@@ -76,6 +111,9 @@ static void sample(const spawner *self, uint32_t index, scratch *out)
         for (size_t lane = 0; lane < padded; lane++)
             out->columns[c][lane] = low + span * random[lane];
     }
+    if (value->a.point && (value->kind == TEPHRA_VALUE_SINGLE || value->b.point) &&
+        !tp_is_local(self->emitter))
+        hold_still(self, out);
 }
 
 static void assign(const spawner *self, uint32_t index, float *columns)
@@ -90,24 +128,13 @@ static void assign(const spawner *self, uint32_t index, float *columns)
 static void add_turned(const spawner *self, scratch *restrict vectors, float (*sum)[TEPHRA_LANES])
 {
     const tp_frame *frame = self->birth->frame;
-    const float(*restrict q)[TEPHRA_LANES] = self->birth->poses.rotation;
-    float(*restrict v)[TEPHRA_LANES] = vectors->columns;
     if (frame->rotation.w != 1 || frame->rotation.x != 0 || frame->rotation.y != 0 ||
         frame->rotation.z != 0 || frame->turn_rate != 0)
-        for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
-        {
-            float x = q[0][lane], y = q[1][lane], z = q[2][lane], w = q[3][lane];
-            float tx = 2 * (y * v[2][lane] - z * v[1][lane]);
-            float ty = 2 * (z * v[0][lane] - x * v[2][lane]);
-            float tz = 2 * (x * v[1][lane] - y * v[0][lane]);
-            v[0][lane] += w * tx + y * tz - z * ty;
-            v[1][lane] += w * ty + z * tx - x * tz;
-            v[2][lane] += w * tz + x * ty - y * tx;
-        }
+        turn(self, vectors, 1);
     float scale = frame->scale;
     for (size_t c = 0; c < 3; c++)
         for (size_t lane = 0, count = self->count; lane < count; lane++)
-            sum[c][lane] += v[c][lane] * scale;
+            sum[c][lane] += vectors->columns[c][lane] * scale;
 }
 
 static void spawn_in_box(const spawner *self)

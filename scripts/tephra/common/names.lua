@@ -34,7 +34,9 @@ function names.nearest(typed, valid)
   for key, value in pairs(valid) do
     local name = type(key) == "string" and key or value
     if type(name) == "string" then
-      local edits = distance(word, name:sub(1, LONGEST):lower())
+      local known = name:sub(1, LONGEST):lower()
+      local edits = distance(word, known)
+      if #word > 2 and known:sub(1, #word) == word then edits = math.min(edits, 1.5) end -- an abbreviation
       if edits < least or (edits == least and name < best) then
         best, least = name, edits
       end

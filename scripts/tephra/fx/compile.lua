@@ -49,6 +49,13 @@ end
 
 ---@param site tephra.fx.Site
 ---@return number?
+local function read_prewarm(site)
+  if type(site.value) == "boolean" then return site.value and math.huge or 0 end
+  return site:number()
+end
+
+---@param site tephra.fx.Site
+---@return number?
 local function read_max(site)
   local max = site:number()
   if max and (max % 1 ~= 0 or max < 1 or max > MAX_PARTICLES) then
@@ -75,7 +82,7 @@ local function read_emitter(item, params)
     rate = values.read(site:at("rate"), "float", params),
     per_meter = values.read(site:at("per_meter"), "float", params),
     duration = site:at("duration"):number(),
-    prewarm = site:at("prewarm"):number(),
+    prewarm = read_prewarm(site:at("prewarm")),
     loop = site:at("loop"):boolean(),
     max = read_max(site:at("max")),
     space = site:at("space"):choice({ "world", "local" }),

@@ -4,6 +4,7 @@ local STAGE, LIFE, ID, memory = ...
 local cursor, batch, floats, ints = memory.cursor, memory.batch, memory.floats, memory.ints
 local bxor, rshift, tobit, type = bit.bxor, bit.rshift, bit.tobit, type
 local DEAD = math.huge
+local LONGEST_NAME = 63
 
 ---@class tephra.fx.Driver
 local driver = {}
@@ -43,6 +44,10 @@ end
 function driver.emit(name)
   check_open("ctx.emit")
   if type(name) ~= "string" then error('ctx.emit takes a name, and is called with a dot: ctx.emit("splash")', 0) end
+  if name == "finished" or #name > LONGEST_NAME then
+    error(('ctx.emit takes a name of at most %d bytes other than "finished", unlike "%s"')
+      :format(LONGEST_NAME, name:sub(1, 2 * LONGEST_NAME)), 0)
+  end
   batch.emit(batch.batch, floats[cursor.index], name)
 end
 

@@ -83,6 +83,9 @@ function members.particle(layout, at_spawn, kill)
     local member
     if name:find("position$") then
       member = anchored(field)
+    elseif name == "life" then -- Nothing undoes p:kill(), which writes infinity.
+      local place = cell(field.column)
+      member = { name = name, get = place, set = ("%s = %s == 1 / 0 and 1 / 0 or %%s"):format(place, place) }
     elseif name == "frozen" then
       local place = cell(field.column, "int32_t")
       member = { name = name, takes = "boolean", get = place .. " ~= 0", set = place .. " = %s and 1 or 0" }

@@ -63,13 +63,18 @@ local function read_settings(site, module, params)
   local keys, settings = {}, {}
   for index, param in ipairs(module.params) do keys[index] = param.name end
   site:only(keys)
+  local is_size = module == modules.builtins.size or module == modules.builtins.size_over_life
   for _, param in ipairs(module.params) do
     local setting = site:at(param.name, module.single and "its value" or nil)
     setting = setting.value == nil and param.default or setting
-    settings[#settings + 1] = { name = param.name, value = values.read(setting, param.type, params) }
+    local value = values.read(setting, is_size and "size" or param.type, params)
+    settings[#settings + 1] = { name = param.name, value = value }
   end
-  if module == modules.builtins.gravity and type(site.value.value) == "number" then
-    site:fail(("needs a vector, such as { 0, %g, 0 }"):format(-math.abs(site.value.value)))
+  local number = type(site.value.value) == "number" and site.value.value
+  if number and module == modules.builtins.gravity then
+    site:fail(("needs a vector, such as { 0, %g, 0 }"):format(-math.abs(number)))
+  elseif number and number ~= 0 and module == modules.builtins.velocity then
+    site:fail(("needs a vector, such as { 0, %g, 0 }"):format(number))
   end
   return settings
 end

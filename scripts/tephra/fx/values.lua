@@ -25,7 +25,7 @@ local values = {}
 ---@alias tephra.fx.Params table<string, tephra.fx.Param>
 
 ---@type table<string, any>
-values.COMPONENTS = { float = 1, bool = 1, vec2 = 2, vec3 = 3, point = 3, vec4 = 4, color = 4 }
+values.COMPONENTS = { float = 1, bool = 1, vec2 = 2, vec3 = 3, size = 3, point = 3, vec4 = 4, color = 4 }
 
 ---@param value any
 ---@return string? type The type that a constant's form gives it. Four plain numbers are a colour.
@@ -50,6 +50,10 @@ function values.numbers(value, kind)
   elseif type(value) == "number" and kind ~= "color" and kind ~= "point" then
     return { value, value, value, value }
   end
+  if kind == "size" and type(value) == "table" and values.type_of(value) == "vec2" then
+    local width, height = forms.vector(value, 2)
+    if width then return { width, height, 1 } end
+  end
   local x, y, z, w = (kind == "color" and forms.color or forms.vector)(value, values.COMPONENTS[kind])
   if not x then return nil, y end
   return { x, y, z, w }
@@ -63,6 +67,15 @@ local function constant(site, kind)
     site:fail("cannot be an fx.point: declare that in the effect's params, and use fx.param here")
   elseif nodes.kind(site.value) then
     site:expected("a constant")
+  end
+  local first = type(site.value) == "table" and rawget(site.value, 1)
+  if type(first) == "table" and not nodes.kind(first) then
+    site:fail("is a list of lists: for a curve, write fx.curve { { 0, ... }, { 1, ... } }")
+  end
+  for _, item in next, type(site.value) == "table" and site.value or {} do
+    if nodes.kind(item) then
+      site:fail("takes only numbers as components: for a range, write fx.range({ x, y, z }, { x, y, z })")
+    end
   end
   local numbers, fault = values.numbers(site.value, kind)
   return numbers or site:fail(fault --[[@as string]]) --[[@as number[] ]]
@@ -128,7 +141,9 @@ local function plain_param(site, name)
     return { name = name, type = "point", value = constant(site:enter():at("value", site.name), "point") }
   end
   local kind = values.type_of(site.value)
-  if not kind then site:expected("a number, a boolean, a vector or a colour") end
+  if not kind or (type(site.value) == "string" and site.value:sub(1, 1) ~= "#") then
+    site:expected('a number, a boolean, a vector or a colour such as "#ff8030"')
+  end
   return { name = name, type = kind, value = constant(site, kind --[[@as string]]) }
 end
 
