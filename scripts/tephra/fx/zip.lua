@@ -85,14 +85,12 @@ end
 function Zip:index(archive)
   local files = list_files(self.path, archive)
   local top = find_top(self.path, files)
-  local top_key = paths.key(top)
   self.prefix, self.entries, self.spellings = self.path .. "/" .. top, {}, {}
-  local top_pattern = "^(" .. ("[^/]+/"):rep(select(2, top:gsub("/", ""))) .. ")(.+)$"
   for _, file in ipairs(files) do
-    local its_top, relative = file.name:match(top_pattern)
-    if its_top == top or (its_top and paths.key(its_top) == top_key and not self.entries[relative]) then
-      if not self.entries[relative] then paths.index(self.spellings, relative) end
+    if file.name:sub(1, #top) == top then
+      local relative = file.name:sub(#top + 1)
       self.entries[relative] = file
+      paths.index(self.spellings, relative)
     end
   end
 end
