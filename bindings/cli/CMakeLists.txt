@@ -6,20 +6,45 @@ endif()
 pkg_check_modules(glfw REQUIRED IMPORTED_TARGET GLOBAL glfw3)
 
 # tephra_embed() makes a table of one of the library's private types, which the command may not see.
-# This makes an array for each file, with a zero byte after it.
+# This declares hexadecimal bytes as an array, with a zero byte after them, at the end of `list`.
+function(declare_text list name hex)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
+  set(${list} "${${list}}static const char ${name}[] = {${bytes}0};\n" PARENT_SCOPE)
+endfunction()
+
+function(read_source variable file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
+  file(READ ${PROJECT_SOURCE_DIR}/${file} hex HEX)
+  set(${variable} ${hex} PARENT_SCOPE)
+endfunction()
+
 function(declare_shaders header folder)
   set(declarations "")
   foreach(file IN LISTS ARGN)
-    set(path ${PROJECT_SOURCE_DIR}/${folder}/${file})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-    file(READ ${path} hex HEX)
-    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes ${hex})
+    read_source(hex ${folder}/${file})
     string(MAKE_C_IDENTIFIER ${file} name)
-    string(APPEND declarations "static const char ${name}[] = {${bytes}0};\n")
+    declare_text(declarations ${name} ${hex})
   endforeach()
   file(CONFIGURE OUTPUT ${header} CONTENT "${declarations}")
 endfunction()
 
+# What `tephra new` writes. The annotations need the aliases that they share with the game side.
+function(declare_template header)
+  set(declarations "")
+  read_source(script content/template/init.lua)
+  declare_text(declarations template_script ${script})
+  read_source(settings content/template/luarc.json)
+  declare_text(declarations template_settings ${settings})
+  read_source(annotations scripts/tephra/init.lua)
+  read_source(unused scripts/tephra/common/forms.lua)
+  file(STRINGS ${PROJECT_SOURCE_DIR}/scripts/tephra/common/forms.lua aliases REGEX "^---@alias ")
+  list(JOIN aliases "\n" aliases)
+  string(HEX "\n${aliases}\n" aliases)
+  declare_text(declarations template_annotations ${annotations}${aliases})
+  file(CONFIGURE OUTPUT ${header} CONTENT "${declarations}")
+endfunction()
+
+declare_template(template_files.h)
 set(shaders canvas.vert canvas_fill.frag canvas_grid.frag canvas_resolve.frag)
 declare_shaders(canvas_shaders.h shaders ${shaders})
 
@@ -31,7 +56,7 @@ target_link_libraries(tephra_headless PRIVATE tephra_options)
 # All of the command but main(), for the test of its swap chain.
 add_library(tephra_commands STATIC
   camera.c canvas.c check.c framing.c import.c options.c overlay.c painter_gl.c picture.c play.c player.c
-  render.c run.c stage.c window.c)
+  render.c run.c stage.c window.c contents.c new.c pack.c)
 # A program that is built for another system must not look in this one's folders.
 if(NOT CMAKE_CROSSCOMPILING)
   set(source_folder ${PROJECT_SOURCE_DIR}/)
@@ -39,6 +64,7 @@ endif()
 target_compile_definitions(tephra_commands PRIVATE TP_STARTER_PATH="${source_folder}content/starter")
 target_include_directories(tephra_commands SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tephra_commands PUBLIC tephra_headless tephra_static tephra_options PkgConfig::glfw)
+target_link_libraries(tephra_commands PRIVATE PkgConfig::libzip PkgConfig::utf8proc)
 
 add_executable(tephra main.c)
 set_target_properties(tephra PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)

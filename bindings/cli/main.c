@@ -72,6 +72,29 @@ static const tp_command commands[] = {
         .max_operands = 1,
         .run = tp_command_import,
     },
+    {
+        .name = "new",
+        .operands = "DIR",
+        .summary = "start a pack, with completion for editors",
+        .details = "Writes a pack with one effect into DIR, named after the folder, and sets up\n"
+                   "completion for editors that use lua-language-server. It overwrites nothing.",
+        .min_operands = 1,
+        .max_operands = 1,
+        .run = tp_command_new,
+    },
+    {
+        .name = "pack",
+        .operands = "DIR --out FILE.zip",
+        .summary = "check a pack and zip it",
+        .details =
+            "Checks the pack in DIR as `tephra check` does, and writes it as a zip. The same\n"
+            "files always give the same bytes. Hidden, backup and temporary files and other\n"
+            "zips are left out. Name the packs that it depends on with --pack.",
+        .flags = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_OUT,
+        .min_operands = 1,
+        .max_operands = 1,
+        .run = tp_command_pack,
+    },
     {0},
 };
 

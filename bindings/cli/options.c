@@ -178,7 +178,7 @@ static const flag flags[] = {
      "six hexadecimal digits, such as 203040"},
     {TP_FLAG_TIME, "--time", "SECONDS", "when to take the picture (default: 2, less if it is over)",
      read_time, "a number of seconds from 0"},
-    {TP_FLAG_OUT, "--out", "FILE", "where to write the picture (default: tephra.png)", read_out,
+    {TP_FLAG_OUT, "--out", "FILE", "the file to write (a picture's default: tephra.png)", read_out,
      "a path"},
     {TP_FLAG_LAYOUT, "--layout", NULL, "print each emitter's fields, offsets and stride", NULL,
      NULL},

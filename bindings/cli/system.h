@@ -3,6 +3,7 @@
 #define TEPHRA_CLI_SYSTEM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum
 {
@@ -22,5 +23,16 @@ bool tp_system_full_path(const char *path, char *full);
 
 /// The folder that holds this program. Writes at most TP_PATH_SIZE bytes.
 bool tp_system_program_folder(char *folder);
+
+// These set errno when they fail, to EEXIST if something, even a broken link, is in the way.
+
+bool tp_system_make_folder(const char *path);
+/// Never overwrites, and leaves no part of a file behind.
+bool tp_system_write_new(const char *path, const void *bytes, size_t size);
+/// Moves a file over another in one step.
+bool tp_system_replace(const char *from, const char *to);
+
+/// Removes a file or an empty folder.
+void tp_system_remove(const char *path);
 
 #endif

@@ -1,8 +1,11 @@
 #include "system.h"
 
+#include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -35,4 +38,34 @@ bool tp_system_program_folder(char *folder)
         return false;
     *strrchr(folder, '/') = '\0';
     return true;
+}
+
+bool tp_system_make_folder(const char *path)
+{
+    return mkdir(path, 0777) == 0;
+}
+
+bool tp_system_write_new(const char *path, const void *bytes, size_t size)
+{
+    FILE *file = fopen(path, "wbx");
+    if (!file)
+        return false;
+    bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 &&
+                   (fsync(fileno(file)) == 0 || errno == EINVAL);
+    if (fclose(file) == 0 && written)
+        return true;
+    int cause = errno;
+    tp_system_remove(path);
+    errno = cause;
+    return false;
+}
+
+bool tp_system_replace(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
+}
+
+void tp_system_remove(const char *path)
+{
+    (void)remove(path);
 }

@@ -3,6 +3,7 @@
 #include "system.h"
 
 #define WIN32_LEAN_AND_MEAN
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <windows.h>
@@ -48,4 +49,61 @@ bool tp_system_program_folder(char *folder)
     if (slash)
         *slash = '\0';
     return slash != NULL;
+}
+
+// Always returns false.
+static bool set_errno(DWORD error)
+{
+    switch (error)
+    {
+    case ERROR_ALREADY_EXISTS:
+    case ERROR_FILE_EXISTS:
+        errno = EEXIST;
+        break;
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND:
+        errno = ENOENT;
+        break;
+    case ERROR_INVALID_NAME:
+        errno = EINVAL;
+        break;
+    case ERROR_DISK_FULL:
+        errno = ENOSPC;
+        break;
+    default:
+        errno = EACCES;
+    }
+    return false;
+}
+
+bool tp_system_make_folder(const char *path)
+{
+    return CreateDirectoryA(path, NULL) || set_errno(GetLastError());
+}
+
+bool tp_system_write_new(const char *path, const void *bytes, size_t size)
+{
+    HANDLE file = CreateFileA(path, GENERIC_WRITE, 0, NULL, CREATE_NEW,
+                              FILE_ATTRIBUTE_NORMAL | FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return set_errno(GetLastError());
+    DWORD count = 0;
+    bool written = WriteFile(file, bytes, (DWORD)size, &count, NULL) && count == size &&
+                   FlushFileBuffers(file);
+    DWORD error = GetLastError();
+    CloseHandle(file);
+    if (!written)
+        tp_system_remove(path);
+    return written || set_errno(error);
+}
+
+bool tp_system_replace(const char *from, const char *to)
+{
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) || set_errno(GetLastError());
+}
+
+void tp_system_remove(const char *path)
+{
+    if (!DeleteFileA(path))
+        RemoveDirectoryA(path);
 }
