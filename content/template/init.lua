@@ -26,11 +26,11 @@ fx.effect {
   emitters = {
     fx.emitter {
       name = "motes",
-      rate = 900,
-      max = 2000,
+      rate = 2000,
+      max = 4000,
       modules = {
         fx.lifetime(fx.range(1.6, 2)),
-        fx.size(fx.range(0.02, 0.09)),
+        fx.size(fx.range(0.01, 0.05)),
         fx.velocity { 0, 1, 0 },
         swirl { radius = 1.1, speed = 7 },
         -- Colours are linear red, green, blue and alpha. Above 1 they glow.
