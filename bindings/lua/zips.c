@@ -67,8 +67,8 @@ static const char *why_not_a_zip(const tp_file *file)
 static uint64_t count_signatures(const char *start, const char *end, const char *signature)
 {
     uint64_t count = 0;
-    for (; end - start >= SIGNATURE_SIZE; start++)
-        count += memcmp(start, signature, SIGNATURE_SIZE) == 0;
+    for (; (start = memchr(start, signature[0], (size_t)(end - start))); start++)
+        count += end - start >= SIGNATURE_SIZE && memcmp(start, signature, SIGNATURE_SIZE) == 0;
     return count;
 }
 

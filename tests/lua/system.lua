@@ -5,6 +5,7 @@ local system = { windows = ffi.os == "Windows" }
 
 ffi.cdef([[
 int mkdir(const char *path, unsigned mode);
+int symlink(const char *target, const char *path);
 int _mkdir(const char *path);
 int _rmdir(const char *path);
 ]])
@@ -27,6 +28,12 @@ end
 ---Removes a file or an empty folder.
 function system.remove(path)
   return os.remove(path) or system.windows and ffi.C._rmdir(path) == 0
+end
+
+---Not on Windows, where it takes a privilege.
+function system.link(target, path)
+  assert(ffi.C.symlink(target, path) == 0, "cannot make the link " .. path)
+  return path
 end
 
 function system.quote(word)

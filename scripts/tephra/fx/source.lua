@@ -9,6 +9,7 @@ local zip = require("tephra.fx.zip")
 
 local source = {}
 
+local ENDS_IN_SLASH = jit.os == "Windows" and "[/\\]$" or "/$"
 local LARGEST_IMAGE = 5 * 8192 * 8192 -- Bytes: the largest texture, stored badly.
 
 ---Where the files are. `match` gives every file that a tidy path could mean, the link in the way if one leads out or
@@ -195,7 +196,7 @@ end
 function source.open(path, seen)
   seen = seen or {}
   if native.stat(path) == "folder" then
-    return as_pack(new("folder", path, seen, path:find("[/\\]$") and path or path .. "/"))
+    return as_pack(new("folder", path, seen, path:find(ENDS_IN_SLASH) and path or path .. "/"))
   end
   local exists = look(seen, path)
   if path:lower():find("%.zip$") then return as_pack(new("zip", path, seen)) end
