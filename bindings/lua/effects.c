@@ -79,6 +79,7 @@ typedef struct request
     tephra_world *world;
     tephra_effect effect;
     const char *name;
+    uint32_t *alive; ///< Null if a trusted pack asks.
     tephra_play_desc play;
     tephra_emit_desc emit;
     const tephra_position *position;
@@ -125,6 +126,10 @@ static void read_request(lua_State *lua, request *asked)
     asked->play.seeded = tp_boolean_field(lua, "seed");
     asked->play.seed = (uint64_t)(int64_t)tp_number_field(lua, "seed", 0);
     read_params(lua, asked);
+    lua_getfield(lua, -1, "account");
+    const tp_account *account = lua_touserdata(lua, -1);
+    asked->alive = account ? &tp_runtime_of(lua)->meter.effects[account->purse] : NULL;
+    lua_pop(lua, 1);
 }
 
 enum action
@@ -139,15 +144,20 @@ enum action
     TELEPORT,
 };
 
+static tephra_effect play(const request *asked)
+{
+    if (asked->alive)
+        return tp_world_play_for_script(asked->world, asked->name, &asked->play, asked->alive);
+    return tephra_world_play(asked->world, asked->name, &asked->play);
+}
+
 static tephra_result perform(enum action action, const request *asked)
 {
     tephra_world *world = asked->world;
     switch (action)
     {
     case PLAY:
-        if (tephra_world_play(world, asked->name, &asked->play).generation)
-            return TEPHRA_OK;
-        return tp_world_context(world)->last_result;
+        return play(asked).generation ? TEPHRA_OK : tp_world_context(world)->last_result;
     case STOP:
         return tephra_effect_stop(world, asked->effect);
     case KILL:
@@ -237,6 +247,19 @@ static int get(lua_State *lua)
     return TP_COUNT_OF(value);
 }
 
+// native.start_work(name): see tp_world_start_work().
+static int start_work(lua_State *lua)
+{
+    lua_pushnumber(lua, tp_world_start_work(tp_runtime_of(lua)->world, luaL_checkstring(lua, 1)));
+    return 1;
+}
+
 const luaL_Reg tp_effect_natives[] = {
-    {"act", act}, {"alive", alive}, {"count", count}, {"pose", pose}, {"get", get}, {NULL, NULL},
+    {"start_work", start_work},
+    {"act", act},
+    {"alive", alive},
+    {"count", count},
+    {"pose", pose},
+    {"get", get},
+    {NULL, NULL},
 };

@@ -99,21 +99,41 @@ static void give(tp_heap *heap, void *memory, size_t size)
         tp_release(heap->context, memory, size);
 }
 
+// Each piece of memory is followed by the number of the purse that paid for it.
+static void *buy(tp_heap *heap, size_t size)
+{
+    char *memory = take(heap, size + sizeof heap->purse);
+    if (!memory)
+        memory = take_from_reserve(heap, size + sizeof heap->purse);
+    if (!memory)
+        return NULL;
+    memcpy(memory + size, &heap->purse, sizeof heap->purse);
+    heap->bytes += size;
+    heap->held[heap->purse] += size;
+    return memory;
+}
+
+static void refund(tp_heap *heap, char *memory, size_t size)
+{
+    uint16_t purse;
+    memcpy(&purse, memory + size, sizeof purse);
+    heap->bytes -= size;
+    heap->held[purse] -= size;
+    give(heap, memory, size + sizeof purse);
+}
+
 void *tp_heap_resize(void *user, void *memory, size_t old_size, size_t size)
 {
     tp_heap *heap = user;
-    void *resized = size > 0 ? take(heap, size) : NULL;
-    if (size > 0 && !resized)
-        resized = take_from_reserve(heap, size);
+    void *resized = size > 0 ? buy(heap, size) : NULL;
     if (size > 0 && !resized)
         return NULL;
-    heap->bytes += size;
-    if (!memory)
-        return resized;
-    if (resized)
+    if (memory && resized)
         memcpy(resized, memory, TP_MIN(old_size, size));
-    give(heap, memory, old_size);
-    heap->bytes -= old_size;
+    if (memory)
+        refund(heap, memory, old_size);
+    if (resized && heap->purse != 0 && heap->held[heap->purse] > heap->alarm)
+        heap->on_alarm(heap);
     return resized;
 }
 

@@ -11,6 +11,7 @@ enum
 {
     TP_HEAP_GRAIN = 16,
     TP_HEAP_CLASSES = 32,
+    TP_HEAP_PURSES = 2048,
 };
 
 /// Start it as `{.context = context, .on_shortage = ...}`.
@@ -22,6 +23,13 @@ typedef struct tp_heap
     /// Called when half of the reserve has gone. It must not allocate.
     void (*on_shortage)(struct tp_heap *heap);
     size_t reserve_used;
+
+    uint16_t purse; ///< Who pays for what is allocated now: an untrusted pack, or 0.
+    uint64_t held[TP_HEAP_PURSES];
+    uint64_t alarm;
+    /// Called for each request that leaves a pack's purse above `alarm`. It must not allocate.
+    void (*on_alarm)(struct tp_heap *heap);
+
     struct tp_heap_link *reserves; ///< The one in hand, then those that have been drawn on.
     struct tp_heap_link *pages;
     struct tp_heap_link *free[TP_HEAP_CLASSES];

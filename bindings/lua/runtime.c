@@ -60,10 +60,13 @@ bool tp_runtime_protect(tp_runtime *runtime, lua_CFunction body, void *argument)
 {
     if (!tp_runtime_prepare(runtime))
         return false;
-    if (lua_cpcall(runtime->thread, body, argument) == LUA_OK)
-        return true;
-    tp_runtime_take_error(runtime);
-    return false;
+    lua_State *lua = runtime->thread;
+    tp_account *outer = tp_meter_enter(runtime, lua, NULL, 0);
+    bool done = lua_cpcall(lua, body, argument) == LUA_OK;
+    tp_meter_leave(runtime, lua, outer, NULL);
+    if (!done)
+        tp_runtime_take_error(runtime);
+    return done;
 }
 
 void tp_push_entry(lua_State *lua, const char *name)
@@ -164,9 +167,10 @@ static void replace_loaders(lua_State *lua)
 
 static void register_natives(lua_State *lua)
 {
-    const luaL_Reg *const groups[] = {tp_source_natives, tp_pack_natives,    tp_definition_natives,
-                                      tp_stage_natives,  tp_effect_natives,  tp_file_natives,
-                                      tp_zip_natives,    tp_settings_natives};
+    const luaL_Reg *const groups[] = {tp_source_natives, tp_pack_natives,     tp_definition_natives,
+                                      tp_stage_natives,  tp_effect_natives,   tp_file_natives,
+                                      tp_zip_natives,    tp_settings_natives, tp_meter_natives,
+                                      tp_pattern_natives};
     lua_getfield(lua, LUA_REGISTRYINDEX, "_LOADED");
     lua_newtable(lua);
     for (size_t i = 0; i < TP_COUNT_OF(groups); i++)

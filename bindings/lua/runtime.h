@@ -5,6 +5,7 @@
 
 #include "frame.h"
 #include "heap.h"
+#include "meter.h"
 #include "world/internal.h"
 
 #include <tephra/ring.h>
@@ -35,12 +36,14 @@ typedef struct tp_runtime
     tp_script_frame *frame;
     uint64_t steps;
     uint32_t hook_depth;
+    tp_meter meter;
     bool rehearsing; ///< Modules are running on made-up particles, so `print` is silent.
 
     tp_pack *packs;
     tp_pack *loading;
     const char *loading_chunk; ///< With the line, the last place in a pack that loading reached.
     int loading_line;
+    uint32_t lines_followed;
     tephra_result failure; ///< The kind of the latest fault that Lua was told of.
 
     tp_sighting sighting;

@@ -64,6 +64,11 @@ static int parse_json(lua_State *lua)
     return pushed ? 1 : lua_error(lua);
 }
 
+enum
+{
+    MOST_LINES_FOLLOWED = 100000, // a hook keeps the JIT out, so a script that computes loses it
+};
+
 static void note_line(lua_State *lua, lua_Debug *frame)
 {
     lua_getinfo(lua, "S", frame);
@@ -72,6 +77,8 @@ static void note_line(lua_State *lua, lua_Debug *frame)
     tp_runtime *runtime = tp_runtime_of(lua);
     runtime->loading_chunk = frame->source;
     runtime->loading_line = frame->currentline;
+    if (++runtime->lines_followed == MOST_LINES_FOLLOWED)
+        lua_sethook(lua, NULL, 0, 0);
 }
 
 // native.follow(on): whether to note each line that a pack runs. The stack cannot say where
@@ -80,6 +87,7 @@ static int follow(lua_State *lua)
 {
     lua_sethook(lua, note_line, lua_toboolean(lua, 1) ? LUA_MASKLINE : 0, 0);
     tp_runtime_of(lua)->loading_chunk = NULL;
+    tp_runtime_of(lua)->lines_followed = 0;
     return 0;
 }
 
@@ -89,6 +97,14 @@ static int position(lua_State *lua)
     tp_runtime *runtime = tp_runtime_of(lua);
     if (!runtime->loading_chunk)
         return 0;
+    lua_Debug frame;
+    if (runtime->lines_followed >= MOST_LINES_FOLLOWED && tp_find_pack_frame(lua, &frame))
+    {
+        runtime->loading_chunk = frame.source;
+        runtime->loading_line = frame.currentline;
+        runtime->lines_followed = MOST_LINES_FOLLOWED - MOST_LINES_FOLLOWED / 100;
+        lua_sethook(lua, note_line, LUA_MASKLINE, 0);
+    }
     lua_pushstring(lua, runtime->loading_chunk + 1);
     lua_pushinteger(lua, runtime->loading_line);
     return 2;

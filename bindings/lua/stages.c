@@ -18,6 +18,7 @@ _Static_assert((int)TP_FRAME_NEWBORN == (int)TEPHRA_LANES, "a frame holds one bl
 typedef struct tp_script_stage
 {
     int id;
+    tp_account *account;  ///< Of the module's pack, or null if that is trusted.
     uint32_t frozen_mask; ///< All ones if frozen particles are skipped.
     /// For update_block: the pointers inside the two cdata that its driver passes on. Writing them
     /// here saves making new ones, as garbage, for each run.
@@ -120,6 +121,7 @@ static bool call_driver(tp_runtime *runtime, tp_script_stage *stage, uint32_t fi
     lua_pushinteger(lua, count);
     lua_pushinteger(lua, first);
 
+    tp_account *outer = tp_meter_enter(runtime, lua, stage->account, count);
     if (watched)
         tp_watch_begin(runtime, &stage->watch);
     runtime->cursor->stage = stage->id;
@@ -129,8 +131,11 @@ static bool call_driver(tp_runtime *runtime, tp_script_stage *stage, uint32_t fi
         tp_watch_end(runtime, &stage->watch, stage->id, count, stage->base ? CALLS_FOR_A_RUN : 1);
     if (!done)
         tp_runtime_take_error(runtime);
+    const char *stop = tp_meter_leave(runtime, lua, outer, done ? NULL : runtime->message);
+    if (stop)
+        memcpy(runtime->message, stop, sizeof runtime->message);
     lua_settop(lua, handler - 1);
-    return done;
+    return done && !stop;
 }
 
 static bool call_each(tp_runtime *runtime, tp_script_stage *stage, uint32_t count)
@@ -166,6 +171,8 @@ static bool call_runs(tp_runtime *runtime, tp_script_stage *stage, const tephra_
 
 static const char *run_stage(tp_runtime *runtime, tp_script_stage *stage, const tephra_batch *batch)
 {
+    if (stage->account && stage->account->stopped)
+        return NULL;
     if (!tp_runtime_prepare(runtime))
         return runtime->message;
     open_frame(runtime->frame, batch);
@@ -192,17 +199,19 @@ const char *tp_script_update(void *user, const tephra_batch *batch)
     return run_stage(module->runtime, module->update, batch);
 }
 
-// native.stage(id, skips_frozen, base, own, longest_run): the last three only for update_block.
+// native.stage(id, account, skips_frozen, base, own, longest_run): the last three only for
+// update_block.
 static int new_stage(lua_State *lua)
 {
-    lua_settop(lua, 5);
+    lua_settop(lua, 6);
     tp_script_stage *stage = lua_newuserdata(lua, sizeof *stage);
     *stage = (tp_script_stage){
         .id = (int)luaL_checkinteger(lua, 1),
-        .frozen_mask = lua_toboolean(lua, 2) ? UINT32_MAX : 0,
-        .base = (float **)lua_topointer(lua, 3),
-        .own = (float **)lua_topointer(lua, 4),
-        .longest_run = (uint32_t)lua_tointeger(lua, 5),
+        .account = lua_touserdata(lua, 2),
+        .frozen_mask = lua_toboolean(lua, 3) ? UINT32_MAX : 0,
+        .base = (float **)lua_topointer(lua, 4),
+        .own = (float **)lua_topointer(lua, 5),
+        .longest_run = (uint32_t)lua_tointeger(lua, 6),
     };
     return 1;
 }

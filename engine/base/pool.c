@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+static const uint64_t MOST_WAITING = (uint64_t)2 << 30;
+
 // Lives in the freed memory itself. A bucket chains one item of each size, and that item heads the
 // list of the others of its size.
 typedef struct tp_pool_item
@@ -31,7 +33,14 @@ static tp_pool_item *pop(tp_pool_item **link)
 void *tp_pool_take(tp_pool *pool, size_t size)
 {
     tp_pool_item **link = find(pool, size);
-    return *link ? pop(link) : tp_allocate_aligned(pool->context, size);
+    if (*link)
+    {
+        pool->waiting -= size;
+        return pop(link);
+    }
+    if (pool->waiting > MOST_WAITING) // or effects of many sizes could take all memory in turn
+        tp_pool_trim(pool);
+    return tp_allocate_aligned(pool->context, size);
 }
 
 void tp_pool_give(tp_pool *pool, void *memory, size_t size)
@@ -42,10 +51,12 @@ void tp_pool_give(tp_pool *pool, void *memory, size_t size)
     tp_pool_item *item = memory;
     *item = (tp_pool_item){size, *link, *link ? (*link)->other_size : NULL};
     *link = item;
+    pool->waiting += size;
 }
 
 void tp_pool_trim(tp_pool *pool)
 {
+    pool->waiting = 0;
     for (int bucket = 0; bucket < TP_POOL_BUCKETS; bucket++)
         while (pool->buckets[bucket])
         {

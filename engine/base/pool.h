@@ -9,11 +9,21 @@ enum
     TP_POOL_BUCKETS = 64,
 };
 
+typedef struct tp_room
+{
+    uint64_t particles, bytes;
+} tp_room;
+
+/// What all the effects of untrusted packs may reserve together.
+#define TP_QUOTA ((tp_room){(uint64_t)1 << 25, (uint64_t)4 << 30})
+
 /// Start it as `{.context = context}`.
 typedef struct tp_pool
 {
     tp_context *context;
     struct tp_pool_item *buckets[TP_POOL_BUCKETS];
+    uint64_t waiting; // bytes
+    tp_room claimed;  // of the quota
 } tp_pool;
 
 /// Uninitialised and aligned to a cache line. `size` is at least a cache line.

@@ -5,6 +5,7 @@
 #include "assets/textures.h"
 #include "base/arena.h"
 #include "base/names.h"
+#include "base/pool.h"
 #include "particles/builtins.h"
 #include "particles/value.h"
 
@@ -106,6 +107,7 @@ typedef struct tp_definition
     tp_emitter_def *emitters;
     bool custom;  // has a custom module, so it steps on the calling thread
     bool passive; // every emitter is
+    tp_room room; // what each of its effects takes of the pool's quota; zero if it is trusted
     tp_standing standing;
     uint32_t references;
     uint32_t name_hash;

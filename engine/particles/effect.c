@@ -6,7 +6,7 @@
 #include <string.h>
 
 // The effect, its emitters, its parameters, then each emitter's settings.
-static size_t effect_size(const tp_definition *definition)
+size_t tp_effect_size(const tp_definition *definition)
 {
     size_t size = sizeof(tp_effect) + definition->info.emitter_count * sizeof(tp_emitter) +
                   definition->info.param_count * sizeof(double[4]);
@@ -56,12 +56,29 @@ static bool set_params(tp_effect *effect, const tephra_play_desc *desc)
     return true;
 }
 
+bool tp_effect_fits(const tp_pool *pool, const tp_definition *definition, uint32_t shares)
+{
+    tp_room most = {TP_QUOTA.particles / shares, TP_QUOTA.bytes / shares};
+    const tp_room *room = &definition->room;
+    if (room->bytes == 0 || (pool->claimed.particles + room->particles <= most.particles &&
+                             pool->claimed.bytes + room->bytes <= most.bytes))
+        return true;
+    tp_fail(pool->context, TEPHRA_ERROR_INVALID,
+            "no room for effect \"%s\": the effects of untrusted packs may reserve %u particles "
+            "and %u MiB in all%s (an emitter reserves its \"max\")",
+            definition->info.name, (uint32_t)most.particles, (uint32_t)(most.bytes >> 20),
+            shares > 1 ? " before scripts can start no more" : "");
+    return false;
+}
+
 tp_effect *tp_effect_create(tp_pool *pool, tp_definition *definition, const tephra_play_desc *desc)
 {
-    size_t size = effect_size(definition);
-    tp_effect *effect = tp_pool_take(pool, size);
+    size_t size = tp_effect_size(definition);
+    tp_effect *effect = tp_effect_fits(pool, definition, 1) ? tp_pool_take(pool, size) : NULL;
     if (!effect)
         return NULL;
+    pool->claimed.particles += definition->room.particles;
+    pool->claimed.bytes += definition->room.bytes;
     memset(effect, 0, size);
     effect->definition = definition;
     effect->size = size;
@@ -85,6 +102,8 @@ void tp_effect_destroy(tp_effect *effect, tp_pool *pool)
     const tp_definition *definition = effect->definition;
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
         tp_pool_give(pool, effect->emitters[i].memory, definition->emitters[i].memory);
+    pool->claimed.particles -= definition->room.particles;
+    pool->claimed.bytes -= definition->room.bytes;
     tp_pool_give(pool, effect, effect->size);
 }
 

@@ -37,6 +37,7 @@ typedef struct tp_effect
     float scale;
     tephra_effect handle;
     uint64_t user, seed;
+    uint32_t *alive;       // a count of the effects that one pack's scripts have started, or null
     tp_tally tally;        // of the emitters that it had under earlier definitions
     tephra_position shift; // of the origin since it started, which the default of a point follows
     uint32_t given;        // a bit for each parameter that no longer follows its default
@@ -48,6 +49,13 @@ typedef struct tp_effect
     size_t size;                 // of this allocation
     tp_emitter emitters[];
 } tp_effect;
+
+/// Bytes, without its emitters' particles.
+size_t tp_effect_size(const tp_definition *definition);
+
+/// Whether one more effect stays within one of `shares` equal parts of the quota. Sets an error if
+/// not.
+bool tp_effect_fits(const tp_pool *pool, const tp_definition *definition, uint32_t shares);
 
 /// `desc` has been checked and has its seed. The caller keeps the definition alive. Returns null
 /// on failure.

@@ -86,6 +86,10 @@ void tp_emitter_prepare(tp_emitter *emitter, const tp_step *step, bool all);
 void tp_emitter_resolve(tp_emitter *emitter, const tp_module *module, uint32_t index, double phase);
 
 void tp_emitter_prewarm(tp_emitter *emitter, const tp_step *step);
+/// The most slices that a step or a prewarm of `dt` seconds is cut into. A null `def` is
+/// any emitter.
+double tp_most_slices(const tp_emitter_def *def, double dt);
+
 void tp_emitter_advance(tp_emitter *emitter, const tp_step *step, double dt);
 
 /// How an emitter keeps its particles: in payload blocks, or in a ring. All that decides when and

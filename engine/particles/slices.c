@@ -158,6 +158,16 @@ static void advance_far(tp_emitter *emitter, const tp_step *step, double left)
     }
 }
 
+double tp_most_slices(const tp_emitter_def *def, double dt)
+{
+    if (dt <= LONGEST_PLAIN_STEP)
+        return 1;
+    double most = FINE_SECONDS / FINE_SLICE + COARSE_SLICES + 3;
+    if (!def || def->storage == TP_STORE_ALL)
+        most += fmin(dt, 2 * CUSTOM_SECONDS) / CUSTOM_SLICE;
+    return ceil(fmin(dt / FINE_SLICE, most));
+}
+
 void tp_emitter_advance(tp_emitter *emitter, const tp_step *step, double dt)
 {
     if (dt > LONGEST_PLAIN_STEP)

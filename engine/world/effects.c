@@ -78,6 +78,7 @@ static void start(tephra_world *world, tp_effect *effect)
     if (definition->on_start)
     {
         definition->references++; // the hook may kill the definition's last effect
+        tp_world_begin_turn(world);
         world->starts++;
         definition->on_start(definition->user, handle);
         world->starts--;
@@ -92,8 +93,8 @@ static void start(tephra_world *world, tp_effect *effect)
     tp_world_end_simulation(world, &simulation);
 }
 
-tephra_effect tephra_world_play(tephra_world *world, const char *name,
-                                const tephra_play_desc *given)
+tephra_effect tp_world_play(tephra_world *world, const char *name, const tephra_play_desc *given,
+                            uint32_t *alive)
 {
     tp_context *context = &world->context;
     tephra_play_desc desc = tephra_play_desc_default();
@@ -117,8 +118,16 @@ tephra_effect tephra_world_play(tephra_world *world, const char *name,
     effect->handle = handle;
     definition->references++;
     world->plays++;
+    effect->alive = alive;
+    if (alive)
+        ++*alive;
     start(world, effect);
     return handle;
+}
+
+tephra_effect tephra_world_play(tephra_world *world, const char *name, const tephra_play_desc *desc)
+{
+    return tp_world_play(world, name, desc, NULL);
 }
 
 void tp_world_discard(tephra_world *world, tp_effect *effect)
@@ -136,6 +145,8 @@ void tp_world_discard(tephra_world *world, tp_effect *effect)
 void tp_world_free_effect(tephra_world *world, tp_effect *effect)
 {
     tp_effect_add_tally(effect, &world->tally);
+    if (effect->alive)
+        --*effect->alive;
     tp_handles_remove(&world->effects, effect->handle.index);
     tp_world_discard(world, effect);
 }

@@ -31,6 +31,24 @@ tp_extension *tp_world_extension(tephra_world *world);
 
 uint64_t tp_world_seed(const tephra_world *world);
 
+typedef struct tp_script_limits
+{
+    uint64_t budget, memory;
+} tp_script_limits;
+
+tp_script_limits tp_world_script_limits(const tephra_world *world);
+
+/// A step, or any other call of the host's that can run scripts. They have a budget for each.
+typedef struct tp_turn
+{
+    uint64_t number;
+    double slices; ///< How many ordinary steps a long one is cut into, at most. Otherwise 1.
+} tp_turn;
+
+tp_turn tp_world_turn(const tephra_world *world);
+/// Does nothing inside a step or a callback.
+void tp_world_begin_turn(tephra_world *world);
+
 /// Makes `pack` the default pack, unless the world has one.
 void tp_world_offer_default_pack(tephra_world *world, const char *pack);
 
@@ -40,6 +58,16 @@ typedef struct tp_definition tp_definition;
 /// Checks and lays out the effect. Returns null on failure. The caller holds one reference.
 tp_definition *tp_world_compile(tephra_world *world, const tephra_effect_desc *desc);
 const tephra_effect_info *tp_definition_info(const tp_definition *definition);
+/// Says that an untrusted pack had a hand in it, so that its effects count against the world's
+/// quota. Returns false, with an error, if one alone would ask for too much.
+bool tp_world_confine(tephra_world *world, tp_definition *definition);
+/// What starting the effect with this name takes, in passes of a module over a particle. 0 if there
+/// is no such effect.
+double tp_world_start_work(tephra_world *world, const char *name);
+/// Plays for an untrusted script, and adds to `*alive` for as long as the effect exists. Scripts
+/// leave half of the quota to the host.
+tephra_effect tp_world_play_for_script(tephra_world *world, const char *name,
+                                       const tephra_play_desc *desc, uint32_t *alive);
 /// Cannot fail. The world takes a reference of its own.
 void tp_world_install(tephra_world *world, tp_definition *definition);
 /// Does nothing if the definition is not installed.

@@ -33,6 +33,7 @@ static void succeed(tephra_world *world, tp_effect *effect)
 {
     tp_effect *successor = effect->successor;
     effect->successor = NULL;
+    successor->alive = effect->alive;
     world->effects.slots[effect->handle.index].object = successor;
     bool on_trial = successor->definition->standing == TP_ON_TRIAL;
     if (on_trial && effect->definition->standing == TP_PROVEN)

@@ -12,6 +12,7 @@ enum
 
 tp_simulation tp_world_begin_simulation(tephra_world *world)
 {
+    tp_world_begin_turn(world);
     world->simulating = true;
     const tephra_position *camera = world->has_camera ? &world->camera.position : NULL;
     return (tp_simulation){{world->kernels, &world->jobs, camera, &world->raised, !world->stepping},
@@ -161,6 +162,7 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
         return TEPHRA_OK;
 
     const tp_extension *extension = &world->extension;
+    world->turn = (tp_turn){world->turn.number + 1, tp_most_slices(NULL, dt)};
     world->stepping = true;
     if (extension->before_step)
         extension->before_step(extension->state, dt);

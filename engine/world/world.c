@@ -10,7 +10,10 @@
 
 void tephra_world_desc_init(tephra_world_desc *desc, size_t size)
 {
-    tephra_world_desc defaults = {.threads = 1, .simd = true};
+    tephra_world_desc defaults = {.threads = 1,
+                                  .simd = true,
+                                  .script_budget = TEPHRA_SCRIPT_BUDGET,
+                                  .script_memory = TEPHRA_SCRIPT_MEMORY};
     tp_write_desc(desc, size, &defaults, sizeof defaults);
 }
 
@@ -65,6 +68,7 @@ tephra_world *tephra_world_create(const tephra_world_desc *given)
     world->pool.context = context;
     world->kernels = choose_kernels(desc.simd);
     world->seed = desc.seed;
+    world->script_limits = (tp_script_limits){desc.script_budget, desc.script_memory};
     if (desc.default_pack)
         tp_world_offer_default_pack(world, desc.default_pack);
 

@@ -46,6 +46,8 @@ struct tephra_world
     const struct tp_kernels *kernels;
 
     uint64_t seed, plays;
+    tp_script_limits script_limits;
+    tp_turn turn;
     double time;
     uint64_t load;  // particles and a charge for each effect, as of the latest step
     tp_tally tally; // of effects that have gone
@@ -80,6 +82,10 @@ static inline tp_effect *tp_world_effect(const tephra_world *world, tephra_effec
 tp_definition *tp_world_installed(tephra_world *world, const char *name);
 /// By a name as the host gives it. A failure records the nearest name.
 tp_definition *tp_world_resolve(tephra_world *world, const char *name);
+
+/// tephra_world_play(), with a count to keep up or null.
+tephra_effect tp_world_play(tephra_world *world, const char *name, const tephra_play_desc *given,
+                            uint32_t *alive);
 
 void tp_world_free_effect(tephra_world *world, tp_effect *effect);
 

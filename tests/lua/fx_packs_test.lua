@@ -185,7 +185,7 @@ end)
 
 t.case("packs share no globals or library tables", function()
   mounted({
-    t.file("a.lua", 'secret = 1  math.pi = 3  require("tephra").drag = nil'),
+    t.file("a.lua", 'secret = 1  rawset(math, "pi", 3)  require("tephra").drag = nil'),
     t.file("b.lua", 'assert(secret == nil and math.pi > 3.14 and require("tephra").drag)'),
   })
 end)

@@ -7,6 +7,8 @@
 enum
 {
     TEPHRA_MAX_THREADS = 64,
+    TEPHRA_SCRIPT_BUDGET = 10000000,  ///< The default `script_budget`.
+    TEPHRA_SCRIPT_MEMORY = 134217728, ///< The default `script_memory`: 128 MiB.
 };
 
 typedef struct tephra_world_desc
@@ -25,6 +27,10 @@ typedef struct tephra_world_desc
     tephra_logger logger;       ///< Zero: silent.
     tephra_jobs jobs;           ///< Zero: the world's own threads.
     const tephra_files *files;  ///< Null: the file system.
+    /// Operations, each about a short line of Lua, that an untrusted pack may run while it loads,
+    /// or in one step beyond an allowance for each callback. A pack that goes past it is disabled.
+    uint64_t script_budget;
+    uint64_t script_memory; ///< Bytes of Lua objects that each untrusted pack may hold.
 } tephra_world_desc;
 
 TEPHRA_API void tephra_world_desc_init(tephra_world_desc *desc, size_t size);

@@ -59,13 +59,16 @@ end
 local function components(value, keys, required)
   local fault = check_keys(value, keys)
   if fault then return nil, fault end
+  -- Each is read once, since a metamethod need not give the same answer twice.
+  local x, y = component(value, keys, 1), component(value, keys, 2)
+  local z, w = component(value, keys, 3), component(value, keys, 4)
   for index = 1, #keys do
-    local number = component(value, keys, index)
+    local number = select(index, x, y, z, w)
     if type(number) ~= "number" and (number ~= nil or index <= required) then
       return nil, ("needs a number for %s, not %s"):format(keys[index], names.describe(number))
     end
   end
-  return component(value, keys, 1), component(value, keys, 2), component(value, keys, 3), component(value, keys, 4)
+  return x, y, z, w
 end
 
 ---Reads `{1, 2, 3}` or `{x = 1, y = 2, z = 3}`.

@@ -29,7 +29,7 @@ end
 ---@param valid table A list of names, or a table whose keys are the names.
 ---@return string? nearest Nil if nothing is valid.
 function names.nearest(typed, valid)
-  local word = tostring(typed):sub(1, LONGEST):lower()
+  local word = (type(typed) == "string" and typed or names.describe(typed)):sub(1, LONGEST):lower()
   local best, least = nil, math.huge
   for key, value in pairs(valid) do
     local name = type(key) == "string" and key or value

@@ -1,4 +1,5 @@
 -- Reads a function's bytecode, for what it changes and for why it may not compile.
+local instrument = require("tephra.fx.instrument")
 local util = require("jit.util") --[[@as any]]
 
 local bytecode = {}
@@ -53,7 +54,8 @@ local function scan(fn, found)
       globals[#globals + 1] = util.funck(fn, -d - 1)
       what = ('the global "%s"'):format(globals[#globals])
     elseif kind:find("upvalue") then
-      what = ('the upvalue "%s"'):format(util.funcuvname(fn, kind == "set_upvalue" and a or d))
+      local name = util.funcuvname(fn, kind == "set_upvalue" and a or d)
+      what = name:sub(1, #instrument.PREFIX) ~= instrument.PREFIX and ('the upvalue "%s"'):format(name) or nil
     elseif kind ~= "" and kind ~= "closure" then
       what = shared[kind == "move" and d or b]
     end

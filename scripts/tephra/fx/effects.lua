@@ -1,10 +1,14 @@
 -- The effect object that hooks receive.
+local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local requests = require("tephra.fx.requests")
 local vectors = require("tephra.fx.vectors")
 
 local effects = {}
+
+local METHOD_COST, BIRTH_COST = 50, 1 / 4 -- Operations.
+local DEFAULT_MAX = 2048
 
 ---@class tephra.fx.Handle
 ---@field [1] integer
@@ -60,6 +64,9 @@ end
 function methods.emit(handle, emitter, options)
   local request = requests.options("effect:emit", options)
   request.name = emitter ~= nil and requests.name(emitter, "the emitter's name") or nil
+  local most = 0
+  for _, described in ipairs(handle.definition.emitters) do most = math.max(most, described.max or DEFAULT_MAX) end
+  meter.charge(math.min(request.count or 1, most) * BIRTH_COST)
   act(handle, "emit", request)
 end
 
@@ -104,6 +111,7 @@ local function guarded_methods(check_in_hook, defer)
       local meta = debug.getmetatable(object)
       if not (meta and rawget(meta, HANDLE)) then error(("call it with a colon, as in %s()"):format(call), 0) end
       check_in_hook(call)
+      meter.charge(METHOD_COST)
       ---@cast method fun(...): ...
       return method(meta[HANDLE], ...)
     end
@@ -119,6 +127,7 @@ function effects.factory(check_in_hook, defer)
   local objects = setmetatable({}, { __mode = "v" }) -- By index, so an effect that a script keeps stays one object.
 
   local function lookup(object, key)
+    meter.charge(fields[key] and METHOD_COST / 8 or 0)
     if fields[key] then return fields[key](debug.getmetatable(object)[HANDLE]) end
     if guarded[key] then return guarded[key] end
     local valid = {}
@@ -133,7 +142,11 @@ function effects.factory(check_in_hook, defer)
 
   return function(definition, index, generation)
     local object = objects[index]
-    if object and debug.getmetatable(object)[HANDLE][2] == generation then return object end
+    local handle = object and debug.getmetatable(object)[HANDLE]
+    if handle and handle[2] == generation then
+      handle.definition = definition -- A reload may have replaced it.
+      return object
+    end
     object = newproxy(false)
     debug.setmetatable(object, {
       [HANDLE] = { index, generation, definition = definition },

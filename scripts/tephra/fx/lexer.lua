@@ -27,17 +27,52 @@ end
 
 ---@param source string
 ---@param start integer
+---@return integer last
+local function number_end(source, start)
+  local exponent, last = source:find("^0[Xx]", start) and "^[Pp][+-]" or "^[Ee][+-]", start - 1
+  repeat
+    last = select(2, source:find("^.[%w_.\128-\255]*", last + 1))
+  until not source:find(exponent, last)
+  return last
+end
+
+---@param source string
+---@param start integer
 ---@return integer last, string? text, boolean? quoted The text is nil for blanks and comments.
 local function scan(source, start)
   local last = select(2, source:find("^%s+", start))
   if last then return last end
   if source:find("^%-%-", start) then
-    return long_bracket_end(source, start + 2) or source:find("\n", start, true) or #source
+    return long_bracket_end(source, start + 2) or source:find("[\r\n]", start) or #source
   end
   last = source:find("^['\"]", start) and quote_end(source, start) or long_bracket_end(source, start)
   if last then return last, source:sub(start + 1, last - 1), true end
-  local word = source:match("^[%w_\128-\255]+", start) or source:match("^[=~<>]=", start) or source:sub(start, start)
+  local word = source:find("^%.?%d", start) and source:sub(start, number_end(source, start))
+    or source:match("^[%w_\128-\255]+", start) or source:match("^[=~<>]=", start) or source:match("^%.%.%.?", start)
+    or source:match("^::", start) or source:sub(start, start)
   return start + #word - 1, word
+end
+
+local KEYWORDS = {}
+for keyword in ([[and break do else elseif end false for function if in local nil not or repeat return then true until
+  while]]):gmatch("%a+") do KEYWORDS[keyword] = true end
+
+---A kind is "<name>", "<number>", "<string>", "<eof>" after the last, or else the token itself.
+---@param source string
+---@return string[] kinds, integer[] firsts, integer[] lasts
+function lexer.split(source)
+  local kinds, firsts, lasts, start, count = {}, {}, {}, 1, 1
+  while start <= #source do
+    local last, text, quoted = scan(source, start)
+    if text then
+      kinds[count] = quoted and "<string>" or KEYWORDS[text] and text or text:find("^%.?%d") and "<number>"
+        or text:find("^[%a_\128-\255]") and "<name>" or text
+      firsts[count], lasts[count], count = start, last, count + 1
+    end
+    start = last + 1
+  end
+  kinds[count], firsts[count], lasts[count] = "<eof>", #source + 1, #source
+  return kinds, firsts, lasts
 end
 
 ---@param source string

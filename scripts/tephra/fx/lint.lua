@@ -7,6 +7,7 @@ local native = require("tephra.fx.native")
 local order = require("tephra.fx.order")
 local places = require("tephra.fx.places")
 local stages = require("tephra.fx.stages")
+local strings = require("tephra.fx.strings")
 local values = require("tephra.fx.values")
 
 local lint = {}
@@ -14,6 +15,9 @@ local lint = {}
 -- Short loops can take many tries to compile. The pauses between this many samples outlast the JIT's own patience.
 local STRIKES_WITHOUT_CAUSE = 24
 local STRIKES_FOR_A_RETRY = 4
+
+-- These stand in for C functions, and cannot be compiled either.
+local METERED = { [strings.library.gsub] = true, [strings.library.gmatch] = true }
 
 local FLUSHED = "the JIT ran out of room and flushed its machine code: script modules are slow until it has caught up"
 
@@ -40,6 +44,7 @@ end
 local function on_trace(event, _, fn, pc)
   if event == "flush" then native.report("warning", FLUSHED) end
   local stage = event == "abort" and stages.all[memory.cursor.stage]
+  if stage and METERED[fn] then stage.called_in, stage.called_at = native.pack_frame() end
   if not stage or pc == 0 or getfenv(fn) == _G then return end
   if not (stage.aborted_in and bytecode.makes_closure(stage.aborted_in, stage.aborted_at)) then
     stage.aborted_in, stage.aborted_at = fn, pc
@@ -73,8 +78,9 @@ function lint.fell_off_jit(id, strikes, file, line)
     cause = "it makes a function here; define that outside"
   elseif not jit.status() then
     cause = "the JIT is off"
-  elseif file then
-    place, cause = { file = file, line = line }, "the library call here cannot be compiled"
+  elseif file or stage.called_in then
+    place = file and { file = file, line = line } or places.of_function(stage.called_in, stage.called_at)
+    cause = "the library call here cannot be compiled"
   elseif strikes < STRIKES_WITHOUT_CAUSE then
     if strikes > 0 and strikes % STRIKES_FOR_A_RETRY == 0 then retry(stage) end
     return false

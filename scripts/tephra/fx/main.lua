@@ -4,7 +4,7 @@ local hooks = require("tephra.fx.hooks")
 local import = require("tephra.fx.import")
 local lint = require("tephra.fx.lint")
 local memory = require("tephra.fx.memory")
-local native = require("tephra.fx.native")
+local meter = require("tephra.fx.meter")
 local packs = require("tephra.fx.packs")
 local stages = require("tephra.fx.stages")
 local tuning = require("tephra.fx.tuning")
@@ -12,8 +12,13 @@ local tuning = require("tephra.fx.tuning")
 tuning.start()
 lint.attach()
 
-math.randomseed(native.seed)
-getmetatable("").__metatable = false -- or a pack could change every string's methods
+---@param purse integer
+---@param reason string
+local function stopped(purse, reason)
+  local pack = assert(meter.pack_of(purse))
+  pack.stopped = true
+  packs.disable(pack, reason)
+end
 
 return {
   cursor = memory.cursor,
@@ -24,6 +29,7 @@ return {
   release = compile.release,
   import = import.convert,
   hook = hooks.run,
+  stopped = stopped,
   check = lint.check,
   fell_off_jit = lint.fell_off_jit,
 }

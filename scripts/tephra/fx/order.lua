@@ -1,4 +1,6 @@
 -- LuaJIT's order of keys differs from one process to the next. This one does not.
+local meter = require("tephra.fx.meter")
+
 local order = {}
 
 ---@param a any
@@ -14,8 +16,14 @@ end
 ---@param map table
 ---@return any[] keys Booleans, numbers and strings are each in rising order.
 function order.keys(map)
-  local keys = {}
-  for key in next, map do keys[#keys + 1] = key end
+  local keys, count, bytes, sorted = {}, 0, 0, true
+  for key in next, map do
+    sorted = sorted and key == count + 1
+    keys[count + 1], count, bytes = key, count + 1, bytes + (type(key) == "string" and #key or 0)
+  end
+  meter.charge(4 + 2 * count)
+  if sorted then return keys end
+  meter.charge((2 * count + bytes / 64) * math.log(count, 2))
   table.sort(keys, before)
   return keys
 end

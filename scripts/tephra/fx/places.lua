@@ -3,6 +3,8 @@ local native = require("tephra.fx.native")
 
 local places = {}
 
+local LONGEST_MESSAGE = 4096
+
 ---@class tephra.fx.Place
 ---@field file string
 ---@field line integer
@@ -73,7 +75,9 @@ end
 ---@param fallback? tephra.fx.Place For when tail calls have left no frame of the pack's.
 ---@return string message It starts with a whole path and a line, and never with a place in the library.
 function places.locate(message, fallback)
-  local whole = as_text(message)
+  local stop = native.verdict(message)
+  if stop then return stop end
+  local whole = as_text(message):sub(1, LONGEST_MESSAGE)
   local file, line, cause = whole:match("^(.-):(%d+): (.*)$")
   if chunk_names[file] then return whole end
   if full_paths[file] then
@@ -88,7 +92,7 @@ end
 ---@param fallback fun(): tephra.fx.Place?
 ---@return fun(message: any): string handler For xpcall.
 function places.handler(fallback)
-  return function(message) return (places.locate(message, fallback())) end
+  return function(message) return native.verdict(message) or places.locate(message, fallback()) end
 end
 
 return places

@@ -1,29 +1,76 @@
--- A pack's globals. Library tables are copies, so what one pack does to them reaches no other.
+-- What a pack can reach: its globals, and what it gets of another pack's files. docs/sandbox.md has the rules.
+local catching = require("tephra.fx.catching")
 local memory = require("tephra.fx.memory")
+local meter = require("tephra.fx.meter")
+local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local order = require("tephra.fx.order")
+local random = require("tephra.fx.random")
+local strings = require("tephra.fx.strings")
+local tables = require("tephra.fx.tables")
 
 local sandbox = {}
 
+local LINES_AT_ONCE, LINES_IN_A_STEP = 1000, 10 -- That an untrusted pack may print.
+local LONGEST_WORD = 4096
+local PRINT_COST, REQUIRE_COST = 50, 20 -- Operations.
+
 local SAFE_GLOBALS = {
-  "_VERSION", "assert", "error", "getmetatable", "ipairs", "next", "pcall", "rawequal", "rawget", "rawset",
-  "select", "setmetatable", "tonumber", "tostring", "type", "unpack", "xpcall",
+  _VERSION = _VERSION, assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs, next = next,
+  rawequal = rawequal, rawget = rawget, rawset = rawset, select = select, setmetatable = setmetatable, type = type,
+  pcall = catching.pcall, xpcall = catching.xpcall, unpack = tables.unpack,
+  tostring = strings.tostring, tonumber = strings.tonumber,
 }
-local SAFE_LIBRARIES = { bit = true, coroutine = true, math = true, string = true, table = true }
+local SAFE_LIBRARIES = {
+  bit = bit, coroutine = catching.coroutine, math = math, string = strings.library, table = tables,
+}
+
+---@type table<table, tephra.fx.Pack>
+local by_globals = setmetatable({}, { __mode = "kv" })
+
+---What is behind each read-only table.
+---@type table<table, table>
+local contents = setmetatable({}, { __mode = "k" })
 
 ---@param source table
 ---@return table
 local function copy(source)
   local result = {}
-  for key, value in pairs(source) do result[key] = value end
+  for key, value in next, source do result[key] = value end
   return result
 end
 
----@param ... any
-local function print(...)
-  local words = { ... }
-  for index = 1, select("#", ...) do words[index] = tostring(words[index]) end
-  native.report("info", table.concat(words, "\t"))
+---@param name string
+---@param library table One pack's own.
+---@return table
+local function read_only(name, library)
+  local function refuse(_, key)
+    error(("%s is read-only: keep %s in a table of your own"):format(name, names.describe(key)), 0)
+  end
+  local front = setmetatable({}, { __index = library, __newindex = refuse, __metatable = false })
+  contents[front] = library
+  return front
+end
+
+---@param pack tephra.fx.Pack
+---@return fun(...: any)
+local function printer(pack)
+  local credit, step, warned = LINES_AT_ONCE, native.steps(), false
+  local show = pack.trusted and tostring or strings.tostring
+  return function(...)
+    meter.charge(PRINT_COST)
+    credit, step = math.min(credit + (native.steps() - step) * LINES_IN_A_STEP, LINES_AT_ONCE), native.steps()
+    if credit > 0 or pack.trusted then
+      local words = { ... }
+      for index = 1, select("#", ...) do words[index] = string.sub(show(words[index]), 1, LONGEST_WORD) end
+      credit = credit - 1
+      native.report("info", tables.concat(words, "\t"))
+    elseif not warned then
+      warned = true
+      native.report("warning", ('pack "%s" prints too much: past %d lines, only %d in each step are shown'):format(
+        pack.name, LINES_AT_ONCE, LINES_IN_A_STEP))
+    end
+  end
 end
 
 ---In order, so that a pack does the same in every process; but not for each particle, as a sort cannot be compiled.
@@ -32,28 +79,33 @@ end
 local function ordered_pairs(map)
   if type(map) ~= "table" then error(("bad argument #1 to 'pairs' (table expected, got %s)"):format(type(map)), 0) end
   if memory.cursor.stage ~= 0 then return next, map, nil end
-  return order.pairs(map)
+  return order.pairs(contents[map] or map), map, nil
 end
 jit.on(ordered_pairs)
 
----Gives a pack its `globals`. Call it once `name`, `trusted` and `fx` are set.
+---Gives a pack its `globals`, and its `account` if it is untrusted. Call it once `name`, `trusted` and `fx` are set.
 ---@param pack tephra.fx.Pack
 ---@param require fun(name: any): any
 function sandbox.furnish(pack, require)
-  local globals = pack.trusted and copy(_G) or {}
-  for _, name in ipairs(SAFE_GLOBALS) do globals[name] = _G[name] end
-  for name in pairs(SAFE_LIBRARIES) do globals[name] = copy(_G[name]) end
-  globals._G, globals.print, globals.pairs = globals, print, ordered_pairs
-  globals.require, pack.globals = require, globals
+  local globals = copy(pack.trusted and _G or SAFE_GLOBALS)
+  for name, safe in pairs(SAFE_LIBRARIES) do
+    local library = copy(pack.trusted and _G[name] or safe)
+    if name == "math" then library.random, library.randomseed = random.new(pack.name) end
+    globals[name] = pack.trusted and library or read_only(name, library)
+  end
+  globals._G, globals.print, globals.pairs = globals, printer(pack), ordered_pairs
+  function globals.require(name)
+    meter.charge(REQUIRE_COST)
+    return (require(meter.cell.sized(name)))
+  end
+  pack.globals, by_globals[globals] = globals, pack
+  meter.enrol(pack)
 end
 
----What `require` gives to one pack of another's file.
----@param _owner tephra.fx.Pack
----@param _user tephra.fx.Pack
----@param result any What the file returned.
----@return any
-function sandbox.share(_owner, _user, result)
-  return result
+---@param fn function
+---@return tephra.fx.Pack? pack The one in whose files it is written.
+function sandbox.author(fn)
+  return by_globals[getfenv(fn)]
 end
 
 ---@param name string
@@ -61,7 +113,7 @@ end
 ---@param trusted boolean
 ---@return table? library Nil if Lua has no such library. One that the pack may not have is an error.
 function sandbox.library(name, globals, trusted)
-  if SAFE_LIBRARIES[name] then return globals[name] end
+  if SAFE_LIBRARIES[name] then return rawget(globals, name) end
   if name:find("^tephra%.") or not (package.loaded[name] or package.preload[name]) then return nil end
   if not trusted then error(('only a trusted pack may require "%s"'):format(name), 0) end
   return (require(name))

@@ -1,5 +1,6 @@
 -- A site is a spot inside a node. It reads the value there, or raises an error that names the spot and its line.
 local lines = require("tephra.fx.lines")
+local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local nodes = require("tephra.fx.nodes")
 local order = require("tephra.fx.order")
@@ -12,6 +13,8 @@ local order = require("tephra.fx.order")
 ---@field name string As in `bursts[1].time`; empty for the subject itself.
 local Site = {}
 Site.__index = Site
+
+local SITE_COST, LINE_SEARCH_COST = 16, 5e6 -- Operations.
 
 ---@param node table
 ---@param subject string
@@ -31,6 +34,7 @@ end
 ---@param name? string What messages call it, if not this site's name and the key.
 ---@return tephra.fx.Site
 function Site:at(key, name)
+  meter.charge(SITE_COST)
   local path = { unpack(self.path) }
   path[#path + 1] = key
   if not name and type(key) == "string" then name = self.name .. (self.name == "" and "" or ".") .. key end
@@ -50,7 +54,9 @@ end
 ---@param message string
 function Site:raise(message)
   local place = self.origin.place
-  local line = lines.of_key(self.origin.pack.sources[place.file] or "", place, self.path)
+  local source = self.origin.pack.sources[place.file] or ""
+  meter.charge(math.min(#source * 8, LINE_SEARCH_COST))
+  local line = meter.free(lines.of_key, source, place, self.path)
   error(("%s:%d: %s"):format(place.file, line, message), 0)
 end
 

@@ -3,6 +3,7 @@
 local blocks = require("tephra.fx.blocks")
 local members = require("tephra.fx.members")
 local memory = require("tephra.fx.memory")
+local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
@@ -21,6 +22,8 @@ local stages = {}
 ---@field state userdata A tp_script_stage.
 ---@field aborted_in function|false With `aborted_at`, where a trace last gave up in a pack's code.
 ---@field aborted_at integer
+---@field called_in function|false With `called_at`, a line, where one last gave up in a call from there.
+---@field called_at integer
 
 ---Where one instance of a module lies in its emitter's blocks.
 ---@class tephra.fx.Binding
@@ -33,6 +36,8 @@ local stages = {}
 stages.all = setmetatable({}, { __mode = "v" })
 ---@type table<integer, function>
 stages.drivers = setmetatable({}, { __mode = "v" })
+
+local STAGE_COST = 5000 -- Operations, for building one and compiling it later.
 
 local last_id = 0
 
@@ -74,6 +79,7 @@ end
 ---@param binding tephra.fx.Binding
 ---@return tephra.fx.Stage
 local function build(module, phase, binding)
+  meter.charge(STAGE_COST)
   last_id = last_id + 1
   local id, at_spawn, raw = last_id, phase == "spawn", phase == "update_block"
   local columns, scope = members.columns(binding.emitter), { stage = id, libraries = {} }
@@ -85,18 +91,18 @@ local function build(module, phase, binding)
   local functions = { random = driver.random, emit = raw and driver.emit_in_run or driver.emit }
   local ctx = views.build(scope, members.context(binding.own, at_spawn, payloads, functions))
 
-  local stage = { module = module, phase = phase, aborted_in = false, aborted_at = 0 }
-  local skips_frozen = not at_spawn and not module.update_frozen
+  local stage = { module = module, phase = phase, aborted_in = false, aborted_at = 0, called_in = false, called_at = 0 }
+  local account, skips_frozen = module.site.origin.pack.account, not at_spawn and not module.update_frozen
   if raw then
     local pointers = blocks.pointers(binding.emitter, binding.own)
     local longest_run = has_ranged_param(binding.own) and 1 or memory.LANES -- ctx.params holds for a whole run
     stage.run = driver.each_run(module[phase], pointers, ctx)
-    stage.state = native.stage(id, skips_frozen, pointers[1], pointers[2], longest_run)
+    stage.state = native.stage(id, account, skips_frozen, pointers[1], pointers[2], longest_run)
   else
     local p = views.build(scope, members.particle(binding.emitter, at_spawn, driver.kill))
     local own = views.build(scope, members.payload("own", binding.own, true))
     stage.run = driver.each_particle(module[phase], p, own, ctx)
-    stage.state = native.stage(id, skips_frozen)
+    stage.state = native.stage(id, account, skips_frozen)
   end
   stage.run_young = while_young(id, stage.run)
   stages.all[id], stages.drivers[id] = stage, stage.run_young

@@ -49,8 +49,11 @@ end
 ---@field quiet? boolean Write nothing to stderr.
 ---@field deterministic? boolean Every world is, at present: nothing loads in the background.
 ---@field watch? boolean Has no effect at present: no file is watched.
+---@field script_budget? number Operations that an untrusted pack may run at load or in a step: 10 million by default.
+---@field script_memory? number Bytes that each untrusted pack may hold: 128 MiB by default.
 
 local WORLD_OPTIONS = {
+  script_budget = "any", script_memory = "any",
   seed = "any", threads = "any", default_pack = "string", simd = "boolean", quiet = "boolean",
   deterministic = "boolean", watch = "boolean",
 }
@@ -65,6 +68,10 @@ function World.new(options)
   local desc = native.default("tephra_world_desc")
   if options.seed ~= nil then desc.seed = native.new("int64_t", check.seed(options.seed)) end
   if options.threads ~= nil then desc.threads = check.integer(options.threads, "threads", 1, C.TEPHRA_MAX_THREADS) end
+  for _, key in ipairs({ "script_budget", "script_memory" }) do
+    local limit = options[key] == math.huge and 2 ^ 53 or options[key]
+    if limit ~= nil then desc[key] = check.integer(limit, key, 0, 2 ^ 53) end
+  end
   if options.simd ~= nil then desc.simd = options.simd end
   if not options.quiet then desc.logger.write = native.log end
   desc.default_pack = options.default_pack

@@ -1,0 +1,93 @@
+-- The Lua side of bindings/lua/meter.h: packs' accounts, and how the library charges for its work.
+local native = require("tephra.fx.native")
+
+local meter = {}
+
+local LONGEST_STRING = 16 * 1024 * 1024
+local BYTES_IN_AN_OPERATION = 64 -- Of those that are copied or compared in bulk.
+local VALUES_IN_AN_OPERATION = 8
+
+local overdrawn, select, type = native.overdrawn, select, type
+
+---Instrumented code has this table under a name that it cannot spell.
+local cell = { left = -1 }
+meter.cell = cell
+
+---@type table<integer, tephra.fx.Pack>
+local by_purse = setmetatable({}, { __mode = "v" })
+
+---Takes operations from the pack that is running, and stops it if it has too few. It is free while none is.
+---@param operations number Not negative, and not NaN.
+local function charge(operations)
+  cell.left = cell.left - operations
+  if cell.left < 0 then overdrawn() end
+end
+
+---@param bytes number The length of a string that the running pack is making.
+local function charge_string(bytes)
+  if bytes > LONGEST_STRING then native.stop("a string needs more than the 16 MiB of memory that one may have") end
+  charge(bytes / BYTES_IN_AN_OPERATION)
+end
+
+meter.charge, meter.charge_string = charge, charge_string
+
+---Instrumented code passes the result of each `..` through here, and one side of each `<`.
+---@generic T
+---@param value T
+---@return T
+function cell.sized(value)
+  if type(value) == "string" then charge_string(#value) end
+  return value
+end
+
+---And each `...` through here.
+---@param ... any
+---@return any ...
+function cell.counted(...)
+  charge(select("#", ...) / VALUES_IN_AN_OPERATION)
+  return ...
+end
+
+for _, fn in ipairs({ charge, charge_string, cell.sized, cell.counted }) do jit.on(fn) end
+
+---@param pack tephra.fx.Pack
+---@return userdata?
+local function open_account(pack)
+  local purse = 1
+  while by_purse[purse] do purse = purse + 1 end
+  local account = native.account(purse, pack.name)
+  if account then by_purse[purse] = pack end
+  return account
+end
+
+---Gives a pack its `payer` and, if it is untrusted, its `account`. A dependency's file that runs for another pack is
+---paid for by that one, unless it is trusted.
+---@param pack tephra.fx.Pack
+function meter.enrol(pack)
+  local borrower = pack.borrower
+  pack.payer = borrower and (borrower.trusted and not pack.trusted and pack.lender or borrower) or pack
+  pack.account = pack.payer.account
+  if pack.trusted or borrower then return end
+  pack.account = open_account(pack)
+  if pack.account then return end
+  collectgarbage() -- Versions that have gone may still hold purses.
+  pack.account = open_account(pack) or error(('pack "%s" is one untrusted pack too many'):format(pack.name), 0)
+end
+
+---@param purse? integer By default, the running pack's.
+---@return tephra.fx.Pack?
+function meter.pack_of(purse)
+  return by_purse[purse or native.purse()]
+end
+
+---Runs library code that has limits of its own at no cost to the running pack.
+---@param fn function
+---@param ... any
+---@return any result
+function meter.free(fn, ...)
+  local done, result = native.metered(nil, 0, nil, fn, ...)
+  if not done then error(result, 0) end
+  return result
+end
+
+return meter
