@@ -11,5 +11,5 @@ tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c tp_script_files
 
 tephra_add_part(tephra_lua
   SOURCES definitions.c effects.c files.c heap.c packs.c runtime.c sources.c stages.c watch.c scripts.c
-    meter.c patterns.c rings.c settings.c zips.c
+    catalog.c lookout.c meter.c patterns.c reload.c rings.c settings.c zips.c
   LIBRARIES PkgConfig::luajit PkgConfig::cjson PkgConfig::libzip PkgConfig::utf8proc)

@@ -7,25 +7,21 @@
 enum
 {
     STACK_NEEDED = 32,
-    SCRATCH = 2, // the stack slot of a list that keeps the descriptors' arrays alive
-    KEPT = 3,    // and of the one that the definition's record holds for as long as it is used
 };
 
-static void *new_array(lua_State *lua, int list, size_t count, size_t item_size)
+void *tp_new_array(lua_State *lua, int list, size_t count, size_t item_size)
 {
     void *items = memset(lua_newuserdata(lua, count * item_size), 0, count * item_size);
     lua_rawseti(lua, list, (int)lua_objlen(lua, list) + 1);
     return items;
 }
 
-typedef void item_reader(lua_State *lua, void *item);
-
-static void *read_list(lua_State *lua, const char *key, uint32_t *count, size_t item_size,
-                       item_reader *read)
+void *tp_read_list(lua_State *lua, const char *key, uint32_t *count, size_t item_size,
+                   tp_item_reader *read)
 {
     lua_getfield(lua, -1, key);
     *count = lua_istable(lua, -1) ? (uint32_t)lua_objlen(lua, -1) : 0;
-    char *items = *count > 0 ? new_array(lua, SCRATCH, *count, item_size) : NULL;
+    char *items = *count > 0 ? tp_new_array(lua, TP_SCRATCH, *count, item_size) : NULL;
     for (uint32_t i = 0; i < *count; i++)
     {
         lua_rawgeti(lua, -1, (int)i + 1);
@@ -36,7 +32,7 @@ static void *read_list(lua_State *lua, const char *key, uint32_t *count, size_t 
     return items;
 }
 
-static void read_field(lua_State *lua, const char *key, void *item, item_reader *read)
+static void read_field(lua_State *lua, const char *key, void *item, tp_item_reader *read)
 {
     lua_getfield(lua, -1, key);
     if (!lua_isnil(lua, -1))
@@ -83,7 +79,7 @@ static void read_value(lua_State *lua, void *item)
     *value = (tephra_value){.kind = (tephra_value_kind)choice_field(lua, "kind", kinds)};
     read_field(lua, "a", &value->a, read_operand);
     read_field(lua, "b", &value->b, read_operand);
-    value->keys = read_list(lua, "keys", &value->key_count, sizeof(tephra_key), read_key);
+    value->keys = tp_read_list(lua, "keys", &value->key_count, sizeof(tephra_key), read_key);
 }
 
 void tp_value_field(lua_State *lua, const char *key, tephra_value *value)
@@ -108,9 +104,10 @@ static void read_param(lua_State *lua, void *item)
 
 static void read_module_type(lua_State *lua, void *item)
 {
-    tephra_module_type *type = new_array(lua, SCRATCH, 1, sizeof *type);
+    tephra_module_type *type = tp_new_array(lua, TP_SCRATCH, 1, sizeof *type);
     *type = tephra_module_type_default();
-    type->params = read_list(lua, "params", &type->param_count, sizeof(tephra_param), read_param);
+    type->params =
+        tp_read_list(lua, "params", &type->param_count, sizeof(tephra_param), read_param);
     type->payload = tp_string_field(lua, "payload");
     type->spawn = tp_boolean_field(lua, "spawn") ? tp_script_spawn : NULL;
     type->update = tp_boolean_field(lua, "update") ? tp_script_update : NULL;
@@ -125,7 +122,7 @@ static void read_module(lua_State *lua, void *item)
     desc->label = tp_string_field(lua, "label");
     desc->source = tp_string_field(lua, "source");
     desc->settings =
-        read_list(lua, "settings", &desc->setting_count, sizeof(tephra_setting), read_setting);
+        tp_read_list(lua, "settings", &desc->setting_count, sizeof(tephra_setting), read_setting);
     read_field(lua, "script", (void *)&desc->type, read_module_type);
     if (!desc->type)
         return;
@@ -147,8 +144,8 @@ static void read_lod(lua_State *lua, void *item)
     tephra_lod *lod = item;
     lod->distance = tp_number_field(lua, "distance", 0);
     read_field(lua, "rate", &lod->rate, read_value);
-    lod->disable = (const char *const *)read_list(lua, "disable", &lod->disable_count,
-                                                  sizeof(const char *), read_string);
+    lod->disable = (const char *const *)tp_read_list(lua, "disable", &lod->disable_count,
+                                                     sizeof(const char *), read_string);
 }
 
 static void read_sprite(lua_State *lua, void *item)
@@ -163,7 +160,7 @@ static void read_sprite(lua_State *lua, void *item)
 
 static void read_ring(lua_State *lua, void *item)
 {
-    tephra_ring_desc *ring = new_array(lua, SCRATCH, 1, sizeof *ring);
+    tephra_ring_desc *ring = tp_new_array(lua, TP_SCRATCH, 1, sizeof *ring);
     tp_read_ring(lua, ring);
     ((tephra_emitter_desc *)item)->ring = ring;
 }
@@ -184,10 +181,11 @@ static void read_emitter(lua_State *lua, void *item)
     read_field(lua, "per_meter", &desc->per_meter, read_value);
     read_field(lua, "render", desc, read_sprite);
     read_field(lua, "ring", desc, read_ring);
-    desc->bursts = read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
-    desc->lods = read_list(lua, "lods", &desc->lod_count, sizeof(tephra_lod), read_lod);
+    desc->bursts =
+        tp_read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
+    desc->lods = tp_read_list(lua, "lods", &desc->lod_count, sizeof(tephra_lod), read_lod);
     desc->modules =
-        read_list(lua, "modules", &desc->module_count, sizeof(tephra_module_desc), read_module);
+        tp_read_list(lua, "modules", &desc->module_count, sizeof(tephra_module_desc), read_module);
 }
 
 // Reads a native's one argument.
@@ -196,20 +194,19 @@ static void read_effect(lua_State *lua, tephra_effect_desc *desc)
     lua_settop(lua, 1);
     luaL_checkstack(lua, STACK_NEEDED, NULL);
     lua_newtable(lua);
-    lua_newtable(lua);
-    lua_pushvalue(lua, KEPT);
-    lua_setfield(lua, 1, "kept");
     lua_pushvalue(lua, 1);
 
     *desc = tephra_effect_desc_default();
     desc->name = tp_string_field(lua, "name");
     desc->source = tp_string_field(lua, "source");
-    desc->params = read_list(lua, "params", &desc->param_count, sizeof(tephra_param), read_param);
-    desc->emitters =
-        read_list(lua, "emitters", &desc->emitter_count, sizeof(tephra_emitter_desc), read_emitter);
+    desc->params =
+        tp_read_list(lua, "params", &desc->param_count, sizeof(tephra_param), read_param);
+    desc->emitters = tp_read_list(lua, "emitters", &desc->emitter_count,
+                                  sizeof(tephra_emitter_desc), read_emitter);
 
-    tp_script_effect *effect = new_array(lua, KEPT, 1, sizeof *effect);
-    *effect = (tp_script_effect){tp_runtime_of(lua), (int)tp_number_field(lua, "id", 0)};
+    tp_script_effect *effect = lua_newuserdata(lua, sizeof *effect);
+    lua_setfield(lua, 1, "user");
+    *effect = (tp_script_effect){tp_runtime_of(lua), (int)tp_number_field(lua, "id", 0), NULL};
     desc->user = effect;
     desc->on_release = tp_script_on_release;
     if (tp_boolean_field(lua, "on_start"))
@@ -268,7 +265,7 @@ static void push_emitter_layout(lua_State *lua, const tephra_emitter_info *emitt
     lua_setfield(lua, -2, "modules");
 }
 
-// native.compile(effect): each emitter's layout, or nil and why not. It gives `effect` a `kept` and
+// native.compile(effect): each emitter's layout, or nil and why not. It gives `effect` and
 // each script module a `user`, which must live until the definition is released.
 static int compile(lua_State *lua)
 {

@@ -70,6 +70,7 @@ static int release_definition(lua_State *lua)
 // If memory is too short even for this, the definition's record stays until the world goes.
 void tp_script_on_release(void *user)
 {
+    ((tp_script_effect *)user)->definition = NULL;
     tp_runtime_protect(((tp_script_effect *)user)->runtime, release_definition, user);
 }
 

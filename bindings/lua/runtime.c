@@ -167,10 +167,11 @@ static void replace_loaders(lua_State *lua)
 
 static void register_natives(lua_State *lua)
 {
-    const luaL_Reg *const groups[] = {tp_source_natives, tp_pack_natives,     tp_definition_natives,
-                                      tp_stage_natives,  tp_effect_natives,   tp_file_natives,
-                                      tp_zip_natives,    tp_settings_natives, tp_meter_natives,
-                                      tp_pattern_natives};
+    const luaL_Reg *const groups[] = {
+        tp_source_natives, tp_pack_natives,       tp_catalog_natives,  tp_lookout_natives,
+        tp_reload_natives, tp_definition_natives, tp_stage_natives,    tp_effect_natives,
+        tp_file_natives,   tp_zip_natives,        tp_settings_natives, tp_meter_natives,
+        tp_pattern_natives};
     lua_getfield(lua, LUA_REGISTRYINDEX, "_LOADED");
     lua_newtable(lua);
     for (size_t i = 0; i < TP_COUNT_OF(groups); i++)
@@ -179,6 +180,8 @@ static void register_natives(lua_State *lua)
     lua_setfield(lua, -2, "chunk");
     lua_pushstring(lua, embedded(lua, "bindings/lua/frame.h")->text);
     lua_setfield(lua, -2, "frame_header");
+    lua_pushliteral(lua, TEPHRA_VERSION);
+    lua_setfield(lua, -2, "version");
     uint64_t seed = tp_world_seed(tp_runtime_of(lua)->world);
     lua_pushnumber(lua, (uint32_t)(seed ^ (seed >> 32)));
     lua_setfield(lua, -2, "seed");
@@ -217,12 +220,6 @@ static int boot(lua_State *lua)
     return 0;
 }
 
-static void count_step(void *state, double dt)
-{
-    (void)dt;
-    ((tp_runtime *)state)->steps++;
-}
-
 static uint64_t count_bytes(void *state)
 {
     return ((tp_runtime *)state)->heap.bytes;
@@ -231,7 +228,8 @@ static uint64_t count_bytes(void *state)
 static void destroy(void *state)
 {
     tp_runtime *runtime = state;
-    tp_packs_destroy(runtime);
+    tp_catalog_destroy(runtime);
+    tp_lookout_destroy(&runtime->lookout);
     if (runtime->state)
         lua_close(runtime->state);
     tp_heap_destroy(&runtime->heap);
@@ -254,12 +252,17 @@ tp_runtime *tp_runtime_require(tephra_world *world)
         return NULL;
     *runtime = (tp_runtime){
         .heap = {.context = context, .on_shortage = stop_soon}, .world = world, .context = context};
+    tp_lookout_init(&runtime->lookout, context);
     if (tp_runtime_prepare(runtime))
         runtime->state = runtime->thread = lua_newstate(tp_heap_resize, &runtime->heap);
     if (runtime->state && tp_runtime_protect(runtime, boot, NULL))
     {
-        *tp_world_extension(world) = (tp_extension){
-            .state = runtime, .before_step = count_step, .bytes = count_bytes, .destroy = destroy};
+        *tp_world_extension(world) = (tp_extension){.state = runtime,
+                                                    .before_step = tp_reload_before_step,
+                                                    .after_step = tp_reload_after_step,
+                                                    .verdict = tp_reload_verdict,
+                                                    .bytes = count_bytes,
+                                                    .destroy = destroy};
         return runtime;
     }
     if (runtime->heap.failures > 0)

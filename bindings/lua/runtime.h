@@ -3,8 +3,10 @@
 #ifndef TEPHRA_LUA_RUNTIME_H
 #define TEPHRA_LUA_RUNTIME_H
 
+#include "catalog.h"
 #include "frame.h"
 #include "heap.h"
+#include "lookout.h"
 #include "meter.h"
 #include "world/internal.h"
 
@@ -13,7 +15,14 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-typedef struct tp_pack tp_pack;
+typedef struct tp_reloading
+{
+    double patrolled, noticed; ///< When the files were last looked at, and a change first seen.
+    uint32_t known;            ///< The lookout's `revisions` when Lua last saw them.
+    bool settling;             ///< A change is being left for a moment, in case more follows.
+    bool again;                ///< Lua wants a call whether or not anything changes.
+    bool disabled;             ///< A pack waits to be taken out.
+} tp_reloading;
 
 /// What the interpreter was seen to do while a stage was watched.
 typedef struct tp_sighting
@@ -39,8 +48,14 @@ typedef struct tp_runtime
     tp_meter meter;
     bool rehearsing; ///< Modules are running on made-up particles, so `print` is silent.
 
-    tp_pack *packs;
-    tp_pack *loading;
+    tp_holdings held;
+    tp_lookout lookout;
+    tp_reloading reloading;
+
+    // These are about the tp_change() that is under way.
+    bool loading, installed;
+    uint64_t failures_before;  ///< The heap's.
+    tephra_result refusal;     ///< What it is to return, with `message`.
     const char *loading_chunk; ///< With the line, the last place in a pack that loading reached.
     int loading_line;
     uint32_t lines_followed;
@@ -98,15 +113,38 @@ extern const luaL_Reg tp_file_natives[], tp_zip_natives[];
 
 // packs.c
 
-void tp_packs_destroy(tp_runtime *runtime);
-/// Compiles `desc` for the pack that is loading. Returns null on failure.
-const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc);
-/// Makes a texture that the loading pack holds. Returns the null handle on failure.
-tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, const void *data,
-                                      size_t size);
+/// Runs `body`, which may change the packs. `verb` is for a message, as in "cannot mount".
+tephra_result tp_change(tp_runtime *runtime, const char *verb, lua_CFunction body, void *argument);
+/// Has the change fail with the list of messages on top of the stack, unless that is empty.
+void tp_change_return_faults(lua_State *lua, tephra_result result);
+bool tp_change_is_starved(const tp_runtime *runtime);
+/// Fails, naming `call`, inside another change or a module's callback.
+tephra_result tp_change_check_ready(tephra_world *world, const char *call);
+
+// catalog.c, lookout.c and reload.c
+
+extern const luaL_Reg tp_catalog_natives[], tp_lookout_natives[], tp_reload_natives[];
+
+/// Pushes the tephra.fx.State that the catalog was made from.
+void tp_push_state(lua_State *lua, const tp_catalog *catalog);
+
+void tp_reload_before_step(void *state, double dt);
+void tp_reload_after_step(void *state);
+void tp_reload_verdict(void *state, const char *failed);
 
 // definitions.c and rings.c, from the table on top of the stack
 
+enum
+{
+    TP_SCRATCH = 2, ///< The stack slot of a list that keeps what tp_read_list() returns alive.
+};
+
+typedef void tp_item_reader(lua_State *lua, void *item);
+
+/// Zeroed memory that lives as long as the list in stack slot `list`.
+void *tp_new_array(lua_State *lua, int list, size_t count, size_t item_size);
+void *tp_read_list(lua_State *lua, const char *key, uint32_t *count, size_t item_size,
+                   tp_item_reader *read);
 void tp_value_field(lua_State *lua, const char *key, tephra_value *value);
 void tp_read_ring(lua_State *lua, tephra_ring_desc *ring);
 
@@ -132,6 +170,7 @@ typedef struct tp_script_effect
 {
     tp_runtime *runtime;
     int id;
+    tp_definition *definition; ///< Null once the engine has let go of it.
 } tp_script_effect;
 
 void tp_script_on_start(void *user, tephra_effect effect);

@@ -31,6 +31,26 @@ static void push_scalar(lua_State *lua, const cJSON *item)
         lua_newtable(lua);
 }
 
+// A list's nulls become false, and an object has only the key `object`.
+static void push_member(lua_State *lua, const cJSON *member)
+{
+    push_scalar(lua, member);
+    if (cJSON_IsObject(member))
+    {
+        lua_pushboolean(lua, true);
+        lua_setfield(lua, -2, "object");
+    }
+    int index = 0;
+    for (const cJSON *item = cJSON_IsArray(member) ? member->child : NULL; item; item = item->next)
+    {
+        if (cJSON_IsNull(item))
+            lua_pushboolean(lua, false);
+        else
+            push_scalar(lua, item);
+        lua_rawseti(lua, -2, ++index);
+    }
+}
+
 static int push_members(lua_State *lua)
 {
     const cJSON *object = *(void **)lua_touserdata(lua, 1);
@@ -39,13 +59,13 @@ static int push_members(lua_State *lua)
     lua_newtable(lua);
     for (const cJSON *member = object->child; member; member = member->next)
     {
-        push_scalar(lua, member);
+        push_member(lua, member);
         lua_setfield(lua, -2, member->string);
     }
     return 1;
 }
 
-// native.json(text): an object's members, with lists and objects inside it left empty. Otherwise
+// native.json(text): an object's members, with lists one level deep. Otherwise
 // nil and, if the text is not JSON, the offset of the fault.
 static int parse_json(lua_State *lua)
 {

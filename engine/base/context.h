@@ -35,11 +35,21 @@ typedef struct tp_message_queue
     char text[TP_MESSAGES_KEPT][TP_MESSAGE_SIZE];
 } tp_message_queue;
 
+/// Is told what tp_file_stat() and tp_file_read() find. A null `info` is a missing file, and null
+/// `data` one that could not be read.
+typedef struct tp_file_observer
+{
+    void *state;
+    void (*stat)(void *state, const char *path, const tephra_file_info *info);
+    void (*read)(void *state, const char *path, const tephra_file_info *info, const void *data);
+} tp_file_observer;
+
 typedef struct tp_context
 {
     tephra_allocator allocator;
     tephra_logger logger;
     tephra_files files;
+    tp_file_observer file_observer; // zero if there is none
     uint64_t bytes, allocations;
     uint64_t serials; // the latest number given to something that needs one of its own
     tephra_result last_result;

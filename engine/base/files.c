@@ -2,6 +2,8 @@
 
 #include "base/platform.h"
 
+#include <string.h>
+
 const tephra_files *tephra_system_files(void)
 {
     static const tephra_files files = {
@@ -17,7 +19,10 @@ const tephra_files *tephra_system_files(void)
 bool tp_file_stat(tp_context *context, const char *path, tephra_file_info *info)
 {
     *info = (tephra_file_info){0};
-    return context->files.stat(context->files.user, path, info);
+    bool exists = context->files.stat(context->files.user, path, info);
+    if (context->file_observer.stat)
+        context->file_observer.stat(context->file_observer.state, path, exists ? info : NULL);
+    return exists;
 }
 
 tephra_result tp_file_check_size(tp_context *context, const char *path, uint64_t size, size_t limit)
@@ -43,7 +48,10 @@ tephra_result tp_file_read(tp_context *context, const char *path, size_t limit, 
     char *data = tp_allocate(context, size + 1);
     if (!data)
         return TEPHRA_ERROR_MEMORY;
-    if (!context->files.read(context->files.user, path, data, size))
+    bool read = context->files.read(context->files.user, path, data, size);
+    if (context->file_observer.read)
+        context->file_observer.read(context->file_observer.state, path, &info, read ? data : NULL);
+    if (!read)
     {
         tp_release(context, data, size + 1);
         return tp_fail(context, TEPHRA_ERROR_SYSTEM, "%s: cannot be read", path);
@@ -51,6 +59,27 @@ tephra_result tp_file_read(tp_context *context, const char *path, size_t limit, 
     data[size] = '\0';
     *file = (tp_file){data, size};
     return TEPHRA_OK;
+}
+
+static uint64_t stir(uint64_t digest, uint64_t word)
+{
+    digest = (digest ^ word) * 0x9E3779B97F4A7C15U;
+    digest = (digest ^ digest >> 32) * 0xD6E8FEB86659FD93U;
+    return digest ^ digest >> 32;
+}
+
+uint64_t tp_digest(const void *data, size_t size)
+{
+    uint64_t digest = stir(1, size), word = 0;
+    size_t done = 0;
+    for (; done + sizeof word <= size; done += sizeof word)
+    {
+        memcpy(&word, (const char *)data + done, sizeof word);
+        digest = stir(digest, word);
+    }
+    word = 0;
+    memcpy(&word, (const char *)data + done, size - done);
+    return stir(digest, word);
 }
 
 void tp_file_release(tp_context *context, tp_file *file)

@@ -14,6 +14,9 @@ bool tp_platform_read(void *user, const char *path, void *buffer, size_t size);
 bool tp_platform_list(void *user, const char *path, tephra_name_visitor *visit, void *context);
 bool tp_platform_resolve(void *user, const char *path, char *buffer, size_t size);
 
+/// Whether some program has the file open for writing. False where the system cannot tell.
+bool tp_platform_is_being_written(const char *path);
+
 /// Seconds on a clock that never goes back.
 double tp_platform_seconds(void);
 

@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -101,6 +102,24 @@ bool tp_platform_resolve(void *user, const char *path, char *buffer, size_t size
         return false;
     memcpy(buffer, resolved, strlen(resolved) + 1);
     return true;
+}
+
+bool tp_platform_is_being_written(const char *path)
+{
+#ifdef F_SETLEASE
+    // A read lease is refused while a writer has the file. One that comes in the instant before the
+    // close raises a signal: SIGURG is ignored by default, where SIGIO would end the game.
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    bool refused = fcntl(file, F_SETSIG, SIGURG) == 0 && fcntl(file, F_SETLEASE, F_RDLCK) != 0 &&
+                   errno == EAGAIN;
+    close(file);
+    return refused;
+#else
+    (void)path;
+    return false;
+#endif
 }
 
 double tp_platform_seconds(void)

@@ -123,6 +123,19 @@ bool tp_platform_resolve(void *user, const char *path, char *buffer, size_t size
     return true;
 }
 
+bool tp_platform_is_being_written(const char *path)
+{
+    wchar_t wide[LONGEST_PATH];
+    if (!widen(path, wide))
+        return false;
+    HANDLE file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_SHARING_VIOLATION;
+    CloseHandle(file);
+    return false;
+}
+
 double tp_platform_seconds(void)
 {
     LARGE_INTEGER now, frequency;

@@ -19,15 +19,20 @@ typedef struct tp_extension
     void (*before_step)(void *state, double dt); ///< Not called for a step of 0.
     void (*after_step)(void *state);             ///< After the step's hooks.
     /// The verdict on a tp_world_migrate() that was on trial, between `before_step` and the step's
-    /// hooks. If it failed, install the last good definitions again, and the world does the rest.
-    void (*verdict)(void *state, bool passed);
+    /// hooks. `failed` is null, or names the effect that failed: then install the last good
+    /// definitions again, and the world does the rest. A migration on trial from here is tried in
+    /// the same step.
+    void (*verdict)(void *state, const char *failed);
     uint64_t (*bytes)(void *state);
     /// After every effect and definition has been released, and before the textures are.
     void (*destroy)(void *state);
+    uint64_t reloads; ///< For the world's stats.
 } tp_extension;
 
 /// Zeroed until a binding fills it in.
 tp_extension *tp_world_extension(tephra_world *world);
+
+bool tp_world_watches(const tephra_world *world);
 
 uint64_t tp_world_seed(const tephra_world *world);
 
@@ -72,6 +77,7 @@ tephra_effect tp_world_play_for_script(tephra_world *world, const char *name,
 void tp_world_install(tephra_world *world, tp_definition *definition);
 /// Does nothing if the definition is not installed.
 void tp_world_uninstall(tephra_world *world, tp_definition *definition);
+void tp_world_retain_definition(tp_definition *definition);
 void tp_world_release_definition(tephra_world *world, tp_definition *definition);
 
 /// Moves each playing effect, with its particles, to the definition that now has its name. One

@@ -89,22 +89,25 @@ void tp_world_accept_migration(tephra_world *world)
     }
 }
 
-static bool passes_trial(tephra_world *world, double dt)
+// Returns the definition that failed, or null.
+static tp_definition *run_trial(tephra_world *world, double dt)
 {
     tp_simulation simulation = tp_world_begin_simulation(world);
-    bool passed = true;
-    for (uint32_t i = 0; passed && i < world->effects.count; i++)
+    tp_definition *failed = NULL;
+    for (uint32_t i = 0; !failed && i < world->effects.count; i++)
     {
         tp_effect *effect = tp_world_effect_at(world, i);
         if (!effect || effect->orphaned || effect->definition->standing != TP_ON_TRIAL ||
             !effect->definition->custom)
             continue;
-        tp_effect_step(effect, &simulation.step, dt);
+        if (!effect->stepped)
+            tp_effect_step(effect, &simulation.step, dt);
         effect->stepped = true;
-        passed = tp_effect_rehearse(effect, &world->pool, &simulation.step);
+        if (!tp_effect_rehearse(effect, &world->pool, &simulation.step))
+            failed = effect->definition;
     }
     tp_world_end_simulation(world, &simulation);
-    return passed;
+    return failed;
 }
 
 static void bring_back_formers(tephra_world *world)
@@ -127,19 +130,21 @@ static void bring_back_formers(tephra_world *world)
 void tp_world_hold_trial(tephra_world *world, double dt)
 {
     uint32_t events_before = world->raised.count;
-    bool passed = passes_trial(world, dt);
-    if (passed)
+    tp_definition *failed = run_trial(world, dt);
+    if (!failed)
         tp_world_accept_migration(world);
     else
     {
+        failed->references++;
         world->raised.count = events_before;
         bring_back_formers(world);
     }
     world->on_trial = false;
     if (world->extension.verdict)
-        world->extension.verdict(world->extension.state, passed);
+        world->extension.verdict(world->extension.state, failed ? failed->info.name : NULL);
+    tp_world_release_definition(world, failed);
 
     // Effects that were started during the trial have no former self, so they migrate back.
-    if (!passed && !world->on_trial && tp_world_migrate(world, false) != TEPHRA_OK)
+    if (failed && !world->on_trial && tp_world_migrate(world, false) != TEPHRA_OK)
         tp_report(&world->context, TEPHRA_LOG_ERROR, "%s", world->context.last_error);
 }

@@ -30,6 +30,11 @@ const tephra_effect_info *tp_definition_info(const tp_definition *definition)
     return &definition->info;
 }
 
+void tp_world_retain_definition(tp_definition *definition)
+{
+    definition->references++;
+}
+
 void tp_world_release_definition(tephra_world *world, tp_definition *definition)
 {
     // The pool matches by size, so what this definition's effects left might never be taken again.

@@ -167,7 +167,7 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
     if (extension->before_step)
         extension->before_step(extension->state, dt);
     world->time += dt;
-    if (world->on_trial)
+    while (world->on_trial)
         tp_world_hold_trial(world, dt);
     run_hooks(world, step_effects(world, dt));
     if (extension->after_step)

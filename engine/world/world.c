@@ -12,6 +12,7 @@ void tephra_world_desc_init(tephra_world_desc *desc, size_t size)
 {
     tephra_world_desc defaults = {.threads = 1,
                                   .simd = true,
+                                  .watch = true,
                                   .script_budget = TEPHRA_SCRIPT_BUDGET,
                                   .script_memory = TEPHRA_SCRIPT_MEMORY};
     tp_write_desc(desc, size, &defaults, sizeof defaults);
@@ -69,6 +70,7 @@ tephra_world *tephra_world_create(const tephra_world_desc *given)
     world->kernels = choose_kernels(desc.simd);
     world->seed = desc.seed;
     world->script_limits = (tp_script_limits){desc.script_budget, desc.script_memory};
+    world->watches = desc.watch && !desc.deterministic;
     if (desc.default_pack)
         tp_world_offer_default_pack(world, desc.default_pack);
 
@@ -122,6 +124,11 @@ tp_context *tp_world_context(tephra_world *world)
 tp_extension *tp_world_extension(tephra_world *world)
 {
     return &world->extension;
+}
+
+bool tp_world_watches(const tephra_world *world)
+{
+    return world->watches;
 }
 
 uint64_t tp_world_seed(const tephra_world *world)
@@ -224,6 +231,7 @@ const tephra_stats *tephra_world_stats(tephra_world *world)
         .bytes = world->context.bytes,
         .allocations = world->context.allocations,
         .script_bytes = extension->bytes ? extension->bytes(extension->state) : 0,
+        .reloads = world->extension.reloads,
         .threads = world->jobs.threads,
         .cpu_path = world->kernels->name,
     };

@@ -53,6 +53,7 @@ struct tephra_world
     tp_tally tally; // of effects that have gone
     tephra_camera camera;
     bool has_camera;
+    bool watches;
     bool simulating; // a module's callback may be running
     bool stepping;
     bool on_trial;   // the next step decides whether a migration stands

@@ -208,11 +208,11 @@ typedef struct court
     int passes, failures;
 } court;
 
-static void verdict(void *state, bool passed)
+static void verdict(void *state, const char *failed)
 {
     court *self = state;
-    ++*(passed ? &self->passes : &self->failures);
-    if (passed)
+    ++*(failed ? &self->failures : &self->passes);
+    if (!failed)
         return;
     tp_world_uninstall(self->world, self->tried);
     tp_world_install(self->world, self->good);

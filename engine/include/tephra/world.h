@@ -21,6 +21,10 @@ typedef struct tephra_world_desc
     /// Use AVX2 where the processor has it (the default). TEPHRA_CPU=portable in the environment
     /// also turns it off.
     bool simd;
+    /// Steps look at the mounted packs' files, and reload what has been saved. True by default.
+    bool watch;
+    /// Nothing but the host's calls may change the world, so it watches no files.
+    bool deterministic;
     /// The pack that a bare name means. Null: the first pack that the host names.
     const char *default_pack;
     tephra_allocator allocator; ///< Zero: the C library's.
@@ -91,6 +95,7 @@ typedef struct tephra_stats
     uint64_t script_bytes;
     uint32_t threads;
     const char *cpu_path; ///< "avx2" or "portable".
+    uint64_t reloads;     ///< That have passed their first step.
 } tephra_stats;
 
 /// Valid until the next call of this function.

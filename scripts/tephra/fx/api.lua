@@ -4,6 +4,7 @@ local hooks = require("tephra.fx.hooks")
 local modules = require("tephra.fx.modules")
 local names = require("tephra.common.names")
 local nodes = require("tephra.fx.nodes")
+local places = require("tephra.fx.places")
 local vectors = require("tephra.fx.vectors")
 
 local api = {}
@@ -71,6 +72,52 @@ local function define_module(pack, fields)
 end
 
 ---@param pack tephra.fx.Pack
+---@param call string
+local function check_unsealed(pack, call)
+  if (pack.borrower or pack).sealed then error(call .. " cannot be used inside a patch or a hook", 0) end
+end
+
+---@param pack tephra.fx.Pack
+---@param call string
+---@param list table[]
+---@param change table A patch or an override.
+local function add_change(pack, call, list, change)
+  check_unsealed(pack, call)
+  change.pack, change.place = pack, places.loading()
+  list[#list + 1] = change
+end
+
+local PATCHABLE = { effect = true }
+
+---@param fx table
+---@param pack tephra.fx.Pack
+local function add_modding(fx, pack)
+  function fx.patch(name, fn)
+    if type(name) ~= "string" or type(fn) ~= "function" then
+      error('fx.patch takes a name and a function, as in fx.patch("base:fire", function(def) ... end)', 0)
+    end
+    local target = name:find(":", 1, true) and name or pack.name .. ":" .. name
+    add_change(pack, "fx.patch", pack.defined.patch, { target = target, fn = fn })
+  end
+
+  function fx.patch_all(kind, fn)
+    if type(kind) ~= "string" or type(fn) ~= "function" then
+      error('fx.patch_all takes a kind and a function, as in fx.patch_all("effect", function(def) ... end)', 0)
+    elseif not PATCHABLE[kind] then
+      error(("fx.patch_all has no kind %s%s"):format(names.describe(kind), names.suggest(kind, PATCHABLE)), 0)
+    end
+    add_change(pack, "fx.patch_all", pack.defined.patch, { fn = fn })
+  end
+
+  function fx.override(target, path)
+    if type(target) ~= "string" or type(path) ~= "string" then
+      error('fx.override takes two paths, as in fx.override("base:textures/flame.png", "blue_flame.png")', 0)
+    end
+    add_change(pack, "fx.override", pack.defined.override, { target = target, path = path })
+  end
+end
+
+---@param pack tephra.fx.Pack
 ---@return table fx
 function api.new(pack)
   local fx = { vec3 = vectors.library("vec3").make }
@@ -81,6 +128,7 @@ function api.new(pack)
   for _, kind in ipairs({ "effect", "emitter", "sprite", "curve" }) do
     fx[kind] = function(fields)
       local node = nodes.new(kind, pack, settings("fx." .. kind, fields))
+      if kind == "effect" then check_unsealed(pack, "fx.effect") end
       if pack.defined[kind] then table.insert(pack.defined[kind], node) end
       return node
     end
@@ -92,6 +140,8 @@ function api.new(pack)
     table.insert(pack.defined.emitter, node)
     return node
   end
+
+  add_modding(fx, pack)
 
   function fx.module(fields) return define_module(pack, fields) end
   function fx.param(name) return (nodes.new("param", pack, { name = name })) end

@@ -1,6 +1,7 @@
 -- Checks an effect's nodes, and has the engine compile them. Types and names are checked here; the engine has the
 -- last word on numbers and limits.
 local Site = require("tephra.fx.site")
+local assets = require("tephra.fx.assets")
 local modules = require("tephra.fx.modules")
 local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
@@ -21,6 +22,8 @@ local compile = {}
 ---@field params_by_name tephra.fx.Params
 ---@field emitters table[]
 ---@field reported table<string, true> The hooks that have had their one error.
+---@field overrides tephra.fx.Overrides What stood in for each of its assets.
+---@field user userdata A tp_script_effect.
 
 ---Every definition that the engine still has, by id.
 ---@type table<integer, tephra.fx.Definition>
@@ -41,8 +44,10 @@ local function read_sprite(item)
   local site = Site.of(item:node("sprite"), "sprite")
   site:only({ "blend", "texture" })
   local sprite = { blend = site:at("blend"):choice({ "alpha", "additive", "premultiplied", "opaque" }) }
-  local path, fault = site:at("texture"):string(), nil
-  if path then sprite.texture, fault = site.origin.pack:texture(path) end
+  if not site:at("texture"):string() then return sprite end
+  local pack, path = assets.locate(site:at("texture"))
+  local fault
+  sprite.texture, fault = pack:texture(path)
   if fault then site:at("texture"):fail("cannot be loaded: " .. fault) end
   return sprite
 end
@@ -187,25 +192,44 @@ local function check_module(module)
   error(fault, 0)
 end
 
----Checks all that a pack has defined, and adds its effects to the pack that C is loading.
+---The engine lets go of the result when the change ends, unless it has been installed.
+---@param node table An effect.
+---@param overrides tephra.fx.Overrides
+---@return tephra.fx.Definition
+function compile.effect(node, overrides)
+  local consulted = assets.use(overrides)
+  local definition = read_effect(node)
+  definition.overrides = consulted
+  compile.definitions[definition.id] = definition
+  local layouts, fault = native.compile(definition)
+  if not layouts then
+    compile.release(definition.id)
+    raise_engine_error(definition, fault)
+  end
+  for index, emitter in ipairs(definition.emitters) do stages.bind(emitter.modules, layouts[index]) end
+  return definition
+end
+
+---@param definition tephra.fx.Definition
+---@return boolean held Whether the engine still has it.
+function compile.is_held(definition)
+  return native.is_held(definition.user)
+end
+
+---Checks all that a pack has defined.
 ---@param pack tephra.fx.Pack
+---@return tephra.fx.Edition[] effects
 function compile.pack(pack)
   for _, node in ipairs(pack.defined.module) do check_module(nodes.origin(node).type) end
   for _, node in ipairs(pack.defined.emitter) do check_emitter_keys(Site.named(node, "emitter")) end
-  local seen = {}
-  for _, node in ipairs(pack.defined.effect) do
-    local definition = read_effect(node)
+  local seen, editions = {}, {}
+  for index, node in ipairs(pack.defined.effect) do
+    local definition = compile.effect(node, {})
     if seen[definition.name] then definition.site:fail("is already defined at " .. seen[definition.name]) end
     seen[definition.name] = places.show(definition.site.origin.place)
-
-    compile.definitions[definition.id] = definition
-    local layouts, fault = native.compile(definition)
-    if not layouts then
-      compile.release(definition.id)
-      raise_engine_error(definition, fault)
-    end
-    for index, emitter in ipairs(definition.emitters) do stages.bind(emitter.modules, layouts[index]) end
+    editions[index] = { name = definition.name, pack = pack, node = node, definition = definition }
   end
+  return editions
 end
 
 ---@param id integer

@@ -97,6 +97,23 @@ end
 
 local HANDLE = {} -- A key in each object's metatable that no script can spell.
 
+---@param value any
+---@return boolean
+function effects.is_object(value)
+  local meta = type(value) == "userdata" and debug.getmetatable(value)
+  return meta and rawget(meta, HANDLE) ~= nil or false
+end
+
+---@param event any From a script.
+---@param object userdata
+---@return table event With nothing of the script's in it.
+function effects.copy_event(event, object)
+  local name = type(event) == "table" and rawget(event, "type")
+  if type(name) ~= "string" then error("on_event must be passed an event, with a type and a position", 0) end
+  local position = requests.vector(rawget(event, "position"), "the event's position")
+  return { type = name, object = object, position = effects.vec3(unpack(position)) }
+end
+
 ---@param check_in_hook fun(call: string)
 ---@param defer fun(call: string, action: string, request: table)
 ---@return table<string, function>

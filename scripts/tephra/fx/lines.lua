@@ -98,4 +98,22 @@ function lines.of_key(source, call, path)
   return best
 end
 
+---@param source string Valid Lua.
+---@param first integer With `last`, the lines of a patch's function.
+---@param last integer
+---@param path any[] Keys.
+---@return integer line The last that assigns to the innermost key that any does, or else `first`.
+function lines.of_edit(source, first, last, path)
+  local tokens, assigned = lexer.tokenize(source), {}
+  for index, token in ipairs(tokens) do
+    if token.line >= first and token.line <= last and mark(tokens, index + 1) == "=" then
+      assigned[token.text] = token.line
+    end
+  end
+  for depth = #path, 1, -1 do
+    if assigned[path[depth]] then return assigned[path[depth]] end
+  end
+  return first
+end
+
 return lines

@@ -5,7 +5,9 @@ local import = require("tephra.fx.import")
 local lint = require("tephra.fx.lint")
 local memory = require("tephra.fx.memory")
 local meter = require("tephra.fx.meter")
+local mounts = require("tephra.fx.mounts")
 local packs = require("tephra.fx.packs")
+local reload = require("tephra.fx.reload")
 local stages = require("tephra.fx.stages")
 local tuning = require("tephra.fx.tuning")
 
@@ -25,7 +27,12 @@ return {
   frame = memory.frame,
   drivers = stages.drivers,
   locate = stages.locate,
-  load = packs.load,
+  mount = mounts.mount,
+  unmount = mounts.unmount,
+  enforce = mounts.enforce,
+  reload = reload.run,
+  retreat = reload.retreat,
+  confirm = reload.confirm,
   release = compile.release,
   import = import.convert,
   hook = hooks.run,

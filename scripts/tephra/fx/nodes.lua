@@ -10,6 +10,8 @@ local nodes = {}
 ---@field place tephra.fx.Place
 ---@field type? tephra.fx.ModuleType For a module, or an instance of one.
 ---@field label? string
+---@field patch? tephra.fx.Patch The one that was given this copy, and so answers for any fault in it.
+---@field owner? tephra.fx.Pack Whose file a bare path in it names, if not `pack`'s.
 ---@field ring? boolean Whether an emitter is a ring emitter.
 
 local ORIGIN = {} -- A key that no script can spell.
@@ -56,6 +58,23 @@ function nodes.new(kind, pack, fields, meta)
   meta[ORIGIN] = { kind = kind, pack = pack, place = place }
   meta.__metatable = false
   return setmetatable(copy(fields, {}), meta), meta[ORIGIN]
+end
+
+---@param source table
+---@return table
+local function shallow_copy(source)
+  local result = {}
+  for key, value in next, source do result[key] = value end
+  return result
+end
+
+---@param node table
+---@param fields table
+---@return table node, tephra.fx.Origin origin Of the same kind and from the same place, but with these fields.
+function nodes.clone(node, fields)
+  local meta = shallow_copy(debug.getmetatable(node))
+  meta[ORIGIN] = shallow_copy(meta[ORIGIN])
+  return setmetatable(shallow_copy(fields), meta), meta[ORIGIN]
 end
 
 return nodes

@@ -1,5 +1,6 @@
--- Loads a pack: finds its files, runs them, and compiles what they define.
+-- One pack: opens it, runs its files, and checks what they define.
 local api = require("tephra.fx.api")
+local assets = require("tephra.fx.assets")
 local compile = require("tephra.fx.compile")
 local import = require("tephra.fx.import")
 local loader = require("tephra.fx.loader")
@@ -8,6 +9,7 @@ local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
 local sandbox = require("tephra.fx.sandbox")
+local saves = require("tephra.fx.saves")
 local source = require("tephra.fx.source")
 
 local packs = {}
@@ -16,17 +18,33 @@ local LARGEST_SCRIPT = 16 * 1024 * 1024
 local LARGEST_MANIFEST = 64 * 1024
 local LOADING = {} -- Stands for a file's result while it runs.
 
+---One reading of a pack's files. A save makes a new one.
 ---@class tephra.fx.Pack
+---@field mount tephra.fx.Mount
+---@field trusted boolean
+---@field opened number When, in real seconds.
+---@field seen table<string, string|false> Every real path that it has looked at.
+---@field revisions table<string, integer> Of those, as it found them.
+---@field fault string? Why it could not be opened or run, or was disabled.
+---@field result integer? That fault's tephra_result.
+---@field accused table<tephra.fx.Mount, true>? It failed its first step, and waits for a save of one of these.
+---@field source tephra.fx.Source This and the next three are nil if it could not be opened.
 ---@field name string
 ---@field version string
----@field source tephra.fx.Source
----@field trusted boolean
+---@field needs tephra.fx.Need[]
+---@field dependencies table<string, tephra.fx.Pack|false> Set when it runs. False for an optional one that is absent.
 ---@field globals table
 ---@field fx table
----@field defined table<string, table[]> Its effects, emitters and modules, each in the order of their definition.
+---@field defined table<string, table[]> Its effects, emitters, modules, patches and overrides, each in their order.
+---@field sealed boolean? Its scripts have run, so it can define no more.
+---@field effects tephra.fx.Edition[] Before any patch.
 ---@field sources table<string, string> By path.
 ---@field results table<string, any> What each file returned, by path.
+---@field found table<string, string> What `find` has given.
 ---@field textures table<string, number[]> Handles, by path.
+---@field loans table<tephra.fx.Pack, tephra.fx.Pack> Its own instance of each dependency that it has required from.
+---@field lender tephra.fx.Pack? With `borrower`, set in such an instance.
+---@field borrower tephra.fx.Pack?
 local Pack = {}
 Pack.__index = Pack
 
@@ -39,10 +57,19 @@ local function read_text(files, relative, limit)
   return text or error(fault, 0)
 end
 
+---What has been found once needs no more looking, so undoing a patch does not depend on the files still being there.
+---@param relative string
+---@param place tephra.fx.Place? Where the path is written.
+---@return string? found
+function Pack:find(relative, place)
+  self.found[relative] = self.found[relative] or self.source:find(relative, place)
+  return self.found[relative]
+end
+
 ---@param relative string
 ---@return number[]? handle, string? fault
 function Pack:texture(relative)
-  local key, fault = self.source:find(relative) or relative, nil
+  local key, fault = self:find(relative) or relative, nil
   if not self.textures[key] then self.textures[key], fault = self.source:texture(key) end
   return self.textures[key], fault
 end
@@ -73,6 +100,7 @@ function Pack:run_once(path, name)
   if self.results[path] == LOADING then error(('"%s" is required again while it is still loading'):format(name), 0) end
   if self.results[path] == nil then
     local chunk = self:chunk(path)
+    saves.note(self.lender or self)
     self.results[path] = LOADING
     local ok, result = loader.call(self, chunk, places.locate, name)
     self.results[path] = nil
@@ -80,6 +108,30 @@ function Pack:run_once(path, name)
     self.results[path] = result == nil or result
   end
   return self.results[path]
+end
+
+function Pack:furnish()
+  self.results, self.defined = {}, { effect = {}, emitter = {}, module = {}, patch = {}, override = {} }
+  self.fx = api.new(self)
+  sandbox.furnish(self, function(name) return (self:require(name)) end)
+end
+
+---A dependency's files run again for the pack that requires them, so that the two share no table, and with no more
+---trust than either has. Their names and paths stay the dependency's, and what they define is not added twice.
+---@private
+---@param lender tephra.fx.Pack
+---@return tephra.fx.Pack
+function Pack:borrow(lender)
+  local borrower = self.borrower or self
+  if not borrower.loans[lender] then
+    local loan = setmetatable({
+      name = lender.name, source = lender.source, dependencies = lender.dependencies, sources = borrower.sources,
+      trusted = lender.trusted and borrower.trusted, lender = lender, borrower = borrower,
+    }, Pack)
+    loan:furnish()
+    borrower.loans[lender] = loan
+  end
+  return borrower.loans[lender]
 end
 
 ---@param name any
@@ -91,7 +143,10 @@ function Pack:require(name)
   local owner, own_name = name:match("^(.-):(.*)$")
   if owner and own_name:find("^[/\\]") then owner, own_name = nil, nil end -- a Windows drive, not a pack
   if owner and owner ~= self.name then
-    error(("cannot require %s: a pack can require only its own files"):format(names.describe(name)), 0)
+    local lender = self.dependencies[owner]
+    if lender then return self:borrow(lender):require(name) end
+    local cause = lender == false and 'the optional pack %s is not loaded' or '%s is not under "depends" in pack.json'
+    error(("cannot require %s: %s"):format(names.describe(name), cause:format(names.describe(owner))), 0)
   end
   local path, fault = self:find_script(own_name or name)
   if path and path ~= self.source.entry then return self:run_once(path, name) end
@@ -99,46 +154,75 @@ function Pack:require(name)
     or error(("cannot require %s: %s"):format(names.describe(name), fault or "it is the pack's first script"), 0)
 end
 
----@param path string
----@return tephra.fx.Pack
-local function open(path)
-  local files = source.open(path)
-  local name, version = files.name, ""
-  if name then
-    local fault = manifest.check_name(name)
-    if fault then error(("%s: %s"):format(path, fault), 0) end
-  else
-    name, version = manifest.read(files:show("pack.json"), read_text(files, "pack.json", LARGEST_MANIFEST))
-  end
-  return setmetatable({ name = name, version = version, source = files }, Pack)
+---@param pack tephra.fx.Pack
+---@param work function
+---@param ... any
+local function attempt(pack, work, ...)
+  native.take_result()
+  local ok, fault = pcall(work, pack, ...)
+  native.follow(false)
+  if not ok then pack.fault, pack.result = tostring(fault), native.take_result() end
+  saves.note(pack)
 end
 
----@param path string
----@return string
-local function tidy(path)
-  return (("/" .. path .. "/"):gsub("\\", "/"):gsub("/%./", "/"):gsub("/+$", ""))
+---@param pack tephra.fx.Pack
+local function identify(pack)
+  local path = pack.mount.path
+  local files = source.open(path, pack.seen)
+  pack.source = files
+  if not files.name then
+    local text = read_text(files, "pack.json", LARGEST_MANIFEST)
+    pack.name, pack.version, pack.needs = manifest.read(files:show("pack.json"), text)
+    return
+  end
+  local fault = manifest.check_name(files.name)
+  if fault then error(("%s: %s"):format(path, fault), 0) end
+  if not pack.seen[path] then read_text(files, files.entry, 0) end -- raises "no such file"
+  pack.name, pack.version, pack.needs = files.name, "", {}
 end
 
----@param path string
----@param trusted boolean
----@return string name, string version
-function packs.load(path, trusted)
-  local pack = open(path)
-  local mounted = native.mounted(pack.name)
-  if mounted and tidy(mounted) ~= tidy(path) then
-    error(('%s: a pack called "%s" is already mounted, from %s'):format(path, pack.name, mounted), 0)
-  end
-  pack.trusted, pack.sources, pack.results, pack.textures = trusted, {}, {}, {}
-  pack.defined = { effect = {}, emitter = {}, module = {} }
-  pack.fx = api.new(pack)
-  sandbox.furnish(pack, function(name) return (pack:require(name)) end)
+---Reads a pack's manifest, and runs none of its code. What goes wrong is left in its `fault`.
+---@param mount tephra.fx.Mount
+---@return tephra.fx.Pack pack Now the mount's `latest`.
+function packs.open(mount)
+  local pack = setmetatable({
+    mount = mount, trusted = mount.trusted, opened = native.seconds(),
+    seen = {}, revisions = {}, sources = {}, found = {}, textures = {}, loans = {},
+  }, Pack)
+  attempt(pack, identify)
+  mount.latest = pack
+  return pack
+end
 
+---@param pack tephra.fx.Pack
+local function define(pack)
+  pack:furnish()
   native.follow(true)
   pack:run_once(pack.source.entry, pack.name)
   native.follow(false)
-  compile.pack(pack)
-  source.release()
-  return pack.name, pack.version
+  pack.sealed = true
+  pack.effects = compile.pack(pack)
+  for _, override in ipairs(pack.defined.override) do assets.check(override) end
+end
+
+---Runs its scripts. What goes wrong is left in its `fault`.
+---@param loaded table<string, tephra.fx.Pack> By name, those that come before it.
+function Pack:run(loaded)
+  self.dependencies = {}
+  for _, need in ipairs(self.needs) do
+    if need.kind ~= "conflict" then self.dependencies[need.name] = loaded[need.name] or false end
+  end
+  attempt(self, define)
+end
+
+---Takes a pack and its dependants out, as by unmount, as soon as no step is under way. They come back when it is next
+---saved or mounted. It is safe inside any callback.
+---@param pack tephra.fx.Pack
+---@param reason string The whole message. It is reported once, as an error, when the pack goes.
+function packs.disable(pack, reason)
+  pack = pack.borrower or pack
+  pack.fault = pack.fault or reason
+  native.enforce_soon()
 end
 
 return packs

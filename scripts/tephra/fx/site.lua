@@ -4,6 +4,7 @@ local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local nodes = require("tephra.fx.nodes")
 local order = require("tephra.fx.order")
+local places = require("tephra.fx.places")
 
 ---@class tephra.fx.Site
 ---@field value any
@@ -53,6 +54,13 @@ end
 
 ---@param message string
 function Site:raise(message)
+  local patch = self.origin.patch
+  if patch then
+    local place = places.of_function(patch.fn) or patch.place
+    local last = debug.getinfo(patch.fn, "S").lastlinedefined
+    local line = lines.of_edit(patch.pack.sources[place.file] or "", place.line, last, self.path)
+    error(("%s:%d: %s"):format(place.file, line, message), 0)
+  end
   local place = self.origin.place
   local source = self.origin.pack.sources[place.file] or ""
   meter.charge(math.min(#source * 8, LINE_SEARCH_COST))

@@ -38,8 +38,10 @@ stages.all = setmetatable({}, { __mode = "v" })
 stages.drivers = setmetatable({}, { __mode = "v" })
 
 local STAGE_COST = 5000 -- Operations, for building one and compiling it later.
+local FEWEST_SWEPT = 64
 
 local last_id = 0
+local swept_id, survivors = 0, 0 -- `last_id` at the latest sweep, and the stages that were alive then.
 
 ---@param stage tephra.fx.Stage
 ---@return tephra.fx.Place
@@ -161,6 +163,21 @@ function stages.bind(instances, layout)
       instance.binding, instance.spawn, instance.update = binding, spawn, update
       native.bind(instance.user, spawn and spawn.state, update and update.state)
     end
+  end
+end
+
+---The machine code of a stage that has gone is freed only by flushing all of it. That costs every live stage a new
+---compilation, so it waits until the dead outnumber the living.
+function stages.sweep()
+  if last_id - swept_id < math.max(FEWEST_SWEPT, 2 * survivors) then return end
+  stages.sweeping = true
+  jit.flush()
+  stages.sweeping = false
+  collectgarbage()
+  swept_id, survivors = last_id, 0
+  for id, stage in pairs(stages.all) do
+    stage.run_young = while_young(id, stage.run)
+    stages.drivers[id], survivors = stage.run_young, survivors + 1
   end
 end
 

@@ -47,8 +47,8 @@ end
 ---@field default_pack? string The pack that a bare name means. By default the first that is mounted.
 ---@field simd? boolean False keeps to the portable code where the processor has AVX2.
 ---@field quiet? boolean Write nothing to stderr.
----@field deterministic? boolean Every world is, at present: nothing loads in the background.
----@field watch? boolean Has no effect at present: no file is watched.
+---@field deterministic? boolean Nothing but these calls may change the world, so it watches no files.
+---@field watch? boolean Steps reload the packs whose files have been saved. True by default.
 ---@field script_budget? number Operations that an untrusted pack may run at load or in a step: 10 million by default.
 ---@field script_memory? number Bytes that each untrusted pack may hold: 128 MiB by default.
 
@@ -73,6 +73,7 @@ function World.new(options)
     if limit ~= nil then desc[key] = check.integer(limit, key, 0, 2 ^ 53) end
   end
   if options.simd ~= nil then desc.simd = options.simd end
+  desc.watch, desc.deterministic = options.watch ~= false, options.deterministic == true
   if not options.quiet then desc.logger.write = native.log end
   desc.default_pack = options.default_pack
 
@@ -124,8 +125,8 @@ function World:mount(paths, options)
   return outcome(world, C.tephra_world_mount(world, array, #list, desc))
 end
 
----Removes a pack's definitions. Effects that are playing run on.
----@param pack string Its name.
+---Removes a pack and undoes its patches. Its playing effects run out, and packs that need it wait for its return.
+---@param pack string Its name or its path.
 ---@return true? ok, string? message
 function World:unmount(pack)
   local world = open(self)
@@ -142,6 +143,20 @@ function World:import_settings(path)
   return ffi.string(script)
 end
 
+---Looks at the packs' files now, and applies what has changed. Why a save is refused goes to `errors` too.
+---@return true? ok, string? message
+function World:reload()
+  local world = open(self)
+  return outcome(world, C.tephra_world_reload(world))
+end
+
+---Does the watching that a step does, for frames without one, as in a paused game.
+---@return true? ok, string? message
+function World:watch()
+  local world = open(self)
+  return outcome(world, C.tephra_world_watch(world))
+end
+
 ---Returns when every mounted asset is ready, which is at once: `mount` reads them all.
 ---@return true
 function World:wait_for_assets()
@@ -149,29 +164,49 @@ function World:wait_for_assets()
   return true
 end
 
----The mounted packs, in load order.
----@return {name: string, version: string, path: string, trusted: boolean}[]
-function World:packs()
-  local world, packs = open(self), {}
+---@param self tephra.host.World
+---@param item_at fun(world: any, index: integer): any One of the C API's lists.
+---@param convert fun(item: any): any
+---@return any[]
+local function collect(self, item_at, convert)
+  local world, list = open(self), {}
   while true do
-    local pack = C.tephra_world_pack_at(world, #packs)
-    if pack == nil then return packs end
-    packs[#packs + 1] = {
-      name = ffi.string(pack.name), version = ffi.string(pack.version), path = ffi.string(pack.path),
-      trusted = pack.trusted,
-    }
+    local item = item_at(world, #list)
+    if item == nil then return list end
+    list[#list + 1] = convert(item)
   end
 end
 
----The "pack:name" of everything that can be played, in the order of definition.
+---The packs that are loaded, in load order.
+---@return {name: string, version: string, path: string, trusted: boolean}[]
+function World:packs()
+  return (collect(self, C.tephra_world_pack_at, function(pack)
+    local text = ffi.string
+    return { name = text(pack.name), version = text(pack.version), path = text(pack.path), trusted = pack.trusted }
+  end))
+end
+
+---What is wrong now: why a mounted pack is not loaded, or why its latest save is not in use. It does not drain.
+---@return string[]
+function World:pack_errors()
+  return (collect(self, C.tephra_world_pack_error_at, ffi.string))
+end
+
+---The patches and overrides in force. Those of one target are in the order that they apply.
+---@return {kind: "effect"|"asset", target: string, pack: string, source: string}[]
+function World:patches()
+  return (collect(self, C.tephra_world_patch_at, function(patch)
+    local text = ffi.string
+    return {
+      kind = text(patch.kind), target = text(patch.target), pack = text(patch.pack), source = text(patch.source),
+    }
+  end))
+end
+
+---The "pack:name" of everything that can be played, in load order.
 ---@return string[]
 function World:definitions()
-  local world, list = open(self), {}
-  while true do
-    local definition = C.tephra_world_definition_at(world, #list)
-    if definition == nil then return list end
-    list[#list + 1] = ffi.string(definition.name)
-  end
+  return (collect(self, C.tephra_world_definition_at, function(definition) return ffi.string(definition.name) end))
 end
 
 ---@class tephra.host.PlayOptions
@@ -276,11 +311,12 @@ end
 ---@field allocations integer Calls to the allocator so far.
 ---@field script_bytes integer
 ---@field threads integer
+---@field reloads integer That have passed their first step.
 ---@field cpu_path "avx2"|"portable"
 
 local COUNTERS = {
   "time", "effects", "particles", "spawned", "dropped", "events_dropped", "bytes", "allocations", "script_bytes",
-  "threads",
+  "threads", "reloads",
 }
 
 ---@return tephra.host.Stats

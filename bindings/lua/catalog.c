@@ -1,0 +1,242 @@
+#include "runtime.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc)
+{
+    tp_holdings *held = &runtime->held;
+    if (!tp_reserve(runtime->context, (void *)&held->drafts, &held->draft_capacity,
+                    held->draft_count + 1, sizeof(tp_definition *)))
+        return NULL;
+    tp_definition *definition = tp_world_compile(runtime->world, desc);
+    if (!definition)
+        return NULL;
+    held->drafts[held->draft_count++] = ((tp_script_effect *)desc->user)->definition = definition;
+    return tp_definition_info(definition);
+}
+
+void tp_catalog_drop_drafts(tp_runtime *runtime)
+{
+    tp_holdings *held = &runtime->held;
+    while (held->draft_count > 0)
+        tp_world_release_definition(runtime->world, held->drafts[--held->draft_count]);
+}
+
+tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, const void *data,
+                                      size_t size)
+{
+    tp_holdings *held = &runtime->held;
+    uint64_t digest = tp_digest(data, size), path = tp_digest(name, strlen(name));
+    for (size_t i = 0; i < held->texture_count; i++)
+        if (held->textures[i].digest == digest && held->textures[i].path == path)
+            return held->textures[i].texture;
+    if (!tp_reserve(runtime->context, &held->textures, &held->texture_capacity,
+                    held->texture_count + 1, sizeof(tp_decoded)))
+        return (tephra_texture){0};
+    tephra_texture texture = tephra_texture_decode(runtime->world, name, data, size);
+    if (texture.generation)
+        held->textures[held->texture_count++] = (tp_decoded){path, digest, texture};
+    return texture;
+}
+
+// native.keep_textures(set): lets go of all but those whose handles' indices are in the set.
+static int keep_textures(lua_State *lua)
+{
+    tp_runtime *runtime = tp_runtime_of(lua);
+    tp_holdings *held = &runtime->held;
+    for (size_t i = held->texture_count; i-- > 0; lua_pop(lua, 1))
+    {
+        lua_rawgeti(lua, 1, (int)held->textures[i].texture.index);
+        if (lua_toboolean(lua, -1))
+            continue;
+        tephra_texture_release(runtime->world, held->textures[i].texture);
+        held->textures[i] = held->textures[--held->texture_count];
+    }
+    return 0;
+}
+
+static void read_definition(lua_State *lua, void *item)
+{
+    lua_getfield(lua, -1, "user");
+    *(tp_definition **)item = ((const tp_script_effect *)lua_touserdata(lua, -1))->definition;
+    lua_pop(lua, 1);
+}
+
+static void read_pack(lua_State *lua, void *item)
+{
+    *(tephra_pack_info *)item =
+        (tephra_pack_info){tp_string_field(lua, "name"), tp_string_field(lua, "version"),
+                           tp_string_field(lua, "path"), tp_boolean_field(lua, "trusted")};
+}
+
+static void read_patch(lua_State *lua, void *item)
+{
+    *(tephra_patch_info *)item =
+        (tephra_patch_info){tp_string_field(lua, "kind"), tp_string_field(lua, "target"),
+                            tp_string_field(lua, "pack"), tp_string_field(lua, "source")};
+}
+
+// Takes the table on top of the stack, which is also TP_SCRATCH and so keeps the arrays.
+static tp_catalog *read_catalog(lua_State *lua)
+{
+    tp_catalog *self = tp_new_array(lua, TP_SCRATCH, 1, sizeof *self);
+    self->definitions = (tp_definition **)tp_read_list(lua, "definitions", &self->definition_count,
+                                                       sizeof(tp_definition *), read_definition);
+    self->packs = tp_read_list(lua, "packs", &self->pack_count, sizeof *self->packs, read_pack);
+    self->patches =
+        tp_read_list(lua, "patches", &self->patch_count, sizeof *self->patches, read_patch);
+    self->anchor = luaL_ref(lua, LUA_REGISTRYINDEX);
+    for (uint32_t i = 0; i < self->definition_count; i++)
+        tp_world_retain_definition(self->definitions[i]);
+    return self;
+}
+
+void tp_catalog_release(tp_runtime *runtime, tp_catalog *catalog)
+{
+    if (!catalog)
+        return;
+    for (uint32_t i = 0; i < catalog->definition_count; i++)
+        tp_world_release_definition(runtime->world, catalog->definitions[i]);
+    luaL_unref(runtime->thread, LUA_REGISTRYINDEX, catalog->anchor);
+}
+
+// All go out and come in again, so that the world lists them in load order.
+static void swap(tephra_world *world, const tp_catalog *out, const tp_catalog *in)
+{
+    for (uint32_t i = 0; out && i < out->definition_count; i++)
+        tp_world_uninstall(world, out->definitions[i]);
+    for (uint32_t i = 0; in && i < in->definition_count; i++)
+        tp_world_install(world, in->definitions[i]);
+}
+
+// native.install(catalog, on_trial): true, or nil and why nothing has changed.
+static int install(lua_State *lua)
+{
+    tp_runtime *runtime = tp_runtime_of(lua);
+    tp_holdings *held = &runtime->held;
+    bool on_trial = lua_toboolean(lua, 2);
+    // A script can catch the error for a lack of memory, and go on with a part missing.
+    if (tp_change_is_starved(runtime))
+        return luaL_error(lua, "not enough memory");
+    lua_settop(lua, 1);
+    lua_pushvalue(lua, 1);
+    lua_pushvalue(lua, 1);
+    tp_catalog *next = read_catalog(lua), *old = held->current;
+
+    swap(runtime->world, old, next);
+    if (tp_world_migrate(runtime->world, on_trial) != TEPHRA_OK)
+    {
+        swap(runtime->world, next, old);
+        tp_catalog_release(runtime, next);
+        return tp_return_failure(lua);
+    }
+    held->current = next;
+    runtime->installed = true;
+    if (on_trial && !held->proven)
+        held->proven = old;
+    else
+        tp_catalog_release(runtime, old);
+    if (!on_trial)
+        tp_catalog_release(runtime, tp_catalog_end_trial(runtime, true));
+    lua_pushboolean(lua, true);
+    return 1;
+}
+
+tp_catalog *tp_catalog_end_trial(tp_runtime *runtime, bool passed)
+{
+    tp_holdings *held = &runtime->held;
+    tp_catalog *loser = held->proven;
+    held->proven = NULL;
+    if (passed || !loser)
+        return loser;
+    swap(runtime->world, held->current, loser);
+    tp_catalog *failed = held->current;
+    held->current = loser;
+    return failed;
+}
+
+void tp_push_state(lua_State *lua, const tp_catalog *catalog)
+{
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, catalog->anchor);
+    lua_getfield(lua, -1, "state");
+    lua_remove(lua, -2);
+}
+
+// native.states(): the `state` of the current catalog, and of the proven one, if there are any.
+static int push_states(lua_State *lua)
+{
+    const tp_holdings *held = &tp_runtime_of(lua)->held;
+    lua_settop(lua, 0);
+    if (held->current)
+        tp_push_state(lua, held->current);
+    if (held->proven)
+        tp_push_state(lua, held->proven);
+    return lua_gettop(lua);
+}
+
+// native.is_held(user): whether the engine still has that definition.
+static int is_held(lua_State *lua)
+{
+    lua_pushboolean(lua, ((const tp_script_effect *)lua_touserdata(lua, 1))->definition != NULL);
+    return 1;
+}
+
+// native.set_faults(list)
+static int set_faults(lua_State *lua)
+{
+    tp_holdings *held = &tp_runtime_of(lua)->held;
+    lua_settop(lua, 1);
+    if (held->faults)
+        lua_rawseti(lua, LUA_REGISTRYINDEX, held->faults);
+    else
+        held->faults = luaL_ref(lua, LUA_REGISTRYINDEX);
+    return 0;
+}
+
+const luaL_Reg tp_catalog_natives[] = {
+    {"install", install},       {"states", push_states},          {"is_held", is_held},
+    {"set_faults", set_faults}, {"keep_textures", keep_textures}, {NULL, NULL},
+};
+
+void tp_catalog_destroy(tp_runtime *runtime)
+{
+    tp_holdings *held = &runtime->held;
+    tp_catalog_release(runtime, held->current);
+    tp_catalog_release(runtime, held->proven);
+    tp_release(runtime->context, (void *)held->drafts,
+               held->draft_capacity * sizeof(tp_definition *));
+    tp_release(runtime->context, held->textures, held->texture_capacity * sizeof(tp_decoded));
+}
+
+static const tp_catalog *current_catalog(tephra_world *world)
+{
+    const tp_runtime *runtime = tp_runtime_find(world);
+    return runtime ? runtime->held.current : NULL;
+}
+
+const tephra_pack_info *tephra_world_pack_at(tephra_world *world, uint32_t index)
+{
+    const tp_catalog *catalog = current_catalog(world);
+    return catalog && index < catalog->pack_count ? &catalog->packs[index] : NULL;
+}
+
+const tephra_patch_info *tephra_world_patch_at(tephra_world *world, uint32_t index)
+{
+    const tp_catalog *catalog = current_catalog(world);
+    return catalog && index < catalog->patch_count ? &catalog->patches[index] : NULL;
+}
+
+const char *tephra_world_pack_error_at(tephra_world *world, uint32_t index)
+{
+    const tp_runtime *runtime = tp_runtime_find(world);
+    if (!runtime || !runtime->held.faults || index >= INT32_MAX)
+        return NULL;
+    lua_State *lua = runtime->thread;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, runtime->held.faults);
+    lua_rawgeti(lua, -1, (int)index + 1);
+    const char *message = lua_tostring(lua, -1);
+    lua_pop(lua, 2);
+    return message;
+}

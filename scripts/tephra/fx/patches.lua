@@ -1,0 +1,164 @@
+-- Applies the packs' patches and overrides to their effects, and compiles the results.
+local compile = require("tephra.fx.compile")
+local drafts = require("tephra.fx.drafts")
+local loader = require("tephra.fx.loader")
+local names = require("tephra.common.names")
+local native = require("tephra.fx.native")
+local order = require("tephra.fx.order")
+local places = require("tephra.fx.places")
+
+local patches = {}
+
+---@class tephra.fx.Patch
+---@field pack tephra.fx.Pack
+---@field place tephra.fx.Place
+---@field target string? "pack:name". Nil for every effect.
+---@field fn function
+
+---An effect as its pack wrote it, or as one patch left it. It is used again for as long as all before it are.
+---@class tephra.fx.Edition
+---@field name string
+---@field pack tephra.fx.Pack Whose doing it is.
+---@field node table
+---@field patch tephra.fx.Patch?
+---@field before tephra.fx.Edition?
+---@field idle boolean? The patch changed nothing.
+---@field definition tephra.fx.Definition?
+
+---@class tephra.fx.Patching
+---@field overrides tephra.fx.Overrides
+---@field known table<string, tephra.fx.Edition> The last edition of each effect, from an earlier time.
+---@field suspect tephra.fx.Pack? Whose fault an error would be.
+
+---@param patch tephra.fx.Patch
+---@param name string
+---@param message any
+local function raise(patch, name, message)
+  local file = tostring(message):match("^(.-):%d+: ")
+  if patch.pack.sources[file] then error(message, 0) end
+  error(('%s: patch of "%s": %s'):format(places.show(patch.place), name, message), 0)
+end
+
+---@param self tephra.fx.Patching
+---@param before tephra.fx.Edition
+---@param patch tephra.fx.Patch
+---@return tephra.fx.Edition
+local function apply(self, before, patch)
+  local draft = drafts.new(before.node, patch)
+  local untouched = drafts.finish(draft)
+  native.follow(true)
+  local ok, fault = loader.call(patch.pack, patch.fn, places.locate, draft.def, before.name)
+  native.follow(false)
+  if not ok then error(fault, 0) end
+
+  local edition = { name = before.name, pack = patch.pack, node = drafts.finish(draft), patch = patch, before = before }
+  if rawget(edition.node, "name") ~= untouched.name then error("a patch cannot rename what it patches", 0) end
+  edition.idle = drafts.same(edition.node, untouched)
+  if edition.idle then
+    edition.node, edition.definition = before.node, before.definition
+  else
+    edition.definition = compile.effect(edition.node, self.overrides)
+  end
+  return edition
+end
+
+---@param self tephra.fx.Patching
+---@param before tephra.fx.Edition
+---@param patch tephra.fx.Patch
+---@return tephra.fx.Edition
+local function follow(self, before, patch)
+  local known = self.known[before.name]
+  while known and not (known.before == before and known.patch == patch) do known = known.before end
+  if known then return known end
+  self.suspect = patch.pack
+  local ok, result = pcall(apply, self, before, patch)
+  if not ok then raise(patch, before.name, result) end
+  self.known[before.name] = result
+  return result
+end
+
+---@param self tephra.fx.Patching
+---@param edition tephra.fx.Edition
+---@return tephra.fx.Definition
+local function definition_of(self, edition)
+  local definition = edition.definition --[[@as tephra.fx.Definition]]
+  local current = compile.is_held(definition)
+  self.suspect = edition.pack
+  for key, used in order.pairs(definition.overrides) do
+    local override = self.overrides[key]
+    if (override or false) ~= used then current, self.suspect = false, override and override.pack or self.suspect end
+  end
+  if not current then edition.definition = compile.effect(edition.node, self.overrides) end
+  return edition.definition
+end
+
+---@param patch tephra.fx.Patch
+---@param editions table<string, tephra.fx.Edition>
+---@param loaded table<string, tephra.fx.Pack>
+local function check_target(patch, editions, loaded)
+  local owner = patch.target:match("^(.-):")
+  if editions[patch.target] or patch.pack.dependencies[owner] == false then return end
+  local cause = loaded[owner] and "there is no such effect" .. names.suggest(patch.target, editions)
+    or ('no pack "%s" is loaded (if it is optional, list "? %s" under "depends" in pack.json)'):format(owner, owner)
+  raise(patch, patch.target, cause)
+end
+
+---@param self tephra.fx.Patching
+---@param state tephra.fx.State
+local function patch_all(self, state)
+  local editions, listed, loaded = {}, {}, {}
+  for _, pack in ipairs(state.order) do
+    loaded[pack.name] = pack
+    for _, edition in ipairs(pack.effects) do editions[edition.name], listed[#listed + 1] = edition, edition.name end
+    for _, override in ipairs(pack.defined.override) do
+      if override.key then self.overrides[override.key] = override end
+    end
+  end
+  for _, pack in ipairs(state.order) do
+    for _, patch in ipairs(pack.defined.patch) do
+      self.suspect = pack
+      if patch.target then check_target(patch, editions, loaded) end
+      for _, name in ipairs(patch.target and { patch.target } or listed) do
+        editions[name] = editions[name] and follow(self, editions[name], patch)
+      end
+    end
+  end
+  state.editions, state.definitions = editions, {}
+  for index, name in ipairs(listed) do state.definitions[index] = definition_of(self, editions[name]) end
+end
+
+---Fills in the state's `editions` and `definitions`. Patches run in load order, once every pack has loaded.
+---@param state tephra.fx.State
+---@param known table<string, tephra.fx.Edition> It gains what is worked out here.
+---@return tephra.fx.Pack? culprit, string? fault
+function patches.apply(state, known)
+  local self = { overrides = {}, known = known }
+  local ok, fault = pcall(patch_all, self, state)
+  if ok then return nil end
+  return self.suspect or error(fault, 0), fault
+end
+
+---@param state tephra.fx.State
+---@return {kind: string, target: string, pack: string, source: string}[] changes In the shape of tephra_patch_info.
+function patches.list(state)
+  local changes = {}
+  local function add(position, kind, target, change)
+    local row = { kind = kind, target = target, pack = change.pack.name, source = places.show(change.place) }
+    table.insert(changes, position, row)
+  end
+  for _, definition in ipairs(state.definitions) do
+    local edition, position = state.editions[definition.name], #changes + 1
+    while edition.patch do
+      if not edition.idle then add(position, "effect", edition.name, edition.patch) end
+      edition = edition.before
+    end
+  end
+  for _, pack in ipairs(state.order) do
+    for _, override in ipairs(pack.defined.override) do
+      if override.key then add(#changes + 1, "asset", override.key, override) end
+    end
+  end
+  return changes
+end
+
+return patches

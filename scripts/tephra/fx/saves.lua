@@ -1,0 +1,84 @@
+-- Knows whether a pack's files have changed since it read them, and whether a save looks unfinished.
+local native = require("tephra.fx.native")
+local order = require("tephra.fx.order")
+
+local saves = {}
+
+---Notes the revision of each file that the pack has looked at for the first time.
+---@param pack tephra.fx.Pack
+function saves.note(pack)
+  for path in pairs(pack.seen) do pack.revisions[path] = pack.revisions[path] or native.revision(path) end
+end
+
+---@param pack tephra.fx.Pack
+---@return string[]? paths Nil if none has changed.
+function saves.changed(pack)
+  local paths
+  for path, revision in pairs(pack.revisions) do
+    if native.revision(path) ~= revision then
+      paths = paths or {}
+      paths[#paths + 1] = path
+    end
+  end
+  return paths
+end
+
+---@param pack tephra.fx.Pack The version in use.
+---@param test fun(path: string): boolean
+---@return boolean
+local function any_changed(pack, test)
+  for _, path in ipairs(saves.changed(pack) or {}) do
+    if test(path) then return true end
+  end
+  return false
+end
+
+---@param pack tephra.fx.Pack The version in use.
+---@return boolean open Whether a program still has a changed file of it open for writing.
+function saves.is_open(pack)
+  return any_changed(pack, native.is_being_written)
+end
+
+---@param pack tephra.fx.Pack The version in use.
+---@return boolean gap Whether a file of it has gone or is empty, as it is for a moment in many editors.
+function saves.has_gap(pack)
+  return any_changed(pack, function(path) return select(2, native.revision(path)) == 0 end)
+end
+
+---@param old tephra.fx.Pack
+---@param new tephra.fx.Pack
+---@param test fun(before: string, after: string): boolean
+---@return string? path The first script that both have, and that passes.
+local function find_script(old, new, test)
+  for path, text in order.pairs(new.sources) do
+    if old.sources[path] and test(old.sources[path], text) then return path end
+  end
+  return nil
+end
+
+---@param old tephra.fx.Pack
+---@param new tephra.fx.Pack
+---@return string? path Of a script that had text and now has none.
+function saves.emptied(old, new)
+  return find_script(old, new, function(before, after) return not after:find("%S") and before:find("%S") ~= nil end)
+end
+
+---@param pack tephra.fx.Pack
+---@return integer
+local function count_definitions(pack)
+  return #pack.effects + #pack.defined.patch + #pack.defined.override
+end
+
+---The first part of a script often runs without an error, and merely defines less. So does one from which something
+---was deleted on purpose, and that must not be kept waiting without a reason.
+---@param old tephra.fx.Pack
+---@param new tephra.fx.Pack Both have loaded.
+---@return boolean
+function saves.looks_cut_short(old, new)
+  local count = count_definitions(new)
+  if count >= count_definitions(old) then return false end
+  local function is_start(before, after) return #after < #before and before:sub(1, #after) == after end
+  return saves.is_open(old) or (count == 0 and find_script(old, new, is_start) ~= nil)
+end
+
+return saves
