@@ -218,6 +218,17 @@ tephra_result tephra_effect_get(tephra_world *world, tephra_effect handle, const
     return TEPHRA_OK;
 }
 
+tephra_result tephra_effect_param_type(tephra_world *world, tephra_effect handle, const char *param,
+                                       tephra_type *type)
+{
+    const tp_effect *effect = find(world, handle, "param_type");
+    int32_t index = effect ? tp_definition_param(effect->definition, param) : -1;
+    if (index < 0)
+        return world->context.last_result;
+    *type = effect->definition->info.params[index].type;
+    return TEPHRA_OK;
+}
+
 tephra_result tephra_effect_emit(tephra_world *world, tephra_effect handle, const char *emitter,
                                  const tephra_emit_desc *given)
 {

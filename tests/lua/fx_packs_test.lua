@@ -124,15 +124,16 @@ t.case("mounting a path again replaces its pack, unless that fails", function()
   t.fails('a pack called "p" is already mounted', world:mount(t.file("other/p.lua", EFFECT)))
 end)
 
-t.case("an effect runs on after its pack is unmounted, and memory comes back", function()
+t.case("an effect runs out after its pack is unmounted, and memory comes back", function()
   local path = t.script(h.effect([[fx.lifetime(1),
     fx.module { name = "m", update = function(p) p.velocity = p.velocity + { 1, 0, 0 } end } {}]]))
   local world, least = t.world(), { math.huge, math.huge }
   for round = 1, 300 do
     assert(world:mount(path))
     local effect = world:play("e")
+    world:step(0.1)
     assert(world:unmount("test"))
-    t.advance(world, 0.5, 10)
+    t.advance(world, 0.4, 10)
     t.near(effect:particles()[1].position.x, 0.5)
     effect:kill()
     local half = round > 150 and 2 or 1

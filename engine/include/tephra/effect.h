@@ -64,6 +64,10 @@ TEPHRA_API tephra_result tephra_effect_set(tephra_world *world, tephra_effect ef
 TEPHRA_API tephra_result tephra_effect_get(tephra_world *world, tephra_effect effect,
                                            const char *param, double *value);
 
+/// Writes the parameter's type, which a reload can change.
+TEPHRA_API tephra_result tephra_effect_param_type(tephra_world *world, tephra_effect effect,
+                                                  const char *param, tephra_type *type);
+
 typedef struct tephra_emit_desc
 {
     uint32_t size;

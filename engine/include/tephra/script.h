@@ -42,6 +42,10 @@ TEPHRA_API tephra_result tephra_world_reload(tephra_world *world);
 /// Does the watching that a step does, for frames without one, as in a paused game.
 TEPHRA_API tephra_result tephra_world_watch(tephra_world *world);
 
+/// The Lua script that does what an XML settings file does, if saved beside it. Returns null on
+/// failure, and reports warnings. The text is UTF-8, and valid until the next such call.
+TEPHRA_API const char *tephra_world_import_settings(tephra_world *world, const char *path);
+
 typedef struct tephra_pack_info
 {
     const char *name;

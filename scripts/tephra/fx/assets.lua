@@ -35,16 +35,24 @@ function assets.owner(origin, path)
   return pack, path
 end
 
+---@param owner tephra.fx.Pack
+---@param path string
+---@param place tephra.fx.Place
+---@return tephra.fx.Pack pack, string path The file that stands in for that one, or else itself.
+function assets.redirect(owner, path, place)
+  local key = key_of(owner, path, place)
+  local override = in_force[key]
+  consulted[key] = override or false
+  if override then return override.pack, override.path end
+  return owner, path
+end
+
 ---Every kind of asset is found through this, and then read from the pack that it gives.
 ---@param site tephra.fx.Site A path.
 ---@return tephra.fx.Pack pack, string path
 function assets.locate(site)
   local owner, path = assets.owner(site.origin, site.value)
-  local key = key_of(owner, path, site.origin.place)
-  local override = in_force[key]
-  consulted[key] = override or false
-  if override then return override.pack, override.path end
-  return owner, path
+  return assets.redirect(owner, path, site.origin.place)
 end
 
 ---Sets the overrides for the definition that is about to be read.

@@ -1,4 +1,5 @@
 -- Reads the keys that a ring emitter has and an ordinary emitter lacks.
+local assets = require("tephra.fx.assets")
 local modules = require("tephra.fx.modules")
 local nodes = require("tephra.fx.nodes")
 local places = require("tephra.fx.places")
@@ -97,14 +98,14 @@ local function read_ring(site, params)
 end
 
 ---Each pack's settings files by path, so that one which several emitters share is read, and warns, once.
----@type table<tephra.fx.Pack, table<string, {file: tephra.fx.Settings, texture: number[]|false|nil}>>
+---@type table<tephra.fx.Pack, table<string, {file: tephra.fx.Settings, image: string|false|nil}>>
 local read_by_pack = setmetatable({}, { __mode = "k" })
 
 ---@param site tephra.fx.Site An emitter's `settings`.
 ---@param with_texture boolean
 ---@return tephra.fx.Settings file, number[]? texture
 local function load_file(site, with_texture)
-  local pack, path = site.origin.pack, site:string() --[[@as string]]
+  local pack, path = assets.locate(site)
   read_by_pack[pack] = read_by_pack[pack] or {}
   path = pack.source:find(path, site.origin.place) or path
   local known = read_by_pack[pack][path]
@@ -115,11 +116,15 @@ local function load_file(site, with_texture)
     known = { file = file --[[@as tephra.fx.Settings]] }
     read_by_pack[pack][path] = known
   end
-  if with_texture and known.texture == nil then
-    local function load(image) return pack:texture(image) end
-    known.texture = settings.texture(known.file, pack.source, path, load) or false
+  if with_texture and known.image == nil then
+    known.image = settings.texture(known.file, pack.source, path, function(image)
+      local texture, fault = pack:texture(image)
+      return texture and image, fault
+    end) or false
   end
-  return known.file, known.texture or nil
+  if not (with_texture and known.image) then return known.file end
+  local owner, image = assets.redirect(pack, known.image, site.origin.place)
+  return known.file, (owner:texture(image))
 end
 
 ---@param plain tephra.fx.Plain?

@@ -15,7 +15,6 @@ local C, outcome = native.C, native.outcome
 ---@field user any What was given to `play`. Events carry it.
 ---@field package _world tephra.host.World
 ---@field package _handle any
----@field package _params table<string, any> Each tephra_param that has been looked up.
 local Effect = {}
 Effect.__index = Effect
 
@@ -27,7 +26,9 @@ local scratch = {
   argument = native.new("tephra_argument"),
   numbers = native.new("double[4]"),
   bounds = native.new("tephra_bounds"),
+  type = native.new("tephra_type[1]"),
 }
+local found_param = {} -- In the shape of tephra_param.
 
 ---@param world tephra.host.World
 ---@param handle any A tephra_effect, which is copied.
@@ -38,7 +39,6 @@ function Effect._new(world, handle)
     name = definition ~= nil and ffi.string(definition.name) or nil,
     _world = world,
     _handle = native.new("tephra_effect", handle),
-    _params = {},
   }, Effect)
 end
 
@@ -98,14 +98,13 @@ end
 local function find_param(self, name)
   local world, handle = open(self)
   check.string(name, "the parameter's name")
-  if self._params[name] then return self._params[name] end
+  if C.tephra_effect_param_type(world, handle, name, scratch.type) == 0 then
+    found_param.name, found_param.type = name, tonumber(scratch.type[0])
+    return found_param
+  end
   local definition = C.tephra_effect_definition(world, handle)
   if definition == nil then return nil, GONE end
-  local param, message = params.find(definition, name)
-  if not param then return nil, message end
-  -- A copy, because the definition may go before this object does. The key keeps the name's text alive.
-  self._params[name] = { name = name, type = param.type }
-  return self._params[name]
+  return params.find(definition, name)
 end
 
 ---Sets one of the effect's parameters, from the next step or `emit` on.
