@@ -185,7 +185,7 @@ static void test_packs_come_from_the_hosts_files_and_print_to_its_logger(void **
 
     assert_ok(tephra_world_mount(world, (const char *[]){"pack", "print.lua"}, 2, NULL));
     assert_string_equal(kept, "info: hello\t1");
-    assert_string_equal(tephra_world_pack_at(world, 0)->version, "1.2.0");
+    assert_string_equal(tephra_world_pack_at(world, 1)->version, "1.2.0");
     assert_string_equal(tephra_world_find_definition(world, "puff")->source, "pack/init.lua:2");
     assert_ok(tephra_world_unmount(world, "winter"));
     assert_string_equal(tephra_world_pack_at(world, 0)->name, "print");
