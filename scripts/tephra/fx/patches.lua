@@ -40,6 +40,14 @@ local function raise(patch, name, message)
 end
 
 ---@param self tephra.fx.Patching
+---@param edition tephra.fx.Edition
+local function compile_edition(self, edition)
+  local definition, earlier = compile.effect(edition.node, self.overrides), edition
+  while earlier and (earlier.idle or earlier.pack.trusted) do earlier = earlier.before end
+  edition.definition, definition.sponsor = definition, earlier and earlier.pack
+end
+
+---@param self tephra.fx.Patching
 ---@param before tephra.fx.Edition
 ---@param patch tephra.fx.Patch
 ---@return tephra.fx.Edition
@@ -57,7 +65,7 @@ local function apply(self, before, patch)
   if edition.idle then
     edition.node, edition.definition = before.node, before.definition
   else
-    edition.definition = compile.effect(edition.node, self.overrides)
+    compile_edition(self, edition)
   end
   return edition
 end
@@ -88,7 +96,7 @@ local function definition_of(self, edition)
     local override = self.overrides[key]
     if (override or false) ~= used then current, self.suspect = false, override and override.pack or self.suspect end
   end
-  if not current then edition.definition = compile.effect(edition.node, self.overrides) end
+  if not current then compile_edition(self, edition) end
   return edition.definition
 end
 

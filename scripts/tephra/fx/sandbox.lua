@@ -108,6 +108,20 @@ function sandbox.author(fn)
   return by_globals[getfenv(fn)]
 end
 
+---LuaJIT refuses to declare a type twice, as a pack does when it is reloaded.
+---@return table ffi Its `cdef` skips text that it has had before.
+local function forgiving_ffi()
+  local ffi, declared = require("ffi"), {}
+  local library = copy(ffi)
+  function library.cdef(text, ...)
+    if not declared[text] then ffi.cdef(text, ...) end
+    declared[text] = select("#", ...) == 0
+  end
+  return library
+end
+
+local packs_ffi
+
 ---@param name string
 ---@param globals table
 ---@param trusted boolean
@@ -116,7 +130,9 @@ function sandbox.library(name, globals, trusted)
   if SAFE_LIBRARIES[name] then return rawget(globals, name) end
   if name:find("^tephra%.") or not (package.loaded[name] or package.preload[name]) then return nil end
   if not trusted then error(('only a trusted pack may require "%s"'):format(name), 0) end
-  return (require(name))
+  if name ~= "ffi" then return (require(name)) end
+  packs_ffi = packs_ffi or forgiving_ffi()
+  return packs_ffi
 end
 
 return sandbox
