@@ -20,9 +20,9 @@ typedef struct tephra_mount_desc
 TEPHRA_API void tephra_mount_desc_init(tephra_mount_desc *desc, size_t size);
 TEPHRA_DEFINE_DEFAULT(tephra_mount_desc)
 
-/// Loads packs: each path is a .lua file, or a folder or .zip with pack.json and init.lua. All that
-/// are mounted take effect by dependency and then by name, whatever the order of the calls. Playing
-/// effects take on any patches, and keep their particles.
+/// Loads packs: each path is a .lua or .xml file, or a folder or .zip with pack.json and init.lua.
+/// All that are mounted take effect by dependency and then by name, whatever the order of the
+/// calls. Playing effects take on any patches, and keep their particles.
 ///
 /// A broken pack is skipped with its dependants, and the rest load: the call then fails, and the
 /// last error has a line for each. A skipped pack stays mounted, and comes in when it is mended or
