@@ -85,8 +85,8 @@ t.case("the annotations declare every type that they use", function()
   local annotations = t.read(path .. "/.tephra/tephra.lua")
   t.contains(annotations, "---@meta tephra")
   for name in annotations:gmatch("tephra%.(%u%w*)") do
-    t.truthy(annotations:find("@class [^\n:]*tephra%." .. name .. "%f[%W]") or annotations:find("@alias tephra%." .. name
-      .. "%f[%W]"), name)
+    local declared = " tephra%." .. name .. "%f[%W]"
+    t.truthy(annotations:find("@class[^\n:]*" .. declared) or annotations:find("@alias" .. declared), name)
   end
 end)
 

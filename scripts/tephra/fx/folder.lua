@@ -45,7 +45,7 @@ end
 function Folder:contains(relative)
   self.root = self.root or native.resolve(self:real_folder(""))
   local root, target = self.root, native.resolve(self.prefix .. relative)
-  if type(root) ~= "string" or not target then return root and target end
+  if type(root) ~= "string" or not target then return root == true and target == true end
   root = root:gsub("/?$", "/", 1)
   return (target .. "/"):sub(1, #root) == root
 end

@@ -6,9 +6,13 @@ local paths = {}
 paths.LONGEST = 1024 -- Bytes.
 
 ---@param path string
+---@return boolean
+function paths.is_absolute(path) return (path:find("^[/\\]") or path:find("^%a:")) ~= nil end
+
+---@param path string
 ---@return string? tidy Nil if the path starts or climbs outside the pack.
 function paths.tidy(path)
-  if path:find("^[/\\]") or path:find("^%a:") then return nil end
+  if paths.is_absolute(path) then return nil end
   local parts = {}
   for part in path:gmatch("[^/\\]+") do
     if part == ".." then

@@ -113,9 +113,11 @@ end
 ---@return string? link The first part of the path that is a link, with those before it.
 ---@return string? rest
 function Zip:first_link(tidy)
-  for slash in (tidy .. "/"):gmatch("()/") do
-    for _, spelling in ipairs(self.spellings[paths.key(tidy:sub(1, slash - 1))] or {}) do
-      if self.entries[spelling].is_link then return spelling, tidy:sub(slash) end
+  local length = 0
+  for part in tidy:gmatch("/?[^/]+") do
+    length = length + #part
+    for _, spelling in ipairs(self.spellings[paths.key(tidy:sub(1, length))] or {}) do
+      if self.entries[spelling].is_link then return spelling, tidy:sub(length + 1) end
     end
   end
   return nil, nil
@@ -132,7 +134,7 @@ function Zip:match(tidy)
     if not link then return self.spellings[paths.key(tidy)] or {}, nil, followed end
     local target, fault = self:load("read", link, paths.LONGEST)
     if not target then error(fault, 0) end
-    local next_path = paths.tidy(target:find("^[/\\]") and target or link:gsub("[^/]*$", "") .. target .. rest)
+    local next_path = not paths.is_absolute(target) and paths.tidy(link .. "/../" .. target .. rest)
     if not next_path or #next_path > paths.LONGEST then break end
     tidy = next_path
   end
