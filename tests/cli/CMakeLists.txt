@@ -2,7 +2,11 @@ if(NOT TARGET tephra)
   return()
 endif()
 
-foreach(name check import new pack render usage window)
+set(names new pack)
+if(NOT WIN32) # These need a POSIX shell.
+  list(APPEND names check import render usage window)
+endif()
+foreach(name IN LISTS names)
   tephra_add_test(cli.${name} COMMAND tephra run ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.lua
     LABELS cli ENVIRONMENT TEPHRA=$<TARGET_FILE:tephra>)
 endforeach()
