@@ -29,8 +29,9 @@ typedef struct output
 
 static bool add_entry(zip_t *zip, const tp_content *file, tp_reason *reason)
 {
-    char *bytes = malloc(file->size + 1);
-    if (!bytes || !tephra_system_files()->read(NULL, file->path, bytes, file->size))
+    char *bytes = file->size > 0 ? malloc(file->size) : NULL; // libzip frees no empty buffer
+    if (file->size > 0 &&
+        (!bytes || !tephra_system_files()->read(NULL, file->path, bytes, file->size)))
     {
         free(bytes);
         return tp_because(reason, "%s: cannot be read", file->path);
