@@ -34,13 +34,17 @@ local function zip_of(entries, count) return t.file("winter.zip", zips.make(entr
 ---A zip with a good pack.json and init.lua, and these entries after them.
 local function zip_with(init, ...) return zip_of({ { "pack.json", MANIFEST }, { "init.lua", init }, ... }) end
 
----Mounts a pack and returns how many particles its effect bursts, and the warnings.
+---How many particles the effect bursts.
+local function play(world)
+  local effect = assert(world:play("e"))
+  assert(world:step(1 / 60))
+  return #effect:particles()
+end
+
 local function burst(path, world)
   world = world or t.world()
   assert(world:mount(path))
-  local effect = assert(world:play("e"))
-  assert(world:step(1 / 60))
-  return #effect:particles(), world:warnings()
+  return play(world), world:warnings()
 end
 
 local function loads(path, count) t.equal({ burst(path) }, { count, {} }, path) end
@@ -78,6 +82,14 @@ in_each_form("a script runs once, however it is spelt", function(make)
   }))
   t.equal(count, 3)
   t.contains(helpers.only(warnings), 'init.lua:2: "Util.lua" differs in letter case')
+end)
+
+in_each_form("a file that was found by another letter case reloads", function(make)
+  local world = t.world(nil, { watch = false })
+  t.equal(burst(make({ ["init.lua"] = requiring("Util"), ["util.lua"] = "return 2" }), world), 2)
+  make({ ["init.lua"] = requiring("Util"), ["util.lua"] = "return 30" })
+  assert(world:reload())
+  t.equal(play(world), 30)
 end)
 
 in_each_form("accents match however they are encoded", function(make)
@@ -173,6 +185,19 @@ t.case("a zip is not held, so it can be saved over and mounted again", function(
   t.equal(burst(zip_with(script(2)), world), 2)
   assert(os.remove(t.path("winter.zip")))
   t.equal(burst(zip_with(script(3)), world), 3)
+end)
+
+t.case("a zip that is half saved changes nothing, and reloads once it is whole", function()
+  local world = t.world(nil, { watch = false })
+  assert(world:mount(zip_with(script(2))))
+  local whole = t.read(zip_with(script(3)))
+  t.file("winter.zip", whole:sub(1, 100))
+  t.fails("truncated", world:reload())
+  t.contains(helpers.only(world:errors()), "winter.zip: ")
+  t.equal(play(world), 2)
+  t.file("winter.zip", whole)
+  assert(world:reload())
+  t.equal(play(world), 3)
 end)
 
 t.case("what is no zip is named", function()
