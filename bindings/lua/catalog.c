@@ -4,15 +4,19 @@
 
 #include <string.h>
 
-const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc)
+const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc,
+                                          bool confined)
 {
     tp_holdings *held = &runtime->held;
     if (!tp_reserve(runtime->context, (void *)&held->drafts, &held->draft_capacity,
                     held->draft_count + 1, sizeof(tp_definition *)))
         return NULL;
     tp_definition *definition = tp_world_compile(runtime->world, desc);
-    if (!definition)
+    if (!definition || (confined && !tp_world_confine(runtime->world, definition)))
+    {
+        tp_world_release_definition(runtime->world, definition);
         return NULL;
+    }
     held->drafts[held->draft_count++] = ((tp_script_effect *)desc->user)->definition = definition;
     return tp_definition_info(definition);
 }
@@ -39,6 +43,15 @@ tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, con
     if (texture.generation)
         held->textures[held->texture_count++] = (tp_decoded){path, digest, texture};
     return texture;
+}
+
+// native.texture_bytes(index, generation)
+static int texture_bytes(lua_State *lua)
+{
+    tephra_texture texture = {(uint32_t)luaL_checknumber(lua, 1),
+                              (uint32_t)luaL_checknumber(lua, 2)};
+    lua_pushnumber(lua, (double)tp_world_texture_bytes(tp_runtime_of(lua)->world, texture));
+    return 1;
 }
 
 // native.keep_textures(set): lets go of all but those whose handles' indices are in the set.
@@ -196,8 +209,13 @@ static int set_faults(lua_State *lua)
 }
 
 const luaL_Reg tp_catalog_natives[] = {
-    {"install", install},       {"states", push_states},          {"is_held", is_held},
-    {"set_faults", set_faults}, {"keep_textures", keep_textures}, {NULL, NULL},
+    {"install", install},
+    {"states", push_states},
+    {"is_held", is_held},
+    {"set_faults", set_faults},
+    {"keep_textures", keep_textures},
+    {"texture_bytes", texture_bytes},
+    {NULL, NULL},
 };
 
 void tp_catalog_destroy(tp_runtime *runtime)

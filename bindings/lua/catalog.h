@@ -38,7 +38,8 @@ typedef struct tp_holdings
 } tp_holdings;
 
 /// Compiles `desc`, and holds the result until the change ends. Returns null on failure.
-const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc);
+const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc,
+                                          bool confined);
 void tp_catalog_drop_drafts(tp_runtime *runtime);
 
 /// Decodes an image, unless a pack holds one from the same file and bytes. The null handle on

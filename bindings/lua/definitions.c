@@ -272,7 +272,8 @@ static int compile(lua_State *lua)
     tephra_effect_desc desc;
     read_effect(lua, &desc);
 
-    const tephra_effect_info *info = tp_pack_compile(tp_runtime_of(lua), &desc);
+    const tephra_effect_info *info =
+        tp_pack_compile(tp_runtime_of(lua), &desc, tp_boolean_field(lua, "sponsor"));
     if (!info)
         return tp_return_failure(lua);
     lua_newtable(lua);

@@ -294,14 +294,13 @@ static int push_match(matcher *self, place first, place end)
     return 2 + self->capture_count;
 }
 
-// native.find(text, pattern, start, plain): as string.find. A zero byte in a pattern is itself.
-static int find(lua_State *lua)
+static int search(lua_State *lua, bool plain)
 {
     size_t length, pattern_length;
     place text = (place)luaL_checklstring(lua, 1, &length);
     place pattern = (place)luaL_checklstring(lua, 2, &pattern_length);
     double start = trunc(luaL_optnumber(lua, 3, 1));
-    bool plain = lua_toboolean(lua, 4), anchored = !plain && *pattern == '^';
+    bool anchored = !plain && *pattern == '^';
     matcher self = {lua, text, text + length, pattern + pattern_length,
                     .allowed = (int64_t)fmin(tp_meter_left(lua) * STEPS_IN_AN_OPERATION, 0x1p62)};
 
@@ -319,7 +318,23 @@ static int find(lua_State *lua)
     return 1;
 }
 
+// native.find(text, pattern, start, plain): as string.find. A zero byte in a pattern is itself.
+static int find(lua_State *lua)
+{
+    size_t length;
+    const char *pattern = luaL_checklstring(lua, 2, &length);
+    tp_meter_charge(lua, (double)length / (STEPS_IN_AN_OPERATION * BYTES_IN_A_STEP));
+    return search(lua, lua_toboolean(lua, 4) || strcspn(pattern, "^$*+?.([%-") == length);
+}
+
+// native.find_pattern(text, pattern, start): the same, but a stray ")" is always an error.
+static int find_pattern(lua_State *lua)
+{
+    return search(lua, false);
+}
+
 const luaL_Reg tp_pattern_natives[] = {
     {"find", find},
+    {"find_pattern", find_pattern},
     {NULL, NULL},
 };

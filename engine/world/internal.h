@@ -66,6 +66,8 @@ const tephra_effect_info *tp_definition_info(const tp_definition *definition);
 /// Says that an untrusted pack had a hand in it, so that its effects count against the world's
 /// quota. Returns false, with an error, if one alone would ask for too much.
 bool tp_world_confine(tephra_world *world, tp_definition *definition);
+/// Of its pixels. 0 for a stale handle.
+uint64_t tp_world_texture_bytes(const tephra_world *world, tephra_texture texture);
 /// What starting the effect with this name takes, in passes of a module over a particle. 0 if there
 /// is no such effect.
 double tp_world_start_work(tephra_world *world, const char *name);

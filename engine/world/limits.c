@@ -30,6 +30,13 @@ void tp_world_begin_turn(tephra_world *world)
         world->turn = (tp_turn){world->turn.number + 1, 1};
 }
 
+uint64_t tp_world_texture_bytes(const tephra_world *world, tephra_texture texture)
+{
+    const tp_texture *found =
+        tp_handles_get(&world->textures.handles, texture.index, texture.generation);
+    return found ? (uint64_t)found->image.width * found->image.height * 4 : 0;
+}
+
 static double start_work(const tp_emitter_def *def)
 {
     double slices = tp_most_slices(def, def->prewarm);

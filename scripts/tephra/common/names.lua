@@ -3,6 +3,10 @@ local names = {}
 
 local LONGEST = 64 -- Bytes compared, which bounds the work for a huge key.
 
+---Hears of work, in operations. The sandbox replaces it.
+---@type fun(operations: number)
+names.charge = function() end
+
 ---Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
 ---@param a string
 ---@param b string
@@ -12,6 +16,7 @@ local function distance(a, b)
   for j = 0, #b do previous[j] = j end
   for i = 1, #a do
     local row = { [0] = i }
+    names.charge(2 * #b)
     for j = 1, #b do
       local cost = a:byte(i) == b:byte(j) and 0 or 1
       row[j] = math.min(previous[j] + 1, row[j - 1] + 1, previous[j - 1] + cost)

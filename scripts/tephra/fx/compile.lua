@@ -5,6 +5,7 @@ local assets = require("tephra.fx.assets")
 local modules = require("tephra.fx.modules")
 local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
+local order = require("tephra.fx.order")
 local places = require("tephra.fx.places")
 local rings = require("tephra.fx.rings")
 local stages = require("tephra.fx.stages")
@@ -23,7 +24,7 @@ local compile = {}
 ---@field emitters table[]
 ---@field reported table<string, true> The hooks that have had their one error.
 ---@field overrides tephra.fx.Overrides What stood in for each of its assets.
----@field sponsor tephra.fx.Pack? The last untrusted pack that had a hand in it, which pays for a hook with no author.
+---@field sponsor tephra.fx.Pack? The last untrusted pack to shape it. It brings limits, and pays for an authorless hook.
 ---@field user userdata A tp_script_effect.
 
 ---Every definition that the engine still has, by id.
@@ -196,11 +197,15 @@ end
 ---The engine lets go of the result when the change ends, unless it has been installed.
 ---@param node table An effect.
 ---@param overrides tephra.fx.Overrides
+---@param sponsor tephra.fx.Pack? The last untrusted pack that wrote or changed it.
 ---@return tephra.fx.Definition
-function compile.effect(node, overrides)
+function compile.effect(node, overrides, sponsor)
   local consulted = assets.use(overrides)
   local definition = read_effect(node)
-  definition.overrides = consulted
+  definition.overrides, definition.sponsor = consulted, sponsor
+  for _, override in order.pairs(consulted) do
+    if override and not override.pack.trusted then definition.sponsor = definition.sponsor or override.pack end
+  end
   compile.definitions[definition.id] = definition
   local layouts, fault = native.compile(definition)
   if not layouts then
@@ -223,9 +228,9 @@ end
 function compile.pack(pack)
   for _, node in ipairs(pack.defined.module) do check_module(nodes.origin(node).type) end
   for _, node in ipairs(pack.defined.emitter) do check_emitter_keys(Site.named(node, "emitter")) end
-  local seen, editions = {}, {}
+  local seen, editions, sponsor = {}, {}, not pack.trusted and pack or nil
   for index, node in ipairs(pack.defined.effect) do
-    local definition = compile.effect(node, {})
+    local definition = compile.effect(node, {}, sponsor)
     if seen[definition.name] then definition.site:fail("is already defined at " .. seen[definition.name]) end
     seen[definition.name] = places.show(definition.site.origin.place)
     editions[index] = { name = definition.name, pack = pack, node = node, definition = definition }

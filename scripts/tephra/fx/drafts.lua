@@ -2,7 +2,9 @@
 -- that wrote the definition, and what is taken back from it shares nothing with the patch.
 local assets = require("tephra.fx.assets")
 local effects = require("tephra.fx.effects")
+local meter = require("tephra.fx.meter")
 local nodes = require("tephra.fx.nodes")
+local tables = require("tephra.fx.tables")
 
 local drafts = {}
 
@@ -16,6 +18,7 @@ local drafts = {}
 local PATH_KEYS = { sprite = "texture", emitter = "settings" }
 local SCALARS = { boolean = true, number = true, string = true }
 local DEEPEST, MOST_VALUES = 32, 2 ^ 20
+local VALUE_COST, NAME_COST = 16, 16 -- Operations.
 
 ---@param item any
 ---@return string? given, string? stem What an emitter or a module is called, or else what it is named after.
@@ -42,6 +45,7 @@ end
 local function positions_by_name(list)
   local positions = {}
   for index, item in ipairs(list) do
+    meter.charge(NAME_COST)
     if name_of(item) then positions[name_of(item)] = index end
   end
   for index, item in ipairs(list) do
@@ -75,7 +79,7 @@ function NAMED_LIST.__newindex(list, key, item)
     set_name(item, key)
     rawset(list, index or #list + 1, item)
   elseif index then
-    table.remove(list, index)
+    tables.remove(list, index)
   end
 end
 
@@ -134,6 +138,7 @@ end
 ---@param depth integer
 ---@return any
 local function take(draft, value, key, depth)
+  meter.charge(VALUE_COST)
   draft.room = draft.room - 1
   if depth > DEEPEST or draft.room < 0 then error("the definition holds itself, or is far too large", 0) end
   local lent = draft.hooks[value]

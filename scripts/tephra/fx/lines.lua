@@ -42,7 +42,7 @@ local function find_field(tokens, brace, key)
     if mark(tokens, field + 1) == "=" then
       if tokens[field].text == key then return field, field + 2 end
     elseif mark(tokens, field) == "[" then
-      if tokens[field + 1].text == tostring(key) then return field, field + 4 end
+      if tokens[field + 1].text == (type(key) == "number" and tostring(key) or key) then return field, field + 4 end
     elseif mark(tokens, field) ~= "}" then
       position = position + 1
       if position == key then return field, field end

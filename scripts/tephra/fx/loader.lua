@@ -52,7 +52,7 @@ end
 ---@param ... any
 ---@return boolean ok, any result_or_message
 function loader.call(pack, fn, handler, ...)
-  local ok, result = native.metered(pack.account, 1, handler, fn, ...)
+  local ok, result = native.metered(pack.account, 0, handler, fn, ...)
   return ok, result
 end
 

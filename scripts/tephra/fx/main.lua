@@ -20,6 +20,8 @@ local function stopped(purse, reason)
   local pack = assert(meter.pack_of(purse))
   pack.stopped = true
   packs.disable(pack, reason)
+  pack:forget()
+  collectgarbage()
 end
 
 return {

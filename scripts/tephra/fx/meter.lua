@@ -1,4 +1,5 @@
 -- The Lua side of bindings/lua/meter.h: packs' accounts, and how the library charges for its work.
+local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 
 local meter = {}
@@ -6,6 +7,7 @@ local meter = {}
 local LONGEST_STRING = 16 * 1024 * 1024
 local BYTES_IN_AN_OPERATION = 64 -- Of those that are copied or compared in bulk.
 local VALUES_IN_AN_OPERATION = 8
+local REVIEW_ALLOWANCES = 40000 -- About 20 million operations.
 
 local overdrawn, select, type = native.overdrawn, select, type
 
@@ -29,7 +31,7 @@ local function charge_string(bytes)
   charge(bytes / BYTES_IN_AN_OPERATION)
 end
 
-meter.charge, meter.charge_string = charge, charge_string
+meter.charge, meter.charge_string, names.charge = charge, charge_string, charge
 
 ---Instrumented code passes the result of each `..` through here, and one side of each `<`.
 ---@generic T
@@ -86,6 +88,22 @@ end
 ---@return any result
 function meter.free(fn, ...)
   local done, result = native.metered(nil, 0, nil, fn, ...)
+  if not done then error(result, 0) end
+  return result
+end
+
+---Runs library code that checks what a pack has defined. It has funds of its own, which a host's small budget does not
+---cut, and which shared nodes cannot multiply without end.
+---@param pack tephra.fx.Pack
+---@param fn function
+---@param ... any
+---@return any result
+function meter.review(pack, fn, ...)
+  local done, result, stopped = native.metered(pack.account, REVIEW_ALLOWANCES, nil, fn, ...)
+  if stopped and not result:find("^.-:%d+: ") then
+    local entry = pack.source:show(pack.source.entry)
+    result = ('%s:1: the definitions are too large, so pack "%s" is disabled'):format(entry, pack.name)
+  end
   if not done then error(result, 0) end
   return result
 end

@@ -177,6 +177,7 @@ function mounts.enforce()
   local state = mounts.begin()
   mounts.install(assembly.build(state, state.mounts, {}), false)
   mounts.report("error", mounts.finish())
+  collectgarbage() -- One of them may have been stopped for the memory that it held.
 end
 
 return mounts

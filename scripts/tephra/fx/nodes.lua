@@ -1,5 +1,6 @@
 -- A node is what an fx.* constructor returns: a plain copy of what the script wrote. What it is and where it was
 -- written hang on its metatable, which scripts cannot reach.
+local meter = require("tephra.fx.meter")
 local places = require("tephra.fx.places")
 
 local nodes = {}
@@ -14,6 +15,7 @@ local nodes = {}
 ---@field owner? tephra.fx.Pack Whose file a bare path in it names, if not `pack`'s.
 ---@field ring? boolean Whether an emitter is a ring emitter.
 
+local NODE_COST, FIELD_COST = 64, 2 -- Operations.
 local ORIGIN = {} -- A key that no script can spell.
 
 ---@param value any
@@ -38,6 +40,7 @@ local function copy(source, copies)
   local result = {}
   copies[source] = result
   for key, value in next, source do
+    meter.charge(FIELD_COST)
     local plain = type(value) == "table" and not nodes.origin(value)
     result[key] = plain and (copies[value] or copy(value, copies)) or value
   end
@@ -52,6 +55,7 @@ end
 function nodes.new(kind, pack, fields, meta)
   local place = places.loading()
   if not place then error("effects and their parts can only be defined while a pack is loading", 0) end
+  meter.charge(NODE_COST)
   local caller = places.on_stack()
   place.tail = not (caller and caller.file == place.file and caller.line == place.line)
   meta = meta or {}
@@ -64,7 +68,10 @@ end
 ---@return table
 local function shallow_copy(source)
   local result = {}
-  for key, value in next, source do result[key] = value end
+  for key, value in next, source do
+    meter.charge(FIELD_COST)
+    result[key] = value
+  end
   return result
 end
 

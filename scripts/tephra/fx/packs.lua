@@ -5,6 +5,7 @@ local compile = require("tephra.fx.compile")
 local import = require("tephra.fx.import")
 local loader = require("tephra.fx.loader")
 local manifest = require("tephra.fx.manifest")
+local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
@@ -16,6 +17,7 @@ local packs = {}
 
 local LARGEST_SCRIPT = 16 * 1024 * 1024
 local LARGEST_MANIFEST = 64 * 1024
+local MOST_IMAGE_MIB = 512 -- Of an untrusted pack, decoded.
 local LOADING = {} -- Stands for a file's result while it runs.
 
 ---One reading of a pack's files. A save makes a new one.
@@ -40,6 +42,13 @@ local LOADING = {} -- Stands for a file's result while it runs.
 ---@field effects tephra.fx.Edition[] Before any patch.
 ---@field sources table<string, string> By path.
 ---@field results table<string, any> What each file returned, by path.
+---@field unreadable table<string, string> Why each of the others could not be read, by path.
+---@field payer tephra.fx.Pack This and the next five are the sandbox's. Who answers for its code: itself, but for a loan.
+---@field account userdata? A tp_account.
+---@field stopped boolean?
+---@field source_bytes integer?
+---@field image_bytes integer?
+---@field serials table?
 ---@field found table<string, string> What `find` has given.
 ---@field textures table<string, number[]> Handles, by path.
 ---@field loans table<tephra.fx.Pack, tephra.fx.Pack> Its own instance of each dependency that it has required from.
@@ -69,9 +78,16 @@ end
 ---@param relative string
 ---@return number[]? handle, string? fault
 function Pack:texture(relative)
-  local key, fault = self:find(relative) or relative, nil
-  if not self.textures[key] then self.textures[key], fault = self.source:texture(key) end
-  return self.textures[key], fault
+  local key = self:find(relative) or relative
+  if self.textures[key] then return self.textures[key] end
+  local handle, fault = self.source:texture(key)
+  if not handle then return nil, fault end
+  local bytes = (self.image_bytes or 0) + native.texture_bytes(handle[1], handle[2])
+  if bytes > MOST_IMAGE_MIB * 2 ^ 20 and not self.trusted then
+    return nil, ("an untrusted pack's images may be %d MiB in all, at 4 bytes a pixel"):format(MOST_IMAGE_MIB)
+  end
+  self.textures[key], self.image_bytes = handle, bytes
+  return handle
 end
 
 ---@param relative string
@@ -99,7 +115,12 @@ end
 function Pack:run_once(path, name)
   if self.results[path] == LOADING then error(('"%s" is required again while it is still loading'):format(name), 0) end
   if self.results[path] == nil then
-    local chunk = self:chunk(path)
+    if self.unreadable[path] then error(self.unreadable[path], 0) end
+    local readable, chunk = pcall(self.chunk, self, path)
+    if not readable then
+      self.unreadable[path] = chunk -- or a script could have it read without end
+      error(chunk, 0)
+    end
     saves.note(self.lender or self)
     self.results[path] = LOADING
     local ok, result = loader.call(self, chunk, places.locate, name)
@@ -111,6 +132,7 @@ function Pack:run_once(path, name)
 end
 
 function Pack:furnish()
+  self.unreadable = {}
   self.results, self.defined = {}, { effect = {}, emitter = {}, module = {}, patch = {}, override = {} }
   self.fx = api.new(self)
   sandbox.furnish(self, function(name) return (self:require(name)) end)
@@ -201,7 +223,7 @@ local function define(pack)
   pack:run_once(pack.source.entry, pack.name)
   native.follow(false)
   pack.sealed = true
-  pack.effects = compile.pack(pack)
+  pack.effects = meter.review(pack, compile.pack, pack)
   for _, override in ipairs(pack.defined.override) do assets.check(override) end
 end
 
@@ -213,6 +235,13 @@ function Pack:run(loaded)
     if need.kind ~= "conflict" then self.dependencies[need.name] = loaded[need.name] or false end
   end
   attempt(self, define)
+end
+
+---Lets go of what a pack's scripts made, once they will never run again.
+function Pack:forget()
+  for key in next, self.globals do rawset(self.globals, key, nil) end
+  for kind in pairs(self.defined) do self.defined[kind] = {} end
+  self.results, self.loans, self.effects = {}, {}, {}
 end
 
 ---Takes a pack and its dependants out, as by unmount, as soon as no step is under way. They come back when it is next

@@ -2,6 +2,7 @@
 local compile = require("tephra.fx.compile")
 local drafts = require("tephra.fx.drafts")
 local loader = require("tephra.fx.loader")
+local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local order = require("tephra.fx.order")
@@ -42,9 +43,27 @@ end
 ---@param self tephra.fx.Patching
 ---@param edition tephra.fx.Edition
 local function compile_edition(self, edition)
-  local definition, earlier = compile.effect(edition.node, self.overrides), edition
+  local earlier = edition
   while earlier and (earlier.idle or earlier.pack.trusted) do earlier = earlier.before end
-  edition.definition, definition.sponsor = definition, earlier and earlier.pack
+  edition.definition = compile.effect(edition.node, self.overrides, earlier and earlier.pack)
+end
+
+---@param self tephra.fx.Patching
+---@param before tephra.fx.Edition
+---@param draft tephra.fx.Draft
+---@param untouched table
+---@return tephra.fx.Edition
+local function take_back(self, before, draft, untouched)
+  local patch = draft.patch
+  local edition = { name = before.name, pack = patch.pack, node = drafts.finish(draft), patch = patch, before = before }
+  if rawget(edition.node, "name") ~= untouched.name then error("a patch cannot rename what it patches", 0) end
+  edition.idle = drafts.same(edition.node, untouched)
+  if edition.idle then
+    edition.node, edition.definition = before.node, before.definition
+  else
+    compile_edition(self, edition)
+  end
+  return edition
 end
 
 ---@param self tephra.fx.Patching
@@ -58,16 +77,7 @@ local function apply(self, before, patch)
   local ok, fault = loader.call(patch.pack, patch.fn, places.locate, draft.def, before.name)
   native.follow(false)
   if not ok then error(fault, 0) end
-
-  local edition = { name = before.name, pack = patch.pack, node = drafts.finish(draft), patch = patch, before = before }
-  if rawget(edition.node, "name") ~= untouched.name then error("a patch cannot rename what it patches", 0) end
-  edition.idle = drafts.same(edition.node, untouched)
-  if edition.idle then
-    edition.node, edition.definition = before.node, before.definition
-  else
-    compile_edition(self, edition)
-  end
-  return edition
+  return (meter.review(patch.pack, take_back, self, before, draft, untouched))
 end
 
 ---@param self tephra.fx.Patching

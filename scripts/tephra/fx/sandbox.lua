@@ -13,7 +13,7 @@ local sandbox = {}
 
 local LINES_AT_ONCE, LINES_IN_A_STEP = 1000, 10 -- That an untrusted pack may print.
 local LONGEST_WORD = 4096
-local PRINT_COST, REQUIRE_COST = 50, 20 -- Operations.
+local PRINT_COST, REQUIRE_COST = 50, 100 -- Operations.
 
 local SAFE_GLOBALS = {
   _VERSION = _VERSION, assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs, next = next,
@@ -95,8 +95,8 @@ function sandbox.furnish(pack, require)
   end
   globals._G, globals.print, globals.pairs = globals, printer(pack), ordered_pairs
   function globals.require(name)
-    meter.charge(REQUIRE_COST)
-    return (require(meter.cell.sized(name)))
+    meter.charge(REQUIRE_COST + (type(name) == "string" and #name or 0))
+    return (meter.free(require, name))
   end
   pack.globals, by_globals[globals] = globals, pack
   meter.enrol(pack)

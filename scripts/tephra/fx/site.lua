@@ -15,7 +15,7 @@ local places = require("tephra.fx.places")
 local Site = {}
 Site.__index = Site
 
-local SITE_COST, LINE_SEARCH_COST = 16, 5e6 -- Operations.
+local SITE_COST, LINE_SEARCH_COST = 32, 5e6 -- Operations.
 
 ---@param node table
 ---@param subject string
@@ -52,19 +52,27 @@ function Site:enter()
   return site
 end
 
+---A script that catches errors could have a long file searched again and again.
+---@param find fun(source: string, ...: any): integer
+---@param source string?
+---@param ... any
+---@return integer line
+local function search(find, source, ...)
+  meter.charge(math.min(#(source or "") * 8, LINE_SEARCH_COST))
+  return (meter.free(find, source or "", ...))
+end
+
 ---@param message string
 function Site:raise(message)
   local patch = self.origin.patch
   if patch then
     local place = places.of_function(patch.fn) or patch.place
     local last = debug.getinfo(patch.fn, "S").lastlinedefined
-    local line = lines.of_edit(patch.pack.sources[place.file] or "", place.line, last, self.path)
+    local line = search(lines.of_edit, patch.pack.sources[place.file], place.line, last, self.path)
     error(("%s:%d: %s"):format(place.file, line, message), 0)
   end
   local place = self.origin.place
-  local source = self.origin.pack.sources[place.file] or ""
-  meter.charge(math.min(#source * 8, LINE_SEARCH_COST))
-  local line = meter.free(lines.of_key, source, place, self.path)
+  local line = search(lines.of_key, self.origin.pack.sources[place.file], place, self.path)
   error(("%s:%d: %s"):format(place.file, line, message), 0)
 end
 

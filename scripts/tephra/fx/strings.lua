@@ -6,7 +6,7 @@ local native = require("tephra.fx.native")
 jit.on(true, true)
 
 local charge, charge_string, counted, sized = meter.charge, meter.charge_string, meter.cell.counted, meter.cell.sized
-local find = native.find
+local find = native.find_pattern
 local byte, char, concat, format, rep, sub = string.byte, string.char, table.concat, string.format, string.rep, string.sub
 local plain_find, plain_gmatch = string.find, string.gmatch
 
@@ -18,7 +18,7 @@ local LONGEST_NUMBER = 420 -- As "%99.99f" prints it.
 local strings = {}
 
 ---@type table<string, function>
-local library = { len = string.len, find = find }
+local library = { len = string.len, find = native.find }
 strings.library = library
 
 ---Stands for an address, which would differ from run to run. Each pack counts by itself.
