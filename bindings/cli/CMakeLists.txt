@@ -49,7 +49,7 @@ set(shaders canvas.vert canvas_fill.frag canvas_grid.frag canvas_resolve.frag)
 declare_shaders(canvas_shaders.h shaders ${shaders})
 
 # The image tests and the benchmarks draw through this too.
-add_library(tephra_headless STATIC messages.c)
+add_library(tephra_headless STATIC messages.c notices.c)
 target_include_directories(tephra_headless PUBLIC . ${PROJECT_SOURCE_DIR}/engine/include)
 target_link_libraries(tephra_headless PRIVATE tephra_options)
 

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double dry_run_step = 1.0 / 30;
 static const double running_seconds = 10;
@@ -90,6 +91,15 @@ static void print_layouts(const tephra_world *world)
                 print_ring_layout(effect, effect->emitters[emitter]);
             else
                 print_layout(effect, effect->emitters[emitter]);
+}
+
+static void print_patches(tephra_world *world)
+{
+    const tephra_patch_info *patch = NULL;
+    for (uint32_t i = 0; (patch = tephra_world_patch_at(world, i)); i++)
+        printf("%s is %s by %s (%s)\n", patch->target,
+               strcmp(patch->kind, "asset") == 0 ? "overridden" : "patched", patch->pack,
+               patch->source);
 }
 
 typedef struct dry_run
@@ -190,6 +200,7 @@ tp_status tp_command_check(const tp_options *options)
 
     if (options->given & TP_FLAG_LAYOUT)
         print_layouts(world);
+    print_patches(world);
     uint32_t effects = dry_run_all(world, &counts);
     tephra_world_destroy(world);
     if (counts.errors > 0)

@@ -20,6 +20,7 @@ static const tephra_color bright = {0.95F, 0.95F, 0.95F, 1};
 static const tephra_color dim = {0.55F, 0.58F, 0.64F, 1};
 static const tephra_color error_panel = {0.45F, 0.04F, 0.04F, 0.9F};
 static const tephra_color warning_panel = {0.35F, 0.26F, 0.02F, 0.9F};
+static const tephra_color reload_panel = {0.04F, 0.3F, 0.16F, 0.9F};
 
 static const char *const keys[][2] = {
     {"Space", "pause"},
@@ -98,8 +99,9 @@ static void draw_figures(pen *at, const tp_player *player)
     const tephra_render_stats *drawn = tephra_renderer_stats(player->renderer);
     char state[LINE_SIZE];
     tp_player_describe(player, state, sizeof state);
-    draw_row(at, "", "%s  (%u of %u)", player->stage.definition->name, player->effect_index + 1,
-             player->effect_count);
+    if (player->stage.name[0])
+        draw_row(at, "", "%s  (%u of %u)", player->stage.name, player->effect_index + 1,
+                 player->effect_count);
     draw_row(at, "", "%s", state);
     at->y += MARGIN;
     draw_row(at, "particles", "%" PRIu64, stats->particles);
@@ -144,10 +146,9 @@ static size_t line_length(const char *text, int room)
     return length;
 }
 
-static void draw_notice(pen *at, const tp_notice *notice)
+static void draw_notice(pen *at, tephra_color panel, const char *text)
 {
-    tephra_color panel = notice->level == TEPHRA_LOG_ERROR ? error_panel : warning_panel;
-    for (const char *text = notice->message.text; *text != '\0'; at->y += LINE_HEIGHT)
+    for (; *text != '\0'; at->y += LINE_HEIGHT)
     {
         size_t length = line_length(text, at->width - 2 * MARGIN);
         tp_canvas_fill(at->canvas, 0, (float)(at->y - 2) * at->scale,
@@ -163,8 +164,12 @@ void tp_overlay_draw(const tp_player *player)
     uint32_t scale = 1 + player->height / 700;
     pen at = {player->canvas, (float)scale, (int)(player->width / scale),
               (int)(player->height / scale), MARGIN};
-    for (uint32_t i = 0; i < player->notice_count; i++)
-        draw_notice(&at, &player->notices[i]);
+    const tp_notices *notices = &player->notices;
+    for (const tp_notice *notice = notices->list; notice < notices->list + notices->count; notice++)
+        draw_notice(&at, notice->level == TEPHRA_LOG_ERROR ? error_panel : warning_panel,
+                    notice->message.text);
+    if (notices->confirmation > 0)
+        draw_notice(&at, reload_panel, "Reloaded");
     if (!player->hide_overlay)
     {
         draw_figures(&at, player);

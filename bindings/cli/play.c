@@ -34,7 +34,7 @@ static bool save_instead(tp_player *player, const tp_reason *no_window, tp_reaso
         char full[TP_PATH_SIZE];
         const char *path = tp_picture_path(&picture);
         printf("No window (%s).\nWrote a picture of %s to %s\n", no_window->text,
-               player->stage.definition->name, tp_system_full_path(path, full) ? full : path);
+               player->stage.name, tp_system_full_path(path, full) ? full : path);
     }
     tp_player_close(player);
     return saved;
@@ -48,6 +48,11 @@ tp_status tp_command_play(const tp_options *options)
     tp_reason reason;
     tp_window_outcome outcome = tp_window_run(&player, &reason);
     bool shown = outcome == TP_WINDOW_CLOSED;
+    if (outcome == TP_WINDOW_UNAVAILABLE && !player.stage.name[0])
+    {
+        tp_player_close(&player); // it has said what is broken, and there is nothing to picture
+        return TP_FAILED;
+    }
     if (outcome == TP_WINDOW_UNAVAILABLE)
     {
         tp_reason no_window = reason;
@@ -55,5 +60,5 @@ tp_status tp_command_play(const tp_options *options)
     }
     if (!shown)
         tp_complain("%s", reason.text);
-    return shown && !player.failed ? TP_DONE : TP_FAILED;
+    return shown && !tp_notices_have_error(&player.notices) ? TP_DONE : TP_FAILED;
 }

@@ -4,25 +4,11 @@
 #include "system.h"
 
 #include <math.h>
+#include <string.h>
 
 static const tephra_color backdrop = {0.004F, 0.005F, 0.008F, 1};
 static const double replay_delay = 0.4;
 static const double longest_frame = 0.1; // a stall, such as a dragged window, skips no part
-
-static void take_notice(void *user, tephra_log_level level, const char *message)
-{
-    tp_player *player = user;
-    tp_print_message(NULL, level, message);
-    bool first_error = level == TEPHRA_LOG_ERROR && !player->failed;
-    player->failed |= first_error;
-    if (first_error && player->notice_count == TP_PLAYER_NOTICES)
-        player->notice_count--; // warnings must not crowd it out
-    if (level == TEPHRA_LOG_INFO || player->notice_count == TP_PLAYER_NOTICES)
-        return;
-    tp_notice *notice = &player->notices[player->notice_count++];
-    notice->level = level;
-    tp_because(&notice->message, "%s", message);
-}
 
 static double aspect_of(const tp_player *player)
 {
@@ -40,22 +26,26 @@ static void count_siblings(tp_player *player)
     const tephra_effect_info *sibling = NULL;
     for (player->effect_count = 0;
          (sibling = tp_stage_sibling(&player->stage, player->effect_count)); player->effect_count++)
-        if (sibling == player->stage.definition)
+        if (strcmp(sibling->name, player->stage.name) == 0)
             player->effect_index = player->effect_count;
 }
 
 // Each showing has a world of its own, so nothing that an effect started outlives it.
 static bool show(tp_player *player, const tp_options *options, const char *effect)
 {
-    player->notice_count = 0;
-    player->failed = false;
+    player->notices = (tp_notices){0};
     tp_stage stage;
-    tp_reason reason;
-    if (!tp_stage_open(&stage, options, effect, (tephra_logger){take_notice, player}, &reason))
-    {
-        take_notice(player, TEPHRA_LOG_ERROR, reason.text);
+    tp_reason reason = {""};
+    tephra_logger logger = {tp_notices_write, &player->notices};
+    bool opened = tp_stage_open_live(&stage, options, effect, logger, &reason);
+    if (reason.text[0])
+        tp_notices_write(&player->notices, TEPHRA_LOG_ERROR, reason.text);
+    if (opened && effect && !stage.name[0])
+        tp_stage_close(&stage);
+    if (!stage.world)
         return false;
-    }
+    tp_notices_update(&player->notices, stage.world, false);
+    player->reloads = 0;
     tephra_renderer_destroy(player->renderer);
     player->renderer = NULL;
     tp_stage_close(&player->stage);
@@ -108,6 +98,8 @@ void tp_player_close(tp_player *player)
 void tp_player_switch(tp_player *player, int offset)
 {
     int count = (int)player->effect_count;
+    if (count == 0)
+        return;
     uint32_t index = (uint32_t)(((int)player->effect_index + offset % count + count) % count);
     const char *name = tp_stage_sibling(&player->stage, index)->name;
     if (show(player, player->stage.options, name) && offset != 0)
@@ -131,14 +123,28 @@ static void move_effect(tp_player *player, double seconds)
 
 static void replay_when_over(tp_player *player, double seconds)
 {
-    player->time_over = tp_stage_is_over(&player->stage) ? player->time_over + seconds : 0;
+    bool over = player->stage.name[0] && tp_stage_is_over(&player->stage);
+    player->time_over = over ? player->time_over + seconds : 0;
     if (player->time_over < replay_delay)
         return;
     player->time_over = 0;
     player->time_moving = 0;
     tp_reason reason;
     if (!tp_stage_play(&player->stage, &reason))
-        take_notice(player, TEPHRA_LOG_ERROR, reason.text);
+        tp_notices_write(&player->notices, TEPHRA_LOG_ERROR, reason.text);
+}
+
+static void follow_reloads(tp_player *player)
+{
+    uint64_t reloads = tephra_world_stats(player->stage.world)->reloads;
+    bool reloaded = reloads != player->reloads;
+    player->reloads = reloads;
+    tp_notices_update(&player->notices, player->stage.world, reloaded);
+    if (!reloaded)
+        return;
+    if (tp_stage_recast(&player->stage))
+        frame_effect(player);
+    count_siblings(player);
 }
 
 void tp_player_step(tp_player *player, double seconds)
@@ -150,6 +156,7 @@ void tp_player_step(tp_player *player, double seconds)
     double start = tp_system_seconds();
     tp_stage_step(&player->stage, seconds);
     smooth(&player->step_seconds, tp_system_seconds() - start);
+    follow_reloads(player);
 }
 
 double tp_player_speed(const tp_player *player)
@@ -160,15 +167,23 @@ double tp_player_speed(const tp_player *player)
 void tp_player_tick(tp_player *player, double seconds)
 {
     smooth(&player->frame_seconds, seconds);
+    player->notices.confirmation -= fmin(seconds, longest_frame);
     if (!player->paused)
+    {
         tp_player_step(player, fmin(seconds, longest_frame) * tp_player_speed(player));
+        return;
+    }
+    tephra_world_watch(player->stage.world);
+    follow_reloads(player);
 }
 
 void tp_player_describe(const tp_player *player, char *text, size_t size)
 {
     char state[48] = "playing";
     char speed[32] = "";
-    if (player->paused)
+    if (!player->stage.name[0])
+        (void)snprintf(state, sizeof state, "waiting for a save");
+    else if (player->paused)
         (void)snprintf(state, sizeof state, "paused at %.3f s", player->stage.time);
     if (player->slowness > 0)
         (void)snprintf(speed, sizeof speed, ", 1/%u speed", 1U << player->slowness);

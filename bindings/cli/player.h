@@ -3,18 +3,8 @@
 #define TEPHRA_CLI_PLAYER_H
 
 #include "canvas.h"
+#include "notices.h"
 #include "stage.h"
-
-enum
-{
-    TP_PLAYER_NOTICES = 4,
-};
-
-typedef struct tp_notice
-{
-    tephra_log_level level;
-    tp_reason message;
-} tp_notice;
 
 typedef struct tp_player
 {
@@ -32,9 +22,8 @@ typedef struct tp_player
     double draw_seconds;
     double frame_seconds;
 
-    tp_notice notices[TP_PLAYER_NOTICES]; ///< The first errors and warnings of this showing.
-    uint32_t notice_count;
-    bool failed; ///< This showing has had an error.
+    tp_notices notices;
+    uint64_t reloads; ///< The world's count, when it was last looked at.
 
     tp_canvas *canvas;
     tephra_renderer *renderer;

@@ -9,7 +9,7 @@ static bool take_picture(const tp_stage *stage)
     tp_picture picture = {options->out, options->width ? options->width : 640,
                           options->height ? options->height : 360, options->background};
     if (tephra_world_stats(stage->world)->particles == 0)
-        tp_complain("warning: %s has no particles at %g s", stage->definition->name, stage->time);
+        tp_complain("warning: %s has no particles at %g s", stage->name, stage->time);
 
     tp_reason reason;
     tp_canvas *canvas = tp_canvas_create(options->backend, NULL, &reason);

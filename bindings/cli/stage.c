@@ -14,10 +14,11 @@ static const uint64_t crowd = 50000;
 static const double usual_picture_time = 2;
 static const double longest_fine_run = 60; // what comes before this much is one long step
 
-tephra_world *tp_stage_create_world(const tp_options *options, tephra_logger logger,
-                                    tp_reason *reason)
+static tephra_world *create_world(const tp_options *options, tephra_logger logger, bool watch,
+                                  tp_reason *reason)
 {
     tephra_world_desc desc = tephra_world_desc_default();
+    desc.watch = watch;
     desc.logger = logger;
     desc.threads = options->threads ? options->threads : tephra_cpu_count();
     if (desc.threads > TEPHRA_MAX_THREADS)
@@ -28,6 +29,12 @@ tephra_world *tp_stage_create_world(const tp_options *options, tephra_logger log
     if (!world)
         tp_because(reason, "tephra: cannot create a world");
     return world;
+}
+
+tephra_world *tp_stage_create_world(const tp_options *options, tephra_logger logger,
+                                    tp_reason *reason)
+{
+    return create_world(options, logger, false, reason);
 }
 
 bool tp_stage_mount(tephra_world *world, const tp_options *options, const char *const *paths,
@@ -86,40 +93,54 @@ static const tephra_effect_info *first_effect_at(tephra_world *world, const char
     return NULL;
 }
 
-static bool load_target(tp_stage *stage, const char *name, tp_reason *reason)
+// TARGET, if it is an effect's name.
+static const char *named_target(const tp_options *options)
+{
+    return options->operand_count && !is_path(options->operands[0]) ? options->operands[0] : NULL;
+}
+
+static bool mount_target(tp_stage *stage, tp_reason *reason)
 {
     const tp_options *options = stage->options;
-    const char *target = options->operand_count ? options->operands[0] : NULL;
-    const char *path = target && is_path(target) ? target : NULL;
-    if (!name)
-        name = options->effect || path ? options->effect : target;
-
-    char starter[TP_PATH_SIZE];
-    if (!path && options->pack_count == 0)
-    {
-        if (!find_starter(starter, reason))
-            return false;
-        path = starter;
-    }
-    if (!tp_stage_mount(stage->world, options, &path, path ? 1 : 0, reason))
+    bool has_path = options->operand_count && !named_target(options);
+    bool is_starter = !has_path && options->pack_count == 0;
+    if (is_starter && !find_starter(stage->path, reason))
         return false;
+    if (!is_starter)
+        (void)snprintf(stage->path, sizeof stage->path, "%s",
+                       has_path ? options->operands[0] : options->packs[0]);
+    const char *path = has_path ? options->operands[0] : stage->path;
+    return tp_stage_mount(stage->world, options, &path, has_path || is_starter, reason);
+}
 
-    path = path ? path : options->packs[0];
-    stage->definition = name ? tephra_world_find_definition(stage->world, name)
-                             : first_effect_at(stage->world, path);
-    if (stage->definition)
-        return true;
+// A null `name` is the effect that the command line means.
+static bool choose_effect(tp_stage *stage, const char *name, tp_reason *reason)
+{
+    const char *target = named_target(stage->options);
     if (!name)
-        return tp_because(reason, "%s: defines no effect", path);
+        name = stage->options->effect ? stage->options->effect : target;
+    const tephra_effect_info *definition = name ? tephra_world_find_definition(stage->world, name)
+                                                : first_effect_at(stage->world, stage->path);
+    // A mod with no effect of its own shows the first that it changes.
+    const tephra_patch_info *patch = tephra_world_patch_at(stage->world, 0);
+    if (!definition && !name && patch)
+        definition =
+            strcmp(patch->kind, "effect") == 0
+                ? tephra_world_find_definition(stage->world, patch->target)
+                : effect_of_pack(stage->world, patch->target, strcspn(patch->target, ":"), 0);
+    if (definition)
+        return snprintf(stage->name, sizeof stage->name, "%s", definition->name) > 0;
+    if (!name)
+        return tp_because(reason, "%s: defines no effect", stage->path);
     if (name == target)
         return tp_because(reason, "%s: no such file, and %s", target,
                           tephra_world_last_error(stage->world));
-    return tp_because(reason, "%s: %s", path, tephra_world_last_error(stage->world));
+    return tp_because(reason, "%s: %s", stage->path, tephra_world_last_error(stage->world));
 }
 
 static bool has_param(const tephra_effect_info *definition, const char *name)
 {
-    for (uint32_t i = 0; i < definition->param_count; i++)
+    for (uint32_t i = 0; definition && i < definition->param_count; i++)
         if (strcmp(definition->params[i].name, name) == 0)
             return true;
     return false;
@@ -132,11 +153,12 @@ static bool play(tp_stage *stage, bool with_every_param, tp_reason *reason)
     tephra_argument params[TEPHRA_MAX_PARAMS];
     tephra_play_desc desc = tephra_play_desc_default();
     desc.params = params;
+    const tephra_effect_info *definition = tephra_world_find_definition(stage->world, stage->name);
     for (uint32_t i = 0; i < options->param_count; i++)
-        if (with_every_param || has_param(stage->definition, options->params[i].name))
+        if (with_every_param || has_param(definition, options->params[i].name))
             params[desc.param_count++] = options->params[i];
     stage->time = 0;
-    stage->effect = tephra_world_play(stage->world, stage->definition->name, &desc);
+    stage->effect = tephra_world_play(stage->world, stage->name, &desc);
     return stage->effect.generation != 0 ||
            tp_because(reason, "tephra: %s", tephra_world_last_error(stage->world));
 }
@@ -146,18 +168,58 @@ bool tp_stage_play(tp_stage *stage, tp_reason *reason)
     return play(stage, false, reason);
 }
 
-bool tp_stage_open(tp_stage *stage, const tp_options *options, const char *effect,
-                   tephra_logger logger, tp_reason *reason)
+static bool all_exist(const tp_stage *stage)
 {
-    *stage = (tp_stage){options, .world = tp_stage_create_world(options, logger, reason)};
+    for (uint32_t i = 0; i < stage->options->pack_count; i++)
+        if (!tp_system_exists(stage->options->packs[i]))
+            return false;
+    return tp_system_exists(stage->path);
+}
+
+static bool open_stage(tp_stage *stage, const char *effect, bool live, tp_reason *reason)
+{
     if (!stage->world)
         return false;
-    if (options->given & TP_FLAG_CAMERA)
-        tephra_world_set_camera(stage->world, &options->camera);
-    if (load_target(stage, effect, reason) && play(stage, !effect, reason))
+    if (stage->options->given & TP_FLAG_CAMERA)
+        tephra_world_set_camera(stage->world, &stage->options->camera);
+    bool mounted = mount_target(stage, reason);
+    bool mendable = !mounted && live && all_exist(stage);
+    tp_reason ignored;
+    if (mendable && !choose_effect(stage, effect, &ignored))
+        return true;
+    if ((mendable || (mounted && choose_effect(stage, effect, reason))) &&
+        play(stage, !effect, reason))
         return true;
     tp_stage_close(stage);
     return false;
+}
+
+bool tp_stage_open(tp_stage *stage, const tp_options *options, const char *effect,
+                   tephra_logger logger, tp_reason *reason)
+{
+    *stage = (tp_stage){options, .world = create_world(options, logger, false, reason)};
+    return open_stage(stage, effect, false, reason);
+}
+
+bool tp_stage_open_live(tp_stage *stage, const tp_options *options, const char *effect,
+                        tephra_logger logger, tp_reason *reason)
+{
+    *stage = (tp_stage){options, .world = create_world(options, logger, true, reason)};
+    return open_stage(stage, effect, true, reason);
+}
+
+bool tp_stage_recast(tp_stage *stage)
+{
+    if (stage->name[0] && tephra_world_find_definition(stage->world, stage->name))
+        return false;
+    tp_reason ignored;
+    stage->name[0] = '\0';
+    return choose_effect(stage, NULL, &ignored) && play(stage, false, &ignored);
+}
+
+const char *tp_stage_title(const tp_stage *stage)
+{
+    return stage->name[0] ? stage->name : stage->path;
 }
 
 void tp_stage_close(tp_stage *stage)
@@ -196,7 +258,7 @@ bool tp_stage_is_over(const tp_stage *stage)
 
 const tephra_effect_info *tp_stage_sibling(const tp_stage *stage, uint32_t index)
 {
-    const char *name = stage->definition->name;
+    const char *name = stage->name;
     return effect_of_pack(stage->world, name, strcspn(name, ":"), index);
 }
 
@@ -222,10 +284,10 @@ tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
 {
     tp_framing framing = {.aspect = aspect};
     double best_time = usual_picture_time;
-    tp_stage scout;
+    tp_stage scout = {0};
     tp_reason ignored;
-    if (tp_stage_open(&scout, stage->options, stage->definition->name, (tephra_logger){0},
-                      &ignored))
+    if (stage->name[0] &&
+        tp_stage_open_live(&scout, stage->options, stage->name, (tephra_logger){0}, &ignored))
         best_time = watch(&scout, &framing);
     tp_stage_close(&scout);
     return (tp_survey){tp_framing_camera(&framing), best_time};

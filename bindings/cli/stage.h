@@ -4,6 +4,7 @@
 
 #include "messages.h"
 #include "options.h"
+#include "system.h"
 
 #define TP_STEP (1.0 / 60)
 
@@ -11,12 +12,14 @@ typedef struct tp_stage
 {
     const tp_options *options;
     tephra_world *world;
-    const tephra_effect_info *definition;
+    char path[TP_PATH_SIZE];            ///< Of the pack that the command line is about.
+    char name[2 * TEPHRA_MAX_NAME + 2]; ///< The effect's. Empty while there is none to play.
     tephra_effect effect;
     double time; ///< Since the effect was played.
 } tp_stage;
 
-/// Creates a world, for the seed and threads that were asked for. Returns null on failure.
+/// Creates a world, for the seed and threads that were asked for. It does not watch files.
+/// Returns null on failure.
 tephra_world *tp_stage_create_world(const tp_options *options, tephra_logger logger,
                                     tp_reason *reason);
 
@@ -28,7 +31,20 @@ bool tp_stage_mount(tephra_world *world, const tp_options *options, const char *
 /// line means. After a failure there is nothing to close.
 bool tp_stage_open(tp_stage *stage, const tp_options *options, const char *effect,
                    tephra_logger logger, tp_reason *reason);
+
+/// As tp_stage_open(), but the world watches its files, and a pack that is there but broken is no
+/// failure: the stage may then have no effect, and the world's pack errors say why.
+bool tp_stage_open_live(tp_stage *stage, const tp_options *options, const char *effect,
+                        tephra_logger logger, tp_reason *reason);
+
+/// After a reload, plays another effect if the stage has none or its own has gone. Returns whether
+/// it did.
+bool tp_stage_recast(tp_stage *stage);
+
 void tp_stage_close(tp_stage *stage);
+
+/// The effect's name, or the path while there is none.
+const char *tp_stage_title(const tp_stage *stage);
 
 /// Plays the effect once more.
 bool tp_stage_play(tp_stage *stage, tp_reason *reason);

@@ -115,7 +115,7 @@ static void update_title(GLFWwindow *window, window_state *state)
     char status[128];
     char title[TITLE_SIZE];
     tp_player_describe(state->player, status, sizeof status);
-    (void)snprintf(title, sizeof title, "%s (%s) - Tephra", state->player->stage.definition->name,
+    (void)snprintf(title, sizeof title, "%s (%s) - Tephra", tp_stage_title(&state->player->stage),
                    status);
     if (strcmp(title, state->title) == 0)
         return;

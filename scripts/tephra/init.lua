@@ -255,4 +255,33 @@ function fx.module(definition) end
 ---@param options? tephra.PlayOptions
 function fx.play(name, options) end
 
+---A plain copy of an effect, for a patch to edit.
+---@class tephra.Draft
+---@field name string It cannot be changed.
+---@field params table<string, any>
+---@field emitters table<integer|string, tephra.EmitterDraft?> A list that also answers to names.
+---@field on_start? function
+---@field on_event? function
+---@field on_finish? function
+
+---It has the keys that its emitter was given.
+---@class tephra.EmitterDraft
+---@field modules table<integer|string, any> A list that also answers to labels. A built-in's one setting is `value`.
+---@field [string] any
+
+---Changes an effect, usually another pack's. Patches run in load order, once every pack has loaded.
+---@param name string "pack:name"
+---@param edit fun(def: tephra.Draft, name: string)
+function fx.patch(name, edit) end
+
+---Changes every definition of a kind, in every pack.
+---@param kind "effect"
+---@param edit fun(def: tephra.Draft, name: string)
+function fx.patch_all(kind, edit) end
+
+---Has one of this pack's files stand in for a dependency's, wherever that is used.
+---@param target string As in "base:textures/flame.png".
+---@param path string
+function fx.override(target, path) end
+
 return fx

@@ -8,6 +8,26 @@ t.case("the starter pack has no error and no warning", function()
   t.truthy(result.out:match("^ok: %d+ effects\n$"), result.out)
 end)
 
+t.case("the example mod is sound, and the check says who patched what", function()
+  local result = tephra(0, "check", t.root .. "content/witchfire", tools.starter)
+  t.equal(result.err, "")
+  t.truthy(result.out:find("^starter:fire is patched by witchfire %([^\n]*init.lua:%d+%)\n"), result.out)
+  t.contains(tephra(1, "check", t.root .. "content/witchfire").err, 'needs "starter >= 0.1", which is not mounted')
+end)
+
+t.case("the check finds a mod's missing assets, bad keys and errors in a dry run", function()
+  for body, part in pairs({
+    ['def.emitters.flame.render.texture = "none.png"'] = "none.png: no such file",
+    ["def.emitters.flame.rtae = 1"] = 'no setting "rtae"',
+    ['def.emitters.flame.modules.x = fx.module { name = "x", update = function() error("boom") end } {}'] = "boom",
+  }) do
+    local mod = t.script(('fx.patch("starter:fire", function(def)\n%s end)'):format(body))
+    local err = tephra(1, "check", mod, "--pack", tools.starter).err
+    t.contains(err, "test.lua:2: ")
+    t.contains(err, part)
+  end
+end)
+
 t.case("no starter effect runs into its max, at any frame rate", function()
   for _, rate in ipairs { 15, 60, 144 } do
     local world = t.world()

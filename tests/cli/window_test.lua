@@ -226,4 +226,35 @@ t.case("a script's error shows over the scene, and a restart that cannot load pl
   end)
 end)
 
+local function is_reload_panel(r, g, b) return g > 50 and g < 170 and g > r * 2 and g > b * 1.2 end
+
+t.case("a save shows while paused, a bad one shows its error, and the next good one clears that", function()
+  with_player({ t.script(dot("dot", "#0000ff")), "--camera", "0,0,10" }, function(player)
+    local function is_blue(r, g, b) return b > 200 and r < 60 and g < 60 end
+    player:see("the dot", is_blue, is_there)
+    t.script("fx.effect {{")
+    player:see("the error", tools.is_error_panel, is_there)
+    player:see("the old effect", is_blue, is_there)
+    local paused = player:pause()
+    t.script(dot("dot", "#0000ff", "fx.color_over_life { 1, 1, 1, 0 }"))
+    player:see("the confirmation", is_reload_panel, is_there)
+    player:see("no error", tools.is_error_panel, is_gone)
+    player:see("the edit", is_blue, is_gone)
+    player:see("the confirmation go", is_reload_panel, is_gone)
+    player:expect_title(("paused at %.3f"):format(paused))
+  end)
+end)
+
+t.case("the player opens on a broken file, and follows the effect through a change of name", function()
+  with_player({ t.script("fx.effect {{") }, function(player)
+    player:see("the error", tools.is_error_panel, is_there)
+    player:press("r Right period", "waiting for a save")
+    t.script(dot("first", "#00ff00"))
+    player:press("space", "test:first")
+    player:see("the effect", tools.is_green, is_there)
+    t.script(dot("second", "#00ff00"))
+    player:expect_title("test:second")
+  end)
+end)
+
 t.run(...)

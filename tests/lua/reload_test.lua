@@ -31,7 +31,6 @@ t.case("live particles keep their fields, and get new ones from spawn", function
     spawn = function(p, own) own.a, own.b, p.size = -1, p.id * 10, 7 end]])))
   local particle = effect:particles()[3]
   t.equal({ effect:count(), particle.payloads.m, particle.size.x }, { 4, { a = 2, b = 20 }, 1 })
-  world:step(0.01)
   t.equal(world:stats().reloads, 1)
 end)
 
@@ -70,7 +69,6 @@ t.case("code that fails its first step gives way to the last good version", func
   t.equal(m.rate(world, effect), 4)
   t.contains(only(world:errors()), "test.lua:2:")
   t.contains(only(world:pack_errors()), "test.lua:2:")
-  t.equal(world:stats().reloads, 0)
   assert(save(world, with_module("update = function(p) p.size = 3 end", 8)))
   t.equal({ m.rate(world, effect), effect:particles()[1].size.x, world:pack_errors() }, { 8, 3, {} })
 end)

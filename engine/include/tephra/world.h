@@ -95,7 +95,7 @@ typedef struct tephra_stats
     uint64_t script_bytes;
     uint32_t threads;
     const char *cpu_path; ///< "avx2" or "portable".
-    uint64_t reloads;     ///< That have passed their first step.
+    uint64_t reloads;     ///< Times that saved files have been taken up.
 } tephra_stats;
 
 /// Valid until the next call of this function.

@@ -111,6 +111,7 @@ function reload.run(asked)
   if after ~= before then
     stages.sweep()
     mounts.install(after, true)
+    if newcomers(before, after)[1] then native.count_reload() end
   end
   local faults = mounts.finish()
   mounts.report("error", faults)
@@ -163,7 +164,6 @@ function reload.confirm(former)
   local reloaded = newcomers(former, mounts.begin())
   mounts.finish()
   for _, pack in ipairs(reloaded) do native.report("info", ('reloaded pack "%s"'):format(pack.name)) end
-  if reloaded[1] then native.count_reload() end
 end
 
 return reload

@@ -311,7 +311,7 @@ end
 ---@field allocations integer Calls to the allocator so far.
 ---@field script_bytes integer
 ---@field threads integer
----@field reloads integer That have passed their first step.
+---@field reloads integer Times that saved files have been taken up.
 ---@field cpu_path "avx2"|"portable"
 
 local COUNTERS = {

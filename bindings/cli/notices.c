@@ -1,0 +1,62 @@
+#include "notices.h"
+
+#include <tephra/script.h>
+
+#include <string.h>
+
+static const double confirmation_seconds = 1.5;
+
+bool tp_notices_have_error(const tp_notices *notices)
+{
+    for (uint32_t i = 0; i < notices->count; i++)
+        if (notices->list[i].level == TEPHRA_LOG_ERROR)
+            return true;
+    return false;
+}
+
+static void add(tp_notices *notices, tp_notice notice, const char *message)
+{
+    if (notice.level == TEPHRA_LOG_ERROR && notices->count == TP_MOST_NOTICES &&
+        !tp_notices_have_error(notices))
+        notices->count--; // warnings must not crowd it out
+    if (notices->count == TP_MOST_NOTICES)
+        return;
+    tp_because(&notice.message, "%s", message);
+    notices->list[notices->count++] = notice;
+}
+
+void tp_notices_write(void *user, tephra_log_level level, const char *message)
+{
+    tp_print_message(NULL, level, message);
+    if (level != TEPHRA_LOG_INFO)
+        add(user, (tp_notice){.level = level, .recent = true}, message);
+}
+
+// A report may say more than the pack error does, or have several.
+static bool tells_of_pack_error(tephra_world *world, const tp_notice *notice)
+{
+    const char *error = NULL;
+    for (uint32_t i = 0; (error = tephra_world_pack_error_at(world, i)); i++)
+        if (strstr(notice->message.text, error))
+            return true;
+    return false;
+}
+
+void tp_notices_update(tp_notices *notices, tephra_world *world, bool reloaded)
+{
+    const tp_notices old = *notices;
+    bool refused = false;
+    const char *error = NULL;
+    notices->count = 0;
+    for (uint32_t i = 0; (error = tephra_world_pack_error_at(world, i)); i++)
+        add(notices, (tp_notice){.level = TEPHRA_LOG_ERROR, .of_pack = true}, error);
+    for (const tp_notice *notice = old.list; notice < old.list + old.count; notice++)
+    {
+        refused |= notice->recent && notice->level == TEPHRA_LOG_ERROR;
+        if (!notice->of_pack && (notice->recent || !reloaded) &&
+            !tells_of_pack_error(world, notice))
+            add(notices, (tp_notice){.level = notice->level}, notice->message.text);
+    }
+    if (reloaded || refused)
+        notices->confirmation = refused ? 0 : confirmation_seconds;
+}
