@@ -45,7 +45,7 @@ layout(location = 4) in vec4 random;
 layout(location = 5) in uvec4 cell;
 
 SLOT(location = 0) out vec2 uv;
-SLOT(location = 1) flat out vec4 tint;
+SLOT(location = 1) out vec4 tint;
 
 void main()
 {

@@ -23,7 +23,7 @@ SLOT(binding = 0) uniform sampler2D image; // linear, premultiplied
 SLOT(binding = 1) uniform sampler2D scene_depth;
 
 SLOT(location = 0) in vec2 uv;
-SLOT(location = 1) flat in vec4 tint;
+SLOT(location = 1) in vec4 tint;
 
 layout(location = 0) out vec4 result;
 
@@ -47,7 +47,7 @@ void main()
     }
     if (cutout != 0.0)
     {
-        if (alpha < 0.5)
+        if (alpha < 0.4999) // so that interpolating an alpha of 0.5 cannot drop it
             discard;
         color /= texel.a;
         alpha = 1.0;

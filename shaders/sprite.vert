@@ -23,7 +23,7 @@ layout(location = 2) in vec2 size;
 layout(location = 3) in vec4 color;
 
 SLOT(location = 0) out vec2 uv;
-SLOT(location = 1) flat out vec4 tint;
+SLOT(location = 1) out vec4 tint; // the same at each corner, but NVIDIA is slower with `flat`
 
 void main()
 {

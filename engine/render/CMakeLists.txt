@@ -1,4 +1,4 @@
-set(shaders sprite.vert ring.vert sprite.frag)
+set(shaders sprite.vert ring.vert plain.frag sprite.frag)
 tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/shaders.c tp_shaders
   ROOT ${PROJECT_SOURCE_DIR}/shaders FILES ${shaders})
 

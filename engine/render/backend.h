@@ -4,6 +4,7 @@
 #define TEPHRA_RENDER_BACKEND_H
 
 #include "draw/ring.h"
+#include "render/layouts.h"
 #include "render/mipmaps.h"
 
 #include <tephra/ring.h>
@@ -33,7 +34,7 @@ typedef struct tp_camera_block
     float right[4], up[4];
 } tp_camera_block;
 
-/// The Surface block of shaders/sprite.frag. Switches are 0 or 1.
+/// The Surface block of shaders/sprite.frag and plain.frag. Switches are 0 or 1.
 typedef struct tp_surface_block
 {
     float fades;      ///< The particle's alpha scales its colour.
@@ -74,10 +75,17 @@ typedef struct tp_buffer
     void *mapping; ///< The back end's own.
 } tp_buffer;
 
+typedef enum tp_buffer_use
+{
+    TP_BUFFER_STREAM,  ///< Each byte is drawn once. It is filled through `map`.
+    TP_BUFFER_LASTING, ///< Each byte is drawn for many frames. It is filled through `write`.
+} tp_buffer_use;
+
 /// A quad for each instance in a part of a buffer.
 typedef struct tp_draw
 {
     tephra_vertex_layout layout;
+    tp_shading shading;
     tephra_blend blend;
     uintptr_t texture, buffer;
     size_t offset;
@@ -106,13 +114,16 @@ typedef struct tp_backend_calls
     bool (*is_lost)(tp_backend *backend);
 
     /// Returns none on failure.
-    tp_buffer (*create_buffer)(tp_backend *backend, size_t size);
+    tp_buffer (*create_buffer)(tp_backend *backend, size_t size, tp_buffer_use use);
     /// Submitted draws still read it.
     void (*destroy_buffer)(tp_backend *backend, const tp_buffer *buffer);
     /// The whole buffer, without waiting for the GPU, or null. Any thread may write it.
     void *(*map)(tp_backend *backend, tp_buffer *buffer);
     void (*unmap)(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written,
                   uint32_t stride);
+    /// Without waiting for the GPU, to bytes that no draw in flight reads.
+    bool (*write)(tp_backend *backend, tp_buffer *buffer, size_t offset, const void *bytes,
+                  size_t size);
 
     /// Puts a fence after the draws so far, in place of the slot's last. If it cannot, it returns
     /// false and records nothing.

@@ -25,4 +25,6 @@ const tp_layout tp_layouts[TP_LAYOUT_COUNT] = {
         },
 };
 
+const char *const tp_fragment_shaders[TP_SHADING_COUNT] = {"plain.frag", "sprite.frag"};
+
 const float tp_quad_corners[4][2] = {{-0.5F, -0.5F}, {0.5F, -0.5F}, {-0.5F, 0.5F}, {0.5F, 0.5F}};

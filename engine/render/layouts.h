@@ -1,4 +1,4 @@
-// What the vertex shaders read, described once for every back end.
+// The shaders and what they read, described once for every back end.
 #ifndef TEPHRA_RENDER_LAYOUTS_H
 #define TEPHRA_RENDER_LAYOUTS_H
 
@@ -37,6 +37,16 @@ typedef struct tp_layout
 
 /// By tephra_vertex_layout.
 extern const tp_layout tp_layouts[TP_LAYOUT_COUNT];
+
+/// On small sprites, branches that are never taken still cost a quarter of the time.
+typedef enum tp_shading
+{
+    TP_SHADING_PLAIN, ///< For a surface that has no cut-out, scene depth or sRGB encoding.
+    TP_SHADING_FULL,
+    TP_SHADING_COUNT,
+} tp_shading;
+
+extern const char *const tp_fragment_shaders[TP_SHADING_COUNT];
 
 /// A triangle strip.
 extern const float tp_quad_corners[4][2];

@@ -102,7 +102,7 @@ static bool take_room(tp_renderer *renderer, uint32_t stride, uint32_t count, tp
 
     size_t capacity = tp_ring_next_capacity(ring, (size_t)stride * count);
     drop_upload_buffer(renderer);
-    renderer->upload = backend->calls->create_buffer(backend, capacity);
+    renderer->upload = backend->calls->create_buffer(backend, capacity, TP_BUFFER_STREAM);
     tp_ring_reset(ring, renderer->upload.size);
     renderer->stats.ring_bytes = ring->capacity;
     renderer->stats.ring_buffers += renderer->upload.handle != 0;
@@ -161,6 +161,12 @@ static tp_pass describe_pass(const tp_backend *backend, const tephra_view *view,
     return pass;
 }
 
+static tp_shading shading_of(const tp_surface_block *surface)
+{
+    bool plain = surface->cutout == 0 && surface->depth_sign == 0 && surface->encode_srgb == 0;
+    return plain ? TP_SHADING_PLAIN : TP_SHADING_FULL;
+}
+
 // Draws `item->count` instances of `span` from `start`. Across a wrap that takes two draws.
 static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const tp_buffer *buffer,
                       const tp_ring_span *span, uint32_t start)
@@ -174,6 +180,7 @@ static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const
         {
             tp_draw draw = {
                 .layout = item->layout,
+                .shading = shading_of(&renderer->pass.surfaces[item->material->blend]),
                 .blend = item->material->blend,
                 .texture = *texture_of(renderer, item->material),
                 .buffer = buffer->handle,
@@ -208,8 +215,8 @@ static bool draw_list(tp_renderer *renderer, const tephra_view *view, const teph
     if (list->sprite_count > 0 && !upload_sprites(renderer, list->sprite_count, &sprites))
         return false;
 
-    tp_pass pass = describe_pass(renderer->backend, view, list);
-    if (!renderer->backend->calls->set_pass(renderer->backend, &pass))
+    renderer->pass = describe_pass(renderer->backend, view, list);
+    if (!renderer->backend->calls->set_pass(renderer->backend, &renderer->pass))
         return false;
     for (uint32_t i = 0; i < list->item_count; i++)
     {

@@ -34,6 +34,7 @@ typedef struct tp_renderer
     tp_buffer upload;
     tp_ring ring; ///< The cursors of `upload`.
     tp_rings rings;
+    tp_pass pass;       ///< Of the view that is being drawn.
     tp_mirror *mirrors; ///< By the image's slot.
     size_t mirror_capacity;
     tephra_render_stats stats;

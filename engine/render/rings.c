@@ -118,35 +118,41 @@ static bool move_to_fresh_buffer(tp_rings *rings, tp_ring_copy *copy, uint32_t c
     drop_buffer(rings, copy);
     copy->capacity = capacity;
     copy->cursors = (tp_cursors){.slots = slots};
-    copy->buffer = rings->backend->calls->create_buffer(rings->backend, (size_t)slots * STRIDE);
+    copy->buffer = rings->backend->calls->create_buffer(rings->backend, (size_t)slots * STRIDE,
+                                                        TP_BUFFER_LASTING);
     rings->stats->emitter_bytes += copy->buffer.size;
     rings->stats->emitter_buffers += copy->buffer.handle != 0;
     return copy->buffer.handle != 0;
 }
 
 // The CPU's ring wraps at other places than the GPU's.
-static void read_particles(const tephra_ring *ring, uint64_t first, uint32_t count, char *to)
+static bool write_part(tp_backend *backend, tp_buffer *buffer, size_t offset,
+                       const tephra_ring *ring, uint64_t first, uint64_t end)
 {
-    uint32_t start = (uint32_t)(first % ring->capacity);
-    size_t before_wrap = TP_MIN(count, ring->capacity - start);
-    memcpy(to, ring->particles + start, before_wrap * STRIDE);
-    memcpy(to + before_wrap * STRIDE, ring->particles, (count - before_wrap) * STRIDE);
+    while (first < end)
+    {
+        uint64_t slot = first % ring->capacity;
+        uint64_t count = TP_MIN(end - first, ring->capacity - slot);
+        if (!backend->calls->write(backend, buffer, offset, ring->particles + slot, count * STRIDE))
+            return false;
+        first += count;
+        offset += count * STRIDE;
+    }
+    return true;
 }
 
 static bool write_newest(tp_rings *rings, tp_ring_copy *copy, const tephra_ring *ring,
                          uint32_t count)
 {
-    tp_backend *backend = rings->backend;
-    char *memory = backend->calls->map(backend, &copy->buffer);
-    if (!memory)
+    tp_ring_span span = tp_cursors_newest(&copy->cursors, count, STRIDE);
+    uint64_t wrap = ring->written - span.count[1];
+    if (!write_part(rings->backend, &copy->buffer, span.offset[0], ring, ring->written - count,
+                    wrap) ||
+        !write_part(rings->backend, &copy->buffer, span.offset[1], ring, wrap, ring->written))
     {
         drop_buffer(rings, copy); // its cursors count particles that it never got
         return false;
     }
-    tp_ring_span span = tp_cursors_newest(&copy->cursors, count, STRIDE);
-    read_particles(ring, ring->written - count, span.count[0], memory + span.offset[0]);
-    read_particles(ring, ring->written - span.count[1], span.count[1], memory + span.offset[1]);
-    backend->calls->unmap(backend, &copy->buffer, &span, STRIDE);
     rings->stats->bytes_uploaded += (uint64_t)count * STRIDE;
     rings->stats->ring_splits += span.count[1] > 0;
     return true;

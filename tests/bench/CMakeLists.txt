@@ -1,11 +1,13 @@
 # Each NAME_bench.c is the case NAME: it defines `void bench_NAME(bench *run)`. A case that includes
-# <tephra/script.h> is left out of a build without Lua.
+# <tephra/script.h> is left out of a build without Lua, and one that includes "gpu.h" of a build
+# without the command.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_bench.c)
 set(sources "")
 set(cases "")
 foreach(file IN LISTS files)
   file(STRINGS ${file} needs_lua REGEX "<tephra/script.h>")
-  if(TEPHRA_LUA OR NOT needs_lua)
+  file(STRINGS ${file} needs_gpu REGEX "\"gpu.h\"")
+  if((TEPHRA_LUA OR NOT needs_lua) AND (TARGET tephra_headless OR NOT needs_gpu))
     string(REGEX REPLACE "_bench.c$" "" name ${file})
     list(APPEND sources ${file})
     string(APPEND cases " X(${name})")
@@ -19,6 +21,11 @@ target_include_directories(tephra_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tephra_bench PRIVATE
   _POSIX_C_SOURCE=200809L BENCH_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(tephra_bench PRIVATE tephra_static tephra_options)
+if(TARGET tephra_headless)
+  pkg_check_modules(opengl REQUIRED IMPORTED_TARGET opengl)
+  target_sources(tephra_bench PRIVATE gpu.c)
+  target_link_libraries(tephra_bench PRIVATE tephra_headless PkgConfig::opengl)
+endif()
 # The peer that only reads and writes memory must be as fast as the compiler can make it.
 set_source_files_properties(fountain_bench.c PROPERTIES COMPILE_OPTIONS -O3)
 # The peers of Lua modules are scalar C.

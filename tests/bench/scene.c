@@ -11,13 +11,22 @@ static tephra_value between(double min, double max)
     return tephra_range(tephra_number(min), tephra_number(max));
 }
 
-static tephra_module_desc builtin(const char *name, const tephra_setting *settings, uint32_t count)
+tephra_module_desc scene_builtin(const char *name, const tephra_setting *settings, uint32_t count)
 {
     tephra_module_desc module = tephra_module_desc_default();
     module.name = name;
     module.settings = settings;
     module.setting_count = count;
     return module;
+}
+
+void scene_define_as(tephra_world *world, const char *name, const tephra_emitter_desc *emitter)
+{
+    tephra_effect_desc effect = tephra_effect_desc_default();
+    effect.name = name;
+    effect.emitters = emitter;
+    effect.emitter_count = 1;
+    bench_require(tephra_world_define(world, &effect) == TEPHRA_OK, world, "defining an effect");
 }
 
 void scene_define(tephra_world *world, tephra_emitter_desc emitter)
@@ -29,23 +38,18 @@ void scene_define(tephra_world *world, tephra_emitter_desc emitter)
                                    {"angle", tephra_number(0.3)},
                                    {"speed", between(3, 6)}};
     const tephra_module_desc modules[] = {
-        builtin("lifetime", &(tephra_setting){"value", between(1.5, 2.5)}, 1),
-        builtin("cone", cone, COUNT_OF(cone)),
-        builtin("spin", &(tephra_setting){"value", between(-3, 3)}, 1),
-        builtin("gravity", &(tephra_setting){"value", tephra_vector(0, -9.81, 0)}, 1),
-        builtin("drag", &(tephra_setting){"value", between(0.2, 0.4)}, 1),
-        builtin("size_over_life", &(tephra_setting){"value", tephra_curve(sizes, 2)}, 1),
-        builtin("color_over_life", &(tephra_setting){"value", tephra_curve(colors, 3)}, 1),
+        scene_builtin("lifetime", &(tephra_setting){"value", between(1.5, 2.5)}, 1),
+        scene_builtin("cone", cone, COUNT_OF(cone)),
+        scene_builtin("spin", &(tephra_setting){"value", between(-3, 3)}, 1),
+        scene_builtin("gravity", &(tephra_setting){"value", tephra_vector(0, -9.81, 0)}, 1),
+        scene_builtin("drag", &(tephra_setting){"value", between(0.2, 0.4)}, 1),
+        scene_builtin("size_over_life", &(tephra_setting){"value", tephra_curve(sizes, 2)}, 1),
+        scene_builtin("color_over_life", &(tephra_setting){"value", tephra_curve(colors, 3)}, 1),
     };
     emitter.modules = modules;
     emitter.module_count = COUNT_OF(modules);
     emitter.blend = TEPHRA_BLEND_ADDITIVE;
-
-    tephra_effect_desc effect = tephra_effect_desc_default();
-    effect.name = "fountain";
-    effect.emitters = &emitter;
-    effect.emitter_count = 1;
-    bench_require(tephra_world_define(world, &effect) == TEPHRA_OK, world, "defining the fountain");
+    scene_define_as(world, "fountain", &emitter);
 }
 
 uint32_t scene_capacity(uint32_t live)

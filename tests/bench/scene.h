@@ -19,6 +19,11 @@ typedef struct scene
     bool draw;             ///< Fill the draw list after each step.
 } scene;
 
+tephra_module_desc scene_builtin(const char *name, const tephra_setting *settings, uint32_t count);
+
+/// Defines an effect of one emitter.
+void scene_define_as(tephra_world *world, const char *name, const tephra_emitter_desc *emitter);
+
 /// Defines the effect "fountain": `emitter` says when it spawns, and this adds the modules.
 void scene_define(tephra_world *world, tephra_emitter_desc emitter);
 

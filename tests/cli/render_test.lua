@@ -48,6 +48,22 @@ t.case("an effect of any size, shape and place is framed whole and large", funct
   end
 end)
 
+t.case("a ring effect is counted, and framed by its particles and not by its loose bounds", function()
+  local script = t.script([[fx.effect { name = "a", emitters = { fx.ring_emitter {
+    rate = 2000, lifetime = 1, start_size = 0.3, gravity = { 0, -40, 0 }, color_amount = 50,
+    shape = fx.box { size = { 4, 0, 0 }, center = { 700, 0, 0 } }, velocity = { 0, 20, 0 } } } }]])
+  local lit = render(script):find(tools.is_lit)
+  t.between((lit.bottom - lit.top) / 90, 0.75, 0.99)
+  t.near({ lit.x, lit.y }, { 80, 45 }, 4)
+  t.equal(tephra(0, "render", script, "--out", t.path("ring.png")).err, "")
+end)
+
+t.case("--backend gl is the default here, and d3d11 is wrong usage", function()
+  local script = t.script(dot("a", "#ff0000"))
+  t.equal(render(script, "--backend", "gl").bytes, render(script).bytes)
+  t.contains(tephra(2, "render", script, "--backend", "d3d11").err, "on Windows")
+end)
+
 t.case("a one-shot is caught alive unless --time says otherwise", function()
   local script = t.script(dot("a", "#ff0000", "fx.lifetime(0.3)"))
   t.truthy(render(script):find(tools.is_red).count > 100)

@@ -9,7 +9,7 @@ target_link_libraries(image_fixture PUBLIC tephra_headless test_stage PkgConfig:
 # The tests leave the last fields of a sprite at zero on purpose.
 target_compile_options(image_fixture PUBLIC -Wno-missing-field-initializers)
 
-set(names color decode geometry guest upload)
+set(names color decode geometry guest ring upload)
 if(WIN32)
   target_sources(image_fixture PRIVATE gpu_d3d11.c)
   target_link_libraries(image_fixture PUBLIC d3d11)

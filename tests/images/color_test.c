@@ -50,6 +50,27 @@ static void opaque_is_solid_from_half_alpha(void **state)
     add_sprite(f, (sprite){{0.75, 0, 0}, {0.4F, 0.4F}, 0, {1, 1, 1, 0.49F}, TEPHRA_BLEND_OPAQUE});
     draw(f);
     expect_color(f, 0.75, 0, backdrop);
+    add_sprite(f, (sprite){{-0.75, 0, 0}, {0.4F, 0.4F}, 1, {1, 1, 1, 0.5F}, TEPHRA_BLEND_OPAQUE});
+    draw(f);
+    expect_color(f, -0.75, 0, WHITE);
+}
+
+// The scene's depth, though it hides nothing here, takes the renderer to its other shader.
+static void each_blend_is_the_same_with_scene_depth(void **state)
+{
+    fixture *f = *state;
+    f->background = backdrop;
+    tephra_texture texture = tephra_texture_create(f->world, 1, 1, texel);
+    for (tephra_blend blend = 0; blend <= TEPHRA_BLEND_OPAQUE; blend++)
+        add_sprite(f, (sprite){{blend * 0.5 - 0.75, 0, 0}, {0.4F, 0.4F}, 0, tint, blend, texture});
+    draw(f);
+    uint8_t plain[SIDE][4];
+    memcpy(plain, f->pixels[SIDE / 2], sizeof plain);
+    f->view.scene_depth = gpu->detach_depth();
+    draw(f);
+    for (int i = 0; i < SIDE * 4; i++)
+        assert_in_range(f->pixels[SIDE / 2][i / 4][i % 4] + 1, plain[i / 4][i % 4],
+                        plain[i / 4][i % 4] + 2);
 }
 
 static void one_texture_serves_straight_and_premultiplied_blends_at_once(void **state)
@@ -190,6 +211,7 @@ int main(void)
         IMAGE_TEST(additive_adds_colour_times_alpha),
         IMAGE_TEST(premultiplied_leaves_the_colour_unscaled),
         IMAGE_TEST(opaque_is_solid_from_half_alpha),
+        IMAGE_TEST(each_blend_is_the_same_with_scene_depth),
         IMAGE_TEST(one_texture_serves_straight_and_premultiplied_blends_at_once),
         IMAGE_TEST(the_default_dot_is_round_in_every_blend),
         IMAGE_TEST(a_clear_target_gathers_coverage_but_none_from_additive),

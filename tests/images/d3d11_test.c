@@ -2,6 +2,7 @@
 #include "base/embedded.h"
 #include "fixture.h"
 #include "gpu_d3d11.h"
+#include "unit/stage.h"
 
 #include <string.h>
 
@@ -266,6 +267,22 @@ static void each_refusal_of_the_driver_is_an_error_that_passes(void **state)
     assert_true(nth > 10);
 }
 
+// Red, and rising 1 a second from the middle for the last quarter of a second.
+static void add_ring_particle(fixture *f)
+{
+    recipe r;
+    tephra_ring_desc ring = tephra_ring_desc_default();
+    ring.start_size = tephra_number(0.1);
+    ring.color = tephra_rgba(1, 0, 0, 1);
+    ring.color_amount = tephra_number(100);
+    recipe_init(&r, "ring");
+    recipe_burst(&r, 1);
+    recipe_add(&r, "velocity", tephra_vector(0, 1, 0));
+    r.emitter.ring = &ring;
+    recipe_play(&r, f->world, NULL);
+    run_for(f->world, 0.25, 0.25);
+}
+
 static HRESULT STDMETHODCALLTYPE report_removal(ID3D11Device *self)
 {
     (void)self;
@@ -276,6 +293,7 @@ static void effects_go_on_after_a_lost_device(void **state)
 {
     fixture *f = *state;
     add_one_of_each_blend(f);
+    add_ring_particle(f);
     expect_one_of_each_blend(f);
     d3d11.device_overrides->GetDeviceRemovedReason = report_removal;
     assert_int_equal(tephra_renderer_draw(f->renderer, &f->view), TEPHRA_ERROR_DEVICE_LOST);
@@ -292,7 +310,9 @@ static void effects_go_on_after_a_lost_device(void **state)
     assert_int_equal(tephra_renderer_reset_d3d11(f->renderer, &desc), TEPHRA_OK);
     release_object(lost.context);
     assert_int_equal(ID3D11Device_Release(lost.device), 0);
+    assert_int_equal(tephra_world_step(f->world, 0.25), TEPHRA_OK);
     expect_one_of_each_blend(f);
+    expect_color(f, 0, 0.5, RED);
 }
 
 static D3D_FEATURE_LEVEL STDMETHODCALLTYPE report_level_10(ID3D11Device *self)

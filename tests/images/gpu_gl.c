@@ -149,8 +149,7 @@ static void clear_target(tephra_color to, float to_depth)
 static void write_depth(const float *depths)
 {
     GL(BindTexture)(GL_TEXTURE_2D, depth);
-    GL(TexImage2D)
-    (GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, SIDE, SIDE, 0, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    GL(TexSubImage2D)(GL_TEXTURE_2D, 0, 0, 0, SIDE, SIDE, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
 }
 
 static void read_depth(float *depths)
@@ -169,7 +168,9 @@ static void create_target(void)
     GL(GenFramebuffers)(1, &framebuffer);
     GL(BindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
     GL(GenTextures)(1, &depth);
-    write_depth(NULL);
+    GL(BindTexture)(GL_TEXTURE_2D, depth);
+    GL(TexImage2D)
+    (GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, SIDE, SIDE, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     GL(FramebufferTexture)(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth, 0);
     GL(GenTextures)(1, &color);
     set_color_format(SRGB_BYTES);

@@ -51,8 +51,9 @@ static bool is_lost(tp_backend *backend)
     return FAILED(ID3D11Device_GetDeviceRemovedReason(unwrap(backend)->device));
 }
 
-static tp_buffer create_buffer(tp_backend *backend, size_t size)
+static tp_buffer create_buffer(tp_backend *backend, size_t size, tp_buffer_use use)
 {
+    (void)use;
     d3d11_backend *self = unwrap(backend);
     ID3D11Buffer *buffer =
         tp_d3d11_dynamic_buffer(self->context, self->device, size, D3D11_BIND_VERTEX_BUFFER);
@@ -88,6 +89,17 @@ static void unmap(tp_backend *backend, const tp_buffer *buffer, const tp_ring_sp
     (void)written;
     (void)stride;
     ID3D11DeviceContext_Unmap(unwrap(backend)->immediate.base, (void *)buffer->handle, 0);
+}
+
+static bool write_buffer(tp_backend *backend, tp_buffer *buffer, size_t offset, const void *bytes,
+                         size_t size)
+{
+    char *memory = map(backend, buffer);
+    if (!memory)
+        return false;
+    memcpy(memory + offset, bytes, size);
+    unmap(backend, buffer, NULL, 0);
+    return true;
 }
 
 static bool set_fence(tp_backend *backend, uint32_t slot)
@@ -202,6 +214,9 @@ static void draw(tp_backend *backend, const tp_draw *next)
         ID3D11DeviceContext_VSSetShader(context, self->objects.vertex_shaders[next->layout], NULL,
                                         0);
     }
+    if (!previous->texture || next->shading != previous->shading)
+        ID3D11DeviceContext_PSSetShader(context, self->objects.pixel_shaders[next->shading], NULL,
+                                        0);
     if (!previous->texture || next->blend != previous->blend)
         set_blend(self, next->blend);
     if (next->texture != previous->texture)
@@ -236,6 +251,7 @@ static const tp_backend_calls calls = {
     .destroy_buffer = destroy_buffer,
     .map = map,
     .unmap = unmap,
+    .write = write_buffer,
     .set_fence = set_fence,
     .has_passed = has_passed,
     .create_texture = create_texture,
@@ -250,7 +266,6 @@ static void describe_state(tp_d3d11_state *state, const tp_d3d11_objects *object
     state->topology = D3D11_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP;
     state->streams[0] = objects->corners;
     state->strides[0] = sizeof tp_quad_corners[0];
-    state->pixel.shader = objects->pixel_shader;
     state->vertex_blocks.buffers[TP_CAMERA_BLOCK] = objects->camera;
     state->vertex_blocks.buffers[TP_RING_BLOCK] = objects->ring;
     state->samplers[TP_IMAGE_TEXTURE] = objects->sampler;

@@ -84,12 +84,16 @@ static const tp_embedded_file *bytecode_of(const char *shader)
 
 static HRESULT create_shaders(tp_d3d11_objects *objects, ID3D11Device *device)
 {
-    const tp_embedded_file *code = bytecode_of("sprite.frag");
-    HRESULT result = ID3D11Device_CreatePixelShader(device, code->text, code->size, NULL,
-                                                    &objects->pixel_shader);
+    HRESULT result = S_OK;
+    for (int i = 0; i < TP_SHADING_COUNT && SUCCEEDED(result); i++)
+    {
+        const tp_embedded_file *code = bytecode_of(tp_fragment_shaders[i]);
+        result = ID3D11Device_CreatePixelShader(device, code->text, code->size, NULL,
+                                                &objects->pixel_shaders[i]);
+    }
     for (int i = 0; i < TP_LAYOUT_COUNT && SUCCEEDED(result); i++)
     {
-        code = bytecode_of(tp_layouts[i].vertex_shader);
+        const tp_embedded_file *code = bytecode_of(tp_layouts[i].vertex_shader);
         result = ID3D11Device_CreateVertexShader(device, code->text, code->size, NULL,
                                                  &objects->vertex_shaders[i]);
         if (SUCCEEDED(result))
@@ -191,7 +195,8 @@ void tp_d3d11_objects_release(tp_d3d11_objects *objects)
         tp_d3d11_release(objects->depths[i][0]);
         tp_d3d11_release(objects->depths[i][1]);
     }
-    tp_d3d11_release(objects->pixel_shader);
+    for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
+        tp_d3d11_release(objects->pixel_shaders[shading]);
     tp_d3d11_release(objects->corners);
     tp_d3d11_release(objects->sampler);
 }

@@ -3,13 +3,12 @@
 #define TEPHRA_RENDER_D3D11_OBJECTS_H
 
 #include "render/d3d11/api.h"
-#include "render/layouts.h"
 
 typedef struct tp_d3d11_objects
 {
     ID3D11VertexShader *vertex_shaders[TP_LAYOUT_COUNT];
     ID3D11InputLayout *input_layouts[TP_LAYOUT_COUNT];
-    ID3D11PixelShader *pixel_shader;
+    ID3D11PixelShader *pixel_shaders[TP_SHADING_COUNT];
     ID3D11Buffer *corners;
     ID3D11Buffer *camera, *ring, *surfaces[TP_BLEND_COUNT]; ///< The shaders' blocks.
     ID3D11SamplerState *sampler;

@@ -52,10 +52,13 @@ static void load_optional(tp_gl *gl, tephra_gl_loader loader, int version)
 {
     if (version >= 44 || has_extension(gl, "GL_ARB_buffer_storage"))
         load_function(gl, loader, "glBufferStorage", offsetof(tp_gl, BufferStorage));
-    if (version >= 40)
+    // NVIDIA gives a host that asks for 3.3 just that, with the later features as extensions.
+    bool core = version >= 40;
+    if (core || has_extension(gl, "GL_ARB_draw_buffers_blend"))
     {
-        load_function(gl, loader, "glBlendFuncSeparatei", offsetof(tp_gl, BlendFuncSeparatei));
-        load_function(gl, loader, "glBlendEquationSeparatei",
+        load_function(gl, loader, core ? "glBlendFuncSeparatei" : "glBlendFuncSeparateiARB",
+                      offsetof(tp_gl, BlendFuncSeparatei));
+        load_function(gl, loader, core ? "glBlendEquationSeparatei" : "glBlendEquationSeparateiARB",
                       offsetof(tp_gl, BlendEquationSeparatei));
     }
     gl->has_clip_control = version >= 45 || has_extension(gl, "GL_ARB_clip_control");

@@ -123,6 +123,7 @@ enum
     X(GLenum, ClientWaitSync, (GLsync, GLenum, uint64_t)) \
     X(void, ColorMaski, (GLuint, GLboolean, GLboolean, GLboolean, GLboolean)) \
     X(void, CompileShader, (GLuint)) \
+    X(void, CopyBufferSubData, (GLenum, GLenum, ptrdiff_t, ptrdiff_t, ptrdiff_t)) \
     X(GLuint, CreateProgram, (void)) \
     X(GLuint, CreateShader, (GLenum)) \
     X(void, DeleteBuffers, (GLint, const GLuint *)) \

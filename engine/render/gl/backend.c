@@ -1,7 +1,6 @@
 #include "render/gl/backend.h"
 
 #include "render/gl/state.h"
-#include "render/layouts.h"
 
 #include <string.h>
 
@@ -17,8 +16,8 @@ typedef struct gl_backend
     tp_gl gl;
     tp_gl_state host_state;
 
-    GLuint programs[TP_LAYOUT_COUNT], vertex_arrays[TP_LAYOUT_COUNT];
-    GLuint corners, pass_uniforms, ring_uniforms;
+    GLuint programs[TP_LAYOUT_COUNT][TP_SHADING_COUNT], vertex_arrays[TP_LAYOUT_COUNT];
+    GLuint corners, pass_uniforms, ring_uniforms, staging;
     GLuint samplers[TP_TEXTURE_SLOTS];
     GLsync fences[TP_FENCE_SLOTS];
 
@@ -66,8 +65,8 @@ static void destroy_buffer(tp_backend *backend, const tp_buffer *buffer)
 }
 
 // Failures are found by asking about the object, because glGetError() would eat the host's errors.
-// The mapping lasts where the driver offers that.
-static tp_buffer create_buffer(tp_backend *backend, size_t size)
+// A stream's mapping lasts where the driver offers that.
+static tp_buffer create_buffer(tp_backend *backend, size_t size, tp_buffer_use use)
 {
     gl_backend *self = unwrap(backend);
     const tp_gl *gl = &self->gl;
@@ -75,7 +74,7 @@ static tp_buffer create_buffer(tp_backend *backend, size_t size)
     gl->GenBuffers(1, &name);
     gl->BindBuffer(GL_ARRAY_BUFFER, name);
     tp_buffer buffer = {.handle = name, .size = size};
-    if (gl->BufferStorage)
+    if (use == TP_BUFFER_STREAM && gl->BufferStorage)
     {
         GLenum access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
         gl->BufferStorage(GL_ARRAY_BUFFER, (ptrdiff_t)size, NULL, access);
@@ -86,7 +85,8 @@ static tp_buffer create_buffer(tp_backend *backend, size_t size)
     else
     {
         int64_t granted = 0;
-        gl->BufferData(GL_ARRAY_BUFFER, (ptrdiff_t)size, NULL, GL_STREAM_DRAW);
+        gl->BufferData(GL_ARRAY_BUFFER, (ptrdiff_t)size, NULL,
+                       use == TP_BUFFER_STREAM ? GL_STREAM_DRAW : GL_STATIC_DRAW);
         gl->GetBufferParameteri64v(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &granted);
         if ((size_t)granted == size)
             return buffer;
@@ -121,6 +121,22 @@ static void unmap(tp_backend *backend, const tp_buffer *buffer, const tp_ring_sp
             gl->FlushMappedBufferRange(GL_ARRAY_BUFFER, (ptrdiff_t)written->offset[part],
                                        (ptrdiff_t)written->count[part] * stride);
     gl->UnmapBuffer(GL_ARRAY_BUFFER);
+}
+
+// A buffer that is ever mapped stays in the CPU's memory, which a GPU reads at half the speed. So
+// the bytes go into new storage, which no draw can be using, and the GPU copies them across. The
+// two bindings are any that `end` puts back.
+static bool write_buffer(tp_backend *backend, tp_buffer *buffer, size_t offset, const void *bytes,
+                         size_t size)
+{
+    gl_backend *self = unwrap(backend);
+    const tp_gl *gl = &self->gl;
+    gl->BindBuffer(GL_UNIFORM_BUFFER, self->staging);
+    gl->BufferData(GL_UNIFORM_BUFFER, (ptrdiff_t)size, bytes, GL_STREAM_DRAW);
+    gl->BindBuffer(GL_ARRAY_BUFFER, (GLuint)buffer->handle);
+    gl->CopyBufferSubData(GL_UNIFORM_BUFFER, GL_ARRAY_BUFFER, 0, (ptrdiff_t)offset,
+                          (ptrdiff_t)size);
+    return true;
 }
 
 static bool set_fence(tp_backend *backend, uint32_t slot)
@@ -241,9 +257,10 @@ static void draw(tp_backend *backend, const tp_draw *next)
     gl_backend *self = unwrap(backend);
     const tp_gl *gl = &self->gl;
     const tp_draw *previous = &self->previous_draw;
-    if (!previous->texture || next->layout != previous->layout)
+    if (!previous->texture || next->layout != previous->layout ||
+        next->shading != previous->shading)
     {
-        gl->UseProgram(self->programs[next->layout]);
+        gl->UseProgram(self->programs[next->layout][next->shading]);
         gl->BindVertexArray(self->vertex_arrays[next->layout]);
     }
     if (!previous->texture || next->blend != previous->blend)
@@ -263,11 +280,13 @@ static void destroy(tp_backend *backend)
     const tp_gl *gl = &self->gl;
     for (int slot = 0; slot < TP_FENCE_SLOTS; slot++)
         gl->DeleteSync(self->fences[slot]);
-    gl->DeleteBuffers(3, (GLuint[]){self->corners, self->pass_uniforms, self->ring_uniforms});
+    gl->DeleteBuffers(
+        4, (GLuint[]){self->corners, self->pass_uniforms, self->ring_uniforms, self->staging});
     gl->DeleteSamplers(TP_TEXTURE_SLOTS, self->samplers);
     gl->DeleteVertexArrays(TP_LAYOUT_COUNT, self->vertex_arrays);
     for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
-        gl->DeleteProgram(self->programs[layout]);
+        for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
+            gl->DeleteProgram(self->programs[layout][shading]);
     tp_release(self->context, self, sizeof *self);
 }
 
@@ -279,6 +298,7 @@ static const tp_backend_calls calls = {
     .destroy_buffer = destroy_buffer,
     .map = map,
     .unmap = unmap,
+    .write = write_buffer,
     .set_fence = set_fence,
     .has_passed = has_passed,
     .create_texture = create_texture,
@@ -330,6 +350,7 @@ static void create_objects(gl_backend *self)
     gl->GenBuffers(1, &self->corners);
     gl->GenBuffers(1, &self->pass_uniforms);
     gl->GenBuffers(1, &self->ring_uniforms);
+    gl->GenBuffers(1, &self->staging);
     gl->GenSamplers(TP_TEXTURE_SLOTS, self->samplers);
 
     begin(&self->base);
@@ -337,12 +358,27 @@ static void create_objects(gl_backend *self)
     gl->BufferData(GL_ARRAY_BUFFER, sizeof tp_quad_corners, tp_quad_corners, GL_STATIC_DRAW);
     for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
     {
-        assign_slots(gl, self->programs[layout]);
+        for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
+            assign_slots(gl, self->programs[layout][shading]);
         describe_inputs(gl, self->vertex_arrays[layout], &tp_layouts[layout]);
     }
     describe_sampler(gl, self->samplers[TP_IMAGE_TEXTURE], GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);
     describe_sampler(gl, self->samplers[TP_DEPTH_TEXTURE], GL_NEAREST, GL_NEAREST);
     end(&self->base);
+}
+
+static bool build_programs(gl_backend *self)
+{
+    for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
+        for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
+        {
+            self->programs[layout][shading] =
+                tp_gl_build_program(&self->gl, self->context, tp_layouts[layout].vertex_shader,
+                                    tp_fragment_shaders[shading]);
+            if (!self->programs[layout][shading])
+                return false;
+        }
+    return true;
 }
 
 tp_backend *tp_gl_backend_create(tp_context *context, const tephra_gl_desc *desc)
@@ -357,15 +393,10 @@ tp_backend *tp_gl_backend_create(tp_context *context, const tephra_gl_desc *desc
         tp_release(context, self, sizeof *self);
         return NULL;
     }
-    for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
+    if (!build_programs(self))
     {
-        self->programs[layout] = tp_gl_build_program(
-            &self->gl, context, tp_layouts[layout].vertex_shader, "sprite.frag");
-        if (!self->programs[layout])
-        {
-            destroy(&self->base);
-            return NULL;
-        }
+        destroy(&self->base);
+        return NULL;
     }
     create_objects(self);
     return &self->base;
