@@ -1,6 +1,8 @@
 -- Words for messages: the valid name nearest to a mistyped one, and what a wrong value was.
 local names = {}
 
+local byte = string.byte
+
 local LONGEST = 64 -- Bytes compared, which bounds the work for a huge key.
 
 ---Hears of work, in operations. The sandbox replaces it.
@@ -16,11 +18,11 @@ local function distance(a, b)
   for j = 0, #b do previous[j] = j end
   for i = 1, #a do
     local row = { [0] = i }
-    names.charge(2 * #b)
+    names.charge(8 + 4 * #b)
     for j = 1, #b do
-      local cost = a:byte(i) == b:byte(j) and 0 or 1
+      local cost = byte(a, i) == byte(b, j) and 0 or 1
       row[j] = math.min(previous[j] + 1, row[j - 1] + 1, previous[j - 1] + cost)
-      if i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j) then
+      if i > 1 and j > 1 and byte(a, i) == byte(b, j - 1) and byte(a, i - 1) == byte(b, j) then
         row[j] = math.min(row[j], older[j - 2] + 1)
       end
     end

@@ -15,7 +15,7 @@ local nodes = {}
 ---@field owner? tephra.fx.Pack Whose file a bare path in it names, if not `pack`'s.
 ---@field ring? boolean Whether an emitter is a ring emitter.
 
-local NODE_COST, FIELD_COST = 64, 2 -- Operations.
+local NODE_COST, FIELD_COST = 100, 2 -- Operations.
 local ORIGIN = {} -- A key that no script can spell.
 
 ---@param value any

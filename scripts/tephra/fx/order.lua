@@ -23,7 +23,7 @@ function order.keys(map)
   end
   meter.charge(4 + 2 * count)
   if sorted then return keys end
-  meter.charge((2 * count + bytes / 64) * math.log(count, 2))
+  meter.charge((4 * count + bytes / 64) * math.log(count, 2))
   table.sort(keys, before)
   return keys
 end

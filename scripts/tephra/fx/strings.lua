@@ -11,7 +11,7 @@ local byte, char, concat, format, rep, sub = string.byte, string.char, table.con
 local plain_find, plain_gmatch = string.find, string.gmatch
 
 local BYTES_IN_AN_OPERATION = 16 -- Of those that are handled one by one.
-local CALL_COST = 4
+local CALL_COST, MATCH_COST = 4, 16
 local NUMBER_COST = 16 -- Of printing one.
 local LONGEST_NUMBER = 420 -- As "%99.99f" prints it.
 
@@ -156,8 +156,9 @@ function library.gmatch(text, pattern)
     start = first and math.max(first, last) + 1 or math.huge
     return captures(text, first, last, ...)
   end
-  charge(CALL_COST)
+  charge(MATCH_COST)
   return function()
+    charge(CALL_COST)
     if start > #text + 1 then return nil end
     return advance(find(text, pattern, start))
   end
@@ -211,13 +212,13 @@ function library.gsub(text, pattern, replacement, most)
   local pieces, bytes, copied, start, count = {}, 0, 0, 1, 0
   local function add(piece)
     piece = strings.tostring(piece)
-    charge(1 + #piece / BYTES_IN_AN_OPERATION)
+    charge(CALL_COST + #piece / BYTES_IN_AN_OPERATION)
     if piece ~= "" then pieces[#pieces + 1], bytes = piece, bytes + #piece end
   end
   while count + 1 <= most and start <= #text + 1 do
     local found = { find(text, pattern, start) }
     if not found[1] then break end
-    charge(CALL_COST)
+    charge(MATCH_COST)
     add(sub(text, copied + 1, found[1] - 1))
     replace(replacement, text, found, add)
     copied, start, count = found[2], math.max(found[1], found[2]) + 1, count + 1

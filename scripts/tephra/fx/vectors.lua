@@ -1,5 +1,6 @@
 -- Hands out copies of the vector library, and holds its slow paths, which they can share.
 local forms = require("tephra.common.forms")
+local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 
@@ -20,6 +21,7 @@ vectors.KEYS = {
 }
 
 local MOST_COLORS = 1024
+local PARSE_COST = 64 -- Operations.
 
 local slow = { colors = {} }
 local color_count = 0
@@ -28,6 +30,7 @@ local color_count = 0
 ---@param what string
 ---@return number[] channels Also left in `slow.colors`, where compiled code finds them.
 function slow.parse_color(text, what)
+  meter.charge(PARSE_COST)
   local r, g, b, a = forms.color(text)
   if not r then error(("%s %s"):format(what, g), 0) end
   if color_count == MOST_COLORS then
