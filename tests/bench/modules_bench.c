@@ -194,7 +194,9 @@ static scene lua_scene(const char *body, int modules, int copies)
             i, live / 2.0, scene_capacity(live), 0.5 + i * 1e-4, body);
 
     tephra_world_desc desc = tephra_world_desc_default();
-    desc.files = &(tephra_files){sizeof(tephra_files), source, stat_source, read_source};
+    desc.files = &(tephra_files){
+        .size = sizeof(tephra_files), .user = source, .stat = stat_source, .read = read_source};
+    desc.watch = false; // the source is freed once it is mounted
     tephra_world *world = tephra_world_create(&desc);
     const char *path = "modules.lua";
     bench_require(world && tephra_world_mount(world, &path, 1, NULL) == TEPHRA_OK, world,
