@@ -47,13 +47,15 @@ prepare_wine() {
   touch "$WINEPREFIX/ready"
 }
 
-# Wine needs an X server even to draw off screen. Its own server is started first, or the test that
-# happened to start it would hold its output open.
+# Wine needs an X server even to draw off screen. Its own servers are started first, and Notepad keeps
+# its desktop alive, or they would hold open the output of whichever test started them.
 with_wine() {
   # shellcheck disable=SC2016 # the inner shell expands them
   xvfb-run --auto-servernum sh -c '
     trap "wineserver --kill" EXIT
-    wineserver --persistent && wine wineboot >/dev/null 2>&1 && "$@"' sh "$@"
+    wineserver --persistent
+    wine notepad >/dev/null 2>&1 &
+    wine wineboot >/dev/null 2>&1 && "$@"' sh "$@"
 }
 
 test_windows() {
