@@ -15,6 +15,7 @@ enum
 
 typedef struct workshop
 {
+    const char *update; // the module's code, in which `reach` is its newest field
     char text[1024];
     int saves;
     tephra_world *world;
@@ -47,14 +48,13 @@ static void save(workshop *self)
         "    own.phase, own.reach%d = ctx.random() * 2 * math.pi, ctx.random(0.25, 0.5)\n"
         "  end,\n"
         "  update = function(p, own, ctx)\n"
-        "    local angle = ctx.time * ctx.params.frequency + own.phase\n"
-        "    p.velocity.x = p.velocity.x + math.sin(angle) * own.reach%d\n"
-        "    if p.position.y < -1e6 then p:kill() end\n"
+        "    local reach = own.reach%d\n"
+        "    %s\n"
         "  end }\n"
         "fx.effect { name = 'snow', emitters = { fx.emitter { max = %d,\n"
         "  bursts = { { count = %d } }, modules = { fx.lifetime(1e6), fx.box { size = 10 },\n"
         "  fx.velocity { 0, -1, 0 }, fx.size(fx.range(0.04, 0.1)), sway {} } } } }\n",
-        field, field, field, LIVE, LIVE);
+        field, field, field, self->update, LIVE, LIVE);
 }
 
 static double measure_step(void *context)
@@ -83,9 +83,9 @@ static double measure_reload(void *context)
     return cost;
 }
 
-void bench_reload(bench *run)
+static void compare(bench *run, const char *what, const char *update)
 {
-    workshop self = {0};
+    workshop self = {.update = update};
     tephra_world_desc desc = tephra_world_desc_default();
     desc.files = &(tephra_files){.size = sizeof(tephra_files), &self, stat_script, read_script};
     self.world = tephra_world_create(&desc);
@@ -99,8 +99,19 @@ void bench_reload(bench *run)
 
     bench_result result =
         bench_compare(run, (bench_side){measure_reload, &self}, (bench_side){measure_step, &self});
-    bench_row(run, "a reload's frame, 100,000 particles", "under 10 steps",
-              bench_judge(result.ratio < 10), "%.1f steps (%.2f ms against %.2f ms)", result.ratio,
-              result.cost / 1e6, result.peer_cost / 1e6);
+    bench_row(run, what, "under 10 steps", bench_judge(result.ratio < 10),
+              "%.1f steps (%.2f ms against %.2f ms)", result.ratio, result.cost / 1e6,
+              result.peer_cost / 1e6);
     tephra_world_destroy(self.world);
+}
+
+// Compiling and copying cost the same for any module, so the cheapest one is the hardest case.
+void bench_reload(bench *run)
+{
+    compare(run, "Reloading 100,000 swaying particles",
+            "local angle = ctx.time * ctx.params.frequency + own.phase\n"
+            "p.velocity.x = p.velocity.x + math.sin(angle) * reach\n"
+            "if p.position.y < -1e6 then p:kill() end");
+    compare(run, "The same with a one-line module",
+            "p.velocity.x = p.velocity.x + own.phase * reach");
 }

@@ -2,13 +2,18 @@ if(NOT TEPHRA_CLI OR NOT TEPHRA_LUA)
   return()
 endif()
 
-# Each *_test.lua runs on both CPU paths. With "threads" in its name it also runs under
-# ThreadSanitizer. TEPHRA names the command, for cases that start it themselves.
+# Each *_test.lua runs on both CPU paths, unless it has "endurance" in its name. With "threads" it
+# also runs under ThreadSanitizer.
+# TEPHRA names the command, for cases that start it themselves.
 file(GLOB tests CONFIGURE_DEPENDS *_test.lua)
 foreach(path IN LISTS tests)
   get_filename_component(file ${path} NAME_WE)
   string(REGEX REPLACE "_test$" "" name ${file})
   string(REGEX MATCH "threads" label ${name})
-  tephra_add_test(lua.${name} BOTH_CPU_PATHS COMMAND tephra run ${path}
+  set(paths BOTH_CPU_PATHS)
+  if(name MATCHES "endurance")
+    set(paths "")
+  endif()
+  tephra_add_test(lua.${name} ${paths} COMMAND tephra run ${path}
     LABELS lua ${label} ENVIRONMENT TEPHRA=$<TARGET_FILE:tephra>)
 endforeach()

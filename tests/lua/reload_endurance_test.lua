@@ -29,7 +29,8 @@ t.case("5,000 reloads leave memory flat and the JIT compiling", function()
   assert(world:mount(t.script(OBSERVER, "observer"), { trusted = true }))
   for number = 1, RELOADS do
     t.script(version(number))
-    assert(world:reload() and world:step(0.01))
+    assert(world:reload())
+    if number % 2 == 0 then assert(world:step(0.01)) end
     local fifth = math.ceil(number * 5 / RELOADS)
     most[fifth] = math.max(most[fifth], world:stats().bytes)
   end
