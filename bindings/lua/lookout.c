@@ -19,11 +19,11 @@ static const double coarsest_stamp = 2.5; // seconds: FAT counts in twos
 typedef struct tp_watched_file
 {
     char *path;
-    uint32_t path_hash, revision;
+    uint32_t path_hash, same_bucket, revision;
     tephra_file_info info; // zero if it is missing
     uint64_t digest;       // 0 if it could not be read
     double stamped;        // when this stamp was first seen
-    bool exists;
+    bool exists, wanted;
     bool read;    // by a pack; if not, its stamp is all that counts
     bool settled; // its bytes were compared so long after `stamped` that a save must show
 } watched;
@@ -31,10 +31,21 @@ typedef struct tp_watched_file
 static watched *find(const tp_lookout *self, const char *path)
 {
     uint32_t hash = tp_name_hash(path);
-    for (size_t i = 0; i < self->count; i++)
-        if (self->files[i].path_hash == hash && strcmp(self->files[i].path, path) == 0)
-            return &self->files[i];
+    for (uint32_t link = self->buckets[hash % TP_LOOKOUT_BUCKETS]; link > 0;)
+    {
+        watched *file = &self->files[link - 1];
+        if (file->path_hash == hash && strcmp(file->path, path) == 0)
+            return file;
+        link = file->same_bucket;
+    }
     return NULL;
+}
+
+static void enter_in_bucket(tp_lookout *self, size_t index)
+{
+    uint32_t *bucket = &self->buckets[self->files[index].path_hash % TP_LOOKOUT_BUCKETS];
+    self->files[index].same_bucket = *bucket;
+    *bucket = (uint32_t)index + 1;
 }
 
 static watched *add(tp_lookout *self, const char *path)
@@ -48,6 +59,7 @@ static watched *add(tp_lookout *self, const char *path)
     self->files[self->count] = (watched){.path = memcpy(copy, path, size),
                                          .path_hash = tp_name_hash(path),
                                          .revision = ++self->revisions};
+    enter_in_bucket(self, self->count);
     return &self->files[self->count++];
 }
 
@@ -89,7 +101,7 @@ static void observe_stat(void *state, const char *path, const tephra_file_info *
 {
     tp_lookout *self = state;
     watched *file = find(self, path);
-    file = file ? file : add(self, path);
+    file = file || !info ? file : add(self, path);
     if (file && !is_same_kind(file, info))
         start_afresh(self, file, info, tp_platform_seconds());
 }
@@ -181,14 +193,14 @@ void tp_lookout_destroy(tp_lookout *self)
     tp_release(self->context, self->buffer, self->buffer_size);
 }
 
-// native.revision(path): that, and the file's size, which is 0 if it is missing.
+// native.revision(path): that, and the file's size, unless it is missing.
 static int push_revision(lua_State *lua)
 {
     tp_lookout *self = &tp_runtime_of(lua)->lookout;
     const char *path = luaL_checkstring(lua, 1);
     tephra_file_info info;
-    if (!find(self, path))
-        tp_file_stat(self->context, path, &info);
+    if (!find(self, path) && !tp_file_stat(self->context, path, &info))
+        add(self, path);
     const watched *file = find(self, path);
     if (!file)
     {
@@ -196,6 +208,8 @@ static int push_revision(lua_State *lua)
         return lua_error(lua);
     }
     lua_pushnumber(lua, file->revision);
+    if (!file->exists)
+        return 1;
     lua_pushnumber(lua, (double)file->info.size);
     return 2;
 }
@@ -204,12 +218,18 @@ static int push_revision(lua_State *lua)
 static int keep_files(lua_State *lua)
 {
     tp_lookout *self = &tp_runtime_of(lua)->lookout;
-    for (size_t i = self->count; i-- > 0; lua_pop(lua, 1))
+    for (size_t i = 0; i < self->count; i++)
     {
-        lua_getfield(lua, 1, self->files[i].path);
-        if (!lua_toboolean(lua, -1))
-            forget(self, i);
+        lua_getfield(lua, 1, self->files[i].path); // may raise an error, so nothing is moved yet
+        self->files[i].wanted = lua_toboolean(lua, -1);
+        lua_pop(lua, 1);
     }
+    for (size_t i = self->count; i-- > 0;)
+        if (!self->files[i].wanted)
+            forget(self, i);
+    memset(self->buckets, 0, sizeof self->buckets);
+    for (size_t i = 0; i < self->count; i++)
+        enter_in_bucket(self, i);
     return 0;
 }
 

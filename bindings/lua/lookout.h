@@ -6,11 +6,17 @@
 
 #include "base/context.h"
 
+enum
+{
+    TP_LOOKOUT_BUCKETS = 256,
+};
+
 typedef struct tp_lookout
 {
     tp_context *context;
     struct tp_watched_file *files;
     size_t count, capacity;
+    uint32_t buckets[TP_LOOKOUT_BUCKETS]; ///< By hash, one more than a file's index, or 0.
     char *buffer; ///< Holds any small file, so that a patrol does not allocate.
     size_t buffer_size;
     size_t turn;        ///< Where the next patrol's reading starts.

@@ -41,7 +41,7 @@ static tephra_result reload(tp_runtime *runtime, bool asked)
     self->known = runtime->lookout.revisions;
     self->again = self->settling = false;
     tephra_result result = tp_change(runtime, "reload", take_up_saves, &asked);
-    self->again |= result == TEPHRA_ERROR_MEMORY && asked;
+    self->starved = result == TEPHRA_ERROR_MEMORY;
     return result;
 }
 
@@ -102,7 +102,6 @@ typedef struct outcome
 {
     const tp_catalog *loser;
     const char *failed; // an effect's name, or null
-    char fault[TP_MESSAGE_SIZE];
 } outcome;
 
 static int close_trial(lua_State *lua)
@@ -111,7 +110,7 @@ static int close_trial(lua_State *lua)
     tp_push_entry(lua, self->failed ? "retreat" : "confirm");
     tp_push_state(lua, self->loser);
     lua_pushstring(lua, self->failed);
-    lua_pushstring(lua, self->fault);
+    lua_pushstring(lua, tp_runtime_of(lua)->reloading.fault);
     lua_call(lua, 3, 0);
     return 0;
 }
@@ -119,12 +118,10 @@ static int close_trial(lua_State *lua)
 void tp_reload_verdict(void *state, const char *failed)
 {
     tp_runtime *runtime = state;
-    outcome result = {.failed = failed};
-    memcpy(result.fault, runtime->message, sizeof result.fault); // the failing stage's
     tp_catalog *loser = tp_catalog_end_trial(runtime, !failed);
-    result.loser = loser;
     if (loser)
-        report_failure(runtime, tp_change(runtime, "reload", close_trial, &result));
+        report_failure(runtime,
+                       tp_change(runtime, "reload", close_trial, &(outcome){loser, failed}));
     tp_catalog_release(runtime, loser);
 }
 
@@ -137,7 +134,7 @@ tephra_result tephra_world_reload(tephra_world *world)
     enforce(runtime);
     runtime->reloading.patrolled = tp_platform_seconds();
     tp_lookout_patrol(&runtime->lookout, runtime->reloading.patrolled, true);
-    return has_news(runtime) ? reload(runtime, true) : TEPHRA_OK;
+    return has_news(runtime) || runtime->reloading.starved ? reload(runtime, true) : TEPHRA_OK;
 }
 
 tephra_result tephra_world_watch(tephra_world *world)

@@ -17,11 +17,13 @@
 
 typedef struct tp_reloading
 {
-    double patrolled, noticed; ///< When the files were last looked at, and a change first seen.
-    uint32_t known;            ///< The lookout's `revisions` when Lua last saw them.
-    bool settling;             ///< A change is being left for a moment, in case more follows.
-    bool again;                ///< Lua wants a call whether or not anything changes.
-    bool disabled;             ///< A pack waits to be taken out.
+    double patrolled, noticed;   ///< When the files were last looked at, and a change first seen.
+    uint32_t known;              ///< The lookout's `revisions` when Lua last saw them.
+    bool settling;               ///< A change is being left for a moment, in case more follows.
+    bool again;                  ///< Lua wants a call whether or not anything changes.
+    bool starved;                ///< The latest reload ran out of memory.
+    bool disabled;               ///< A pack waits to be taken out.
+    char fault[TP_MESSAGE_SIZE]; ///< Why a stage last failed.
 } tp_reloading;
 
 /// What the interpreter was seen to do while a stage was watched.

@@ -187,16 +187,21 @@ static const char *run_stage(tp_runtime *runtime, tp_script_stage *stage, const 
     return NULL;
 }
 
+static const char *keep_fault(tp_runtime *runtime, const char *fault)
+{
+    return fault ? memcpy(runtime->reloading.fault, runtime->message, TP_MESSAGE_SIZE) : NULL;
+}
+
 const char *tp_script_spawn(void *user, const tephra_batch *batch)
 {
     const tp_script_module *module = user;
-    return run_stage(module->runtime, module->spawn, batch);
+    return keep_fault(module->runtime, run_stage(module->runtime, module->spawn, batch));
 }
 
 const char *tp_script_update(void *user, const tephra_batch *batch)
 {
     const tp_script_module *module = user;
-    return run_stage(module->runtime, module->update, batch);
+    return keep_fault(module->runtime, run_stage(module->runtime, module->update, batch));
 }
 
 // native.stage(id, account, skips_frozen, base, own, longest_run): the last three only for

@@ -47,6 +47,26 @@ t.case("a patch adds, replaces and removes by name, and labels stay with their m
   t.equal(effect:count("smoke"), 8)
 end)
 
+t.case("an emitter that is copied under another name is its own, and answers to labels", function()
+  local world = m.mounted({ base(), mod([[
+    def.emitters.twin = def.emitters.flame
+    def.emitters.twin.modules.size.value = 7]]) })
+  local effect = world:play("fire")
+  t.advance(world, 1, 4)
+  t.equal({ effect:particles("flame")[1].size.x, effect:particles("twin")[1].size.x }, { 2, 7 })
+end)
+
+t.case("a patch that never ends, or buries the library in work, costs only its own pack", function()
+  for _, body in ipairs({
+    "while true do end",
+    "local list, drag = def.emitters.flame.modules, fx.drag(1) for i = 5, 1e5 do list[i] = drag end repeat until list.x",
+  }) do
+    local world = t.world(nil, { script_budget = 1e6 })
+    t.contains(t.fails("mod/init.lua:2:", world:mount({ base(), mod(body) })), "budget")
+    t.equal({ m.order(world), m.rate(world, "fire") }, { "base", 4 })
+  end
+end)
+
 t.case("patch_all visits every effect, and only those that it changes are listed", function()
   local world = m.mounted({ base(), m.pack("z", m.effect("rain", 8) .. m.effect("snow", 4)), m.pack("a", [[
     fx.patch_all("effect", function(def, name)

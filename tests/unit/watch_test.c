@@ -1,5 +1,6 @@
 // How saves are noticed, in a host's own files whose stamps never change. A case that waits for the
 // watcher has a deadline only for when it fails.
+#include "unit/rationed.h"
 #include "unit/stage.h"
 
 #include "base/platform.h"
@@ -159,6 +160,38 @@ static void test_an_unwatched_or_deterministic_world_looks_only_when_asked(void 
     tephra_world_destroy(watched.world);
 }
 
+static void test_a_reload_that_runs_out_of_memory_leaves_a_whole_version(void **state)
+{
+    (void)state;
+    for (uint64_t skipped = 0;; skipped++)
+    {
+        rationed memory = {.fail_at = UINT64_MAX};
+        tephra_world_desc desc = tephra_world_desc_default();
+        desc.allocator = rationed_allocator(&memory);
+        desc.watch = false;
+        disk self;
+        start(&self, desc);
+        save(&self, 1001);
+        memory.fail_at = tephra_world_stats(self.world)->allocations + 1 + skipped;
+        tephra_result result = tephra_world_reload(self.world);
+        bool failed = rationed_has_failed(&memory);
+        memory.fail_at = UINT64_MAX;
+        assert_ok(tephra_world_step(self.world, FRAME));
+        assert_true(result == TEPHRA_OK || (failed && result == TEPHRA_ERROR_MEMORY));
+        assert_int_equal(running_version(&self), result == TEPHRA_OK ? 1001 : 1000);
+
+        assert_ok(tephra_world_reload(self.world));
+        assert_ok(tephra_world_step(self.world, FRAME));
+        assert_int_equal(running_version(&self), 1001);
+        tephra_world_destroy(self.world);
+        assert_int_equal(memory.bytes, 0);
+        if (failed)
+            continue;
+        assert_true(skipped > 3);
+        break;
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +200,7 @@ int main(void)
         cmocka_unit_test(
             test_a_file_that_stays_empty_or_missing_is_reported_once_and_wipes_nothing),
         cmocka_unit_test(test_an_unwatched_or_deterministic_world_looks_only_when_asked),
+        cmocka_unit_test(test_a_reload_that_runs_out_of_memory_leaves_a_whole_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 local assets = require("tephra.fx.assets")
 local effects = require("tephra.fx.effects")
 local meter = require("tephra.fx.meter")
+local meter = require("tephra.fx.meter")
 local nodes = require("tephra.fx.nodes")
 local tables = require("tephra.fx.tables")
 
@@ -18,6 +19,7 @@ local drafts = {}
 local PATH_KEYS = { sprite = "texture", emitter = "settings" }
 local SCALARS = { boolean = true, number = true, string = true }
 local DEEPEST, MOST_VALUES = 32, 2 ^ 20
+local LOOKUP_COST, COPY_COST = 20, 20 -- Operations, for each item.
 local VALUE_COST, NAME_COST = 16, 16 -- Operations.
 
 ---@param item any
@@ -43,18 +45,45 @@ end
 ---@param list table
 ---@return table<string, integer> positions
 local function positions_by_name(list)
-  local positions = {}
+  local positions, numbers = {}, {}
   for index, item in ipairs(list) do
-    meter.charge(NAME_COST)
+    meter.charge(LOOKUP_COST)
     if name_of(item) then positions[name_of(item)] = index end
   end
   for index, item in ipairs(list) do
     local given, stem = name_of(item)
-    local name, number = stem, 1
-    while not given and positions[name] do name, number = ("%s_%d"):format(stem, number + 1), number + 1 end
-    if name and not given then positions[name] = index end
+    local name = not given and stem
+    while stem and positions[name] do
+      numbers[stem] = (numbers[stem] or 1) + 1
+      name = ("%s_%d"):format(stem, numbers[stem])
+    end
+    if name then positions[name] = index end
   end
   return positions
+end
+
+---@param draft tephra.fx.Draft
+---@param value any
+---@param key any
+---@param depth integer
+---@return any
+local function take(draft, value, key, depth)
+  meter.charge(VALUE_COST)
+  meter.charge(COPY_COST)
+  draft.room = draft.room - 1
+  if depth > DEEPEST or draft.room < 0 then error("the definition holds itself, or is far too large", 0) end
+  local lent = draft.hooks[value]
+  if lent and lent.key == key then return lent.hook end
+  if type(value) ~= "table" or nodes.kind(value) == "module" then return value end
+  local copy = {}
+  for name, item in next, value do copy[name] = take(draft, item, name, depth + 1) end
+  if not nodes.origin(value) then return copy end
+
+  local node, origin = nodes.clone(value, copy)
+  local path_key = PATH_KEYS[origin.kind]
+  local known = draft.paths[rawget(node, path_key or "")]
+  if known and path_key then origin.owner, node[path_key] = known.owner, known.path end
+  return node
 end
 
 local NAMED_LIST = { __metatable = false }
@@ -75,8 +104,12 @@ function NAMED_LIST.__newindex(list, key, item)
   if type(key) ~= "string" then
     rawset(list, key, item)
   elseif item ~= nil then
-    if nodes.origin(item) then item = nodes.clone(item, item) end -- It may be elsewhere too, under another name.
+    if (name_of(item) or key) ~= key then -- It keeps its own name wherever else it is.
+      item = take({ paths = {}, hooks = {}, room = MOST_VALUES } --[[@as tephra.fx.Draft]], item, nil, 0)
+    end
     set_name(item, key)
+    local modules = nodes.kind(item) == "emitter" and rawget(item, "modules")
+    if type(modules) == "table" and not debug.getmetatable(modules) then setmetatable(modules, NAMED_LIST) end
     rawset(list, index or #list + 1, item)
   elseif index then
     tables.remove(list, index)
@@ -129,29 +162,6 @@ local function lend(draft, value, key)
     draft.paths[node[path_key]] = { owner = owner, path = path }
   end
   origin.patch, origin.owner = draft.patch, draft.patch.pack
-  return node
-end
-
----@param draft tephra.fx.Draft
----@param value any
----@param key any
----@param depth integer
----@return any
-local function take(draft, value, key, depth)
-  meter.charge(VALUE_COST)
-  draft.room = draft.room - 1
-  if depth > DEEPEST or draft.room < 0 then error("the definition holds itself, or is far too large", 0) end
-  local lent = draft.hooks[value]
-  if lent and lent.key == key then return lent.hook end
-  if type(value) ~= "table" or nodes.kind(value) == "module" then return value end
-  local copy = {}
-  for name, item in next, value do copy[name] = take(draft, item, name, depth + 1) end
-  if not nodes.origin(value) then return copy end
-
-  local node, origin = nodes.clone(value, copy)
-  local path_key = PATH_KEYS[origin.kind]
-  local known = draft.paths[rawget(node, path_key or "")]
-  if known and path_key then origin.owner, node[path_key] = known.owner, known.path end
   return node
 end
 

@@ -11,7 +11,7 @@ local KEYS = {
   title = "any", description = "any", author = "any", license = "any", homepage = "any", ["$schema"] = "any",
 }
 local LONGEST_NAME = 63
-local MOST_NEEDS = 1024
+local MOST_NEEDS = 256
 local KINDS = { [""] = "required", ["?"] = "optional", ["!"] = "conflict" }
 
 ---An item of "depends".

@@ -7,6 +7,7 @@ local packs = require("tephra.fx.packs")
 local patches = require("tephra.fx.patches")
 local saves = require("tephra.fx.saves")
 local source = require("tephra.fx.source")
+local stages = require("tephra.fx.stages")
 
 local mounts = {}
 
@@ -29,9 +30,11 @@ function mounts.install(state, on_trial)
     listed[index] = { name = pack.name, version = pack.version, path = pack.mount.path, trusted = pack.trusted }
   end
   local catalog = { state = state, definitions = state.definitions, packs = listed, patches = patches.list(state) }
+  stages.sweep(state.definitions)
   local installed, fault = native.install(catalog, on_trial)
   if not installed then error(fault, 0) end
   for _, mount in ipairs(state.mounts) do
+    if state.packs[mount].name then native.offer_default_pack(state.packs[mount].name) end
     if mount.refusal and not on_trial then native.look_again() end -- What was in its way may have gone.
   end
 end
@@ -150,9 +153,6 @@ function mounts.mount(paths, trusted)
     result = result or fault and mount.latest.result or nil
   end
   mounts.install(state, false)
-  for _, mount in ipairs(named) do
-    if mount.latest.name then native.offer_default_pack(mount.latest.name) end
-  end
   return mounts.finish(faults), result
 end
 

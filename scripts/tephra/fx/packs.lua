@@ -27,6 +27,7 @@ local LOADING = {} -- Stands for a file's result while it runs.
 ---@field opened number When, in real seconds.
 ---@field seen table<string, string|false> Every real path that it has looked at.
 ---@field revisions table<string, integer> Of those, as it found them.
+---@field missing integer How many of those were not there.
 ---@field fault string? Why it could not be opened or run, or was disabled.
 ---@field result integer? That fault's tephra_result.
 ---@field accused table<tephra.fx.Mount, true>? It failed its first step, and waits for a save of one of these.
@@ -121,7 +122,7 @@ function Pack:run_once(path, name)
       self.unreadable[path] = chunk -- or a script could have it read without end
       error(chunk, 0)
     end
-    saves.note(self.lender or self)
+    if (self.borrower or self).sealed then saves.note(self.lender or self) end
     self.results[path] = LOADING
     local ok, result = loader.call(self, chunk, places.locate, name)
     self.results[path] = nil
@@ -208,7 +209,7 @@ end
 ---@return tephra.fx.Pack pack Now the mount's `latest`.
 function packs.open(mount)
   local pack = setmetatable({
-    mount = mount, trusted = mount.trusted, opened = native.seconds(),
+    mount = mount, trusted = mount.trusted, opened = native.seconds(), missing = 0,
     seen = {}, revisions = {}, sources = {}, found = {}, textures = {}, loans = {},
   }, Pack)
   attempt(pack, identify)

@@ -4,7 +4,6 @@ local mounts = require("tephra.fx.mounts")
 local native = require("tephra.fx.native")
 local packs = require("tephra.fx.packs")
 local saves = require("tephra.fx.saves")
-local stages = require("tephra.fx.stages")
 
 local reload = {}
 
@@ -109,7 +108,6 @@ function reload.run(asked)
   local before, round = mounts.begin(), { now = native.seconds(), asked = asked }
   local after = take_up(round, before, find_pending(before))
   if after ~= before then
-    stages.sweep()
     mounts.install(after, true)
     if newcomers(before, after)[1] then native.count_reload() end
   end

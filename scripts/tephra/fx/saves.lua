@@ -4,10 +4,19 @@ local order = require("tephra.fx.order")
 
 local saves = {}
 
+local MOST_MISSING = 256 -- Paths that are watched for a pack though nothing is there. A script can ask for any number.
+local OUTDATED = -1
+
 ---Notes the revision of each file that the pack has looked at for the first time.
 ---@param pack tephra.fx.Pack
 function saves.note(pack)
-  for path in pairs(pack.seen) do pack.revisions[path] = pack.revisions[path] or native.revision(path) end
+  for path, stamp in pairs(pack.seen) do
+    if not pack.revisions[path] and (stamp or pack.missing < MOST_MISSING) then
+      local revision, size = native.revision(path)
+      pack.revisions[path] = (stamp or not size) and revision or OUTDATED
+      if not stamp then pack.missing = pack.missing + 1 end
+    end
+  end
 end
 
 ---@param pack tephra.fx.Pack
@@ -42,7 +51,7 @@ end
 ---@param pack tephra.fx.Pack The version in use.
 ---@return boolean gap Whether a file of it has gone or is empty, as it is for a moment in many editors.
 function saves.has_gap(pack)
-  return any_changed(pack, function(path) return select(2, native.revision(path)) == 0 end)
+  return any_changed(pack, function(path) return (select(2, native.revision(path)) or 0) == 0 end)
 end
 
 ---@param old tephra.fx.Pack
@@ -78,7 +87,7 @@ function saves.looks_cut_short(old, new)
   local count = count_definitions(new)
   if count >= count_definitions(old) then return false end
   local function is_start(before, after) return #after < #before and before:sub(1, #after) == after end
-  return saves.is_open(old) or (count == 0 and find_script(old, new, is_start) ~= nil)
+  return saves.is_open(old) or (count == 0 and #old.effects > 0 and find_script(old, new, is_start) ~= nil)
 end
 
 return saves

@@ -41,7 +41,7 @@ local STAGE_COST = 5000 -- Operations, for building one and compiling it later.
 local FEWEST_SWEPT = 64
 
 local last_id = 0
-local swept_id, survivors = 0, 0 -- `last_id` at the latest sweep, and the stages that were alive then.
+local swept = 0 -- Stages that had gone by the latest sweep.
 
 ---@param stage tephra.fx.Stage
 ---@return tephra.fx.Place
@@ -166,18 +166,38 @@ function stages.bind(instances, layout)
   end
 end
 
+---@param definitions tephra.fx.Definition[]
+---@return integer
+local function count_stages(definitions)
+  local seen, count = {}, 0
+  local function note(stage)
+    if stage and not seen[stage] then seen[stage], count = true, count + 1 end
+  end
+  for _, definition in ipairs(definitions) do
+    for _, emitter in ipairs(definition.emitters) do
+      for _, instance in ipairs(emitter.modules) do
+        note(instance.spawn)
+        note(instance.update)
+      end
+    end
+  end
+  return count
+end
+
 ---The machine code of a stage that has gone is freed only by flushing all of it. That costs every live stage a new
----compilation, so it waits until the dead outnumber the living.
-function stages.sweep()
-  if last_id - swept_id < math.max(FEWEST_SWEPT, 2 * survivors) then return end
+---compilation, so it waits until the dead far outnumber the living.
+---@param definitions tephra.fx.Definition[] Those that are to live.
+function stages.sweep(definitions)
+  local living = count_stages(definitions)
+  if last_id - swept - living < math.max(FEWEST_SWEPT, 2 * living) then return end
   stages.sweeping = true
   jit.flush()
   stages.sweeping = false
   collectgarbage()
-  swept_id, survivors = last_id, 0
+  swept = last_id - living
   for id, stage in pairs(stages.all) do
     stage.run_young = while_young(id, stage.run)
-    stages.drivers[id], survivors = stage.run_young, survivors + 1
+    stages.drivers[id] = stage.run_young
   end
 end
 
