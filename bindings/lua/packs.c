@@ -70,6 +70,13 @@ static int take_result(lua_State *lua)
     return 1;
 }
 
+// native.is_starved(): whether memory has run out during this change.
+static int is_starved(lua_State *lua)
+{
+    lua_pushboolean(lua, tp_change_is_starved(tp_runtime_of(lua)));
+    return 1;
+}
+
 // native.offer_default_pack(name)
 static int offer_default_pack(lua_State *lua)
 {
@@ -79,6 +86,7 @@ static int offer_default_pack(lua_State *lua)
 
 const luaL_Reg tp_pack_natives[] = {
     {"take_result", take_result},
+    {"is_starved", is_starved},
     {"offer_default_pack", offer_default_pack},
     {NULL, NULL},
 };

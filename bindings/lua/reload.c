@@ -67,7 +67,8 @@ static void watch(tp_runtime *runtime)
 static int remove_disabled(lua_State *lua)
 {
     tp_push_entry(lua, "enforce");
-    lua_call(lua, 0, 0);
+    lua_pushstring(lua, tp_runtime_of(lua)->reloading.fault);
+    lua_call(lua, 1, 0);
     return 0;
 }
 
@@ -78,6 +79,7 @@ static void enforce(tp_runtime *runtime)
         return;
     runtime->reloading.disabled = false;
     report_failure(runtime, tp_change(runtime, "disable", remove_disabled, NULL));
+    runtime->reloading.fault[0] = '\0';
 }
 
 void tp_reload_before_step(void *state, double dt)

@@ -259,7 +259,7 @@ function fx.play(name, options) end
 ---@class tephra.Draft
 ---@field name string It cannot be changed.
 ---@field params table<string, any>
----@field emitters table<integer|string, tephra.EmitterDraft?> A list that also answers to names.
+---@field emitters table<integer|string, tephra.EmitterDraft|tephra.Emitter|nil> A list that also answers to names.
 ---@field on_start? function
 ---@field on_event? function
 ---@field on_finish? function

@@ -41,7 +41,8 @@ t.case("versions compare by number, and a preview comes before its release", fun
     { "2.0.0", "> 2", false }, { "2.0.0", "<= 2", true }, { "1.5", ">= 1 < 2", true }, { "2.0", ">= 1, < 2", false },
     { "2.0.0-rc.1", ">= 2.0.0", false }, { "2.0.0-rc.10", "> 2.0.0-rc.9", true }, { "v1.0.0+7", "= 1.0.0", true },
   }) do
-    local base = m.pack("my base", "", nil, { ["pack.json"] = ('{ "name": "my base", "version": "%s" }'):format(row[1]) })
+    local manifest = ('{ "name": "my base", "version": "%s" }'):format(row[1])
+    local base = m.pack("my base", "", nil, { ["pack.json"] = manifest })
     local ok, message = world:mount({ base, m.pack("mod", "", ('"my base %s"'):format(row[2])) })
     t.equal(ok == true, row[3], row[1] .. " " .. row[2])
     if not ok then t.contains(message, ('needs "my base %s", but "my base" is version %s'):format(row[2], row[1])) end
@@ -127,8 +128,10 @@ t.case("unmount takes dependants out with a warning, until their dependency is b
 end)
 
 t.case("a dependency's file runs with its own names, and shares nothing with its pack", function()
-  local base = m.pack("base", 'local util = require("util") fx.patch("e", function() assert(util.rate == 4) end)', nil, {
-    ["util.lua"] = m.FX .. m.effect("e", 1) .. 'return { rate = require("rate"), look = fx.sprite { texture = "a.tga" } }',
+  local check = 'local util = require("util") fx.patch("e", function() assert(util.rate == 4) end)'
+  local base = m.pack("base", check, nil, {
+    ["util.lua"] = m.FX .. m.effect("e", 1)
+      .. 'return { rate = require("rate"), look = fx.sprite { texture = "a.tga" } }',
     ["rate.lua"] = "return 4", ["a.tga"] = m.image(10),
   })
   local world = m.mounted({ base, m.pack("mod", [[

@@ -28,7 +28,8 @@ t.case("a patch edits emitters by name and modules by label", function()
     for key in pairs(modules) do assert(type(key) == "number") end]]) })
   t.equal(m.rate(world, "fire"), 12)
   t.near(first_particle(world).color, { 0, 0, 1, 1 })
-  t.equal(world:patches(), { { kind = "effect", target = "base:fire", pack = "mod", source = t.path("mod/init.lua:1") } })
+  t.equal(world:patches(),
+    { { kind = "effect", target = "base:fire", pack = "mod", source = t.path("mod/init.lua:1") } })
 end)
 
 t.case("a patch adds, replaces and removes by name, and labels stay with their modules", function()
@@ -59,7 +60,7 @@ end)
 t.case("a patch that never ends, or buries the library in work, costs only its own pack", function()
   for _, body in ipairs({
     "while true do end",
-    "local list, drag = def.emitters.flame.modules, fx.drag(1) for i = 5, 1e5 do list[i] = drag end repeat until list.x",
+    "local list = def.emitters.flame.modules for i = 5, 1e5 do list[i] = list[2] end repeat until list.x",
   }) do
     local world = t.world(nil, { script_budget = 1e6 })
     t.contains(t.fails("mod/init.lua:2:", world:mount({ base(), mod(body) })), "budget")
@@ -165,17 +166,18 @@ t.case("a bad patch names its own file and line, and skips only its pack", funct
 end)
 
 t.case("mount and unmount change a playing effect, and keep its particles", function()
-  local world = m.mounted(base())
+  local world = m.mounted(base(), { watch = false })
   local effect = world:play("fire")
   t.equal(m.rate(world, effect), 4)
-  assert(world:mount({ mod("def.emitters.flame.rate = 12"), mod("def.emitters[1].rate = def.emitters[1].rate * 2", nil, "z") }))
+  assert(world:mount({
+    mod("def.emitters.flame.rate = 12"), mod("def.emitters[1].rate = def.emitters[1].rate * 2", nil, "z"),
+  }))
   t.equal(m.rate(world, effect), 24)
   os.remove(t.path("base/flame.tga"))
   assert(world:unmount("mod"))
   t.equal(m.rate(world, effect), 8)
   assert(world:unmount("z"))
   t.equal({ m.rate(world, effect), effect:count(), world:patches(), (m.drawn_image(world)) }, { 4, 40, {}, 10 })
-  m.pack("base", FIRE, nil, { ["flame.tga"] = m.image(10) })
 end)
 
 t.case("an override replaces a texture, the last in load order wins, and unmount undoes it", function()

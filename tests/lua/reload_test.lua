@@ -35,9 +35,10 @@ t.case("live particles keep their fields, and get new ones from spawn", function
 end)
 
 t.case("a parameter keeps its value, and follows a change of type", function()
-  local world, effect = playing('fx.effect { name = "e", params = { a = 1, b = 1 }, emitters = { fx.emitter { rate = 1 } } }')
+  local source = 'fx.effect { name = "e", params = { a = 1, b = %s }, emitters = { fx.emitter { rate = 1 } } }'
+  local world, effect = playing(source:format("1"))
   assert(effect:set("a", 5) and effect:set("b", 5))
-  assert(save(world, 'fx.effect { name = "e", params = { a = 1, b = { 1, 2, 3 } }, emitters = { fx.emitter { rate = 1 } } }'))
+  assert(save(world, source:format("{ 1, 2, 3 }")))
   t.equal({ effect:get("a"), (effect:get("b")) }, { 5, { x = 1, y = 2, z = 3 } })
   assert(effect:set("b", { 4, 5, 6 }))
 end)

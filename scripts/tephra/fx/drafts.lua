@@ -3,18 +3,19 @@
 local assets = require("tephra.fx.assets")
 local effects = require("tephra.fx.effects")
 local meter = require("tephra.fx.meter")
-local meter = require("tephra.fx.meter")
 local nodes = require("tephra.fx.nodes")
 local tables = require("tephra.fx.tables")
 
 local drafts = {}
 
----@class tephra.fx.Draft
----@field def table What the patch is given.
----@field patch tephra.fx.Patch
+---@class tephra.fx.Taking
 ---@field paths table<string, {owner: tephra.fx.Pack, path: string}> By the "pack:path" that `def` has for each.
 ---@field hooks table<function, {key: any, hook: function}> By their stand-ins in `def`.
 ---@field room integer Values that may still be taken back.
+
+---@class tephra.fx.Draft: tephra.fx.Taking
+---@field def table What the patch is given.
+---@field patch tephra.fx.Patch
 
 local PATH_KEYS = { sprite = "texture", emitter = "settings" }
 local SCALARS = { boolean = true, number = true, string = true }
@@ -62,7 +63,7 @@ local function positions_by_name(list)
   return positions
 end
 
----@param draft tephra.fx.Draft
+---@param draft tephra.fx.Taking
 ---@param value any
 ---@param key any
 ---@param depth integer
@@ -105,7 +106,7 @@ function NAMED_LIST.__newindex(list, key, item)
     rawset(list, key, item)
   elseif item ~= nil then
     if (name_of(item) or key) ~= key then -- It keeps its own name wherever else it is.
-      item = take({ paths = {}, hooks = {}, room = MOST_VALUES } --[[@as tephra.fx.Draft]], item, nil, 0)
+      item = take({ paths = {}, hooks = {}, room = MOST_VALUES }, item, nil, 0)
     end
     set_name(item, key)
     local modules = nodes.kind(item) == "emitter" and rawget(item, "modules")

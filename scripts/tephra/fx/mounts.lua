@@ -93,7 +93,7 @@ function mounts.finish(news)
   native.set_faults(standing)
   release_unused()
   if not is_behind(state) then native.caught_up() end
-  interrupted = false
+  interrupted = native.is_starved()
   return news
 end
 
@@ -147,7 +147,7 @@ function mounts.mount(paths, trusted)
 
   local faults, result = {}, nil
   for _, mount in ipairs(named) do
-    local fault = state.faults[state.packs[mount]]
+    local fault = state.faults[state.packs[mount]] ---@type string?
     if not fresh[mount] then state, fault = replace(state, mount) end
     add_once(faults, fault or nil)
     result = result or fault and mount.latest.result or nil
@@ -173,10 +173,13 @@ function mounts.unmount(name)
 end
 
 ---Takes out the packs that have been disabled.
-function mounts.enforce()
+---@param told string The latest error of a module, which the engine has reported.
+function mounts.enforce(told)
   local state = mounts.begin()
   mounts.install(assembly.build(state, state.mounts, {}), false)
-  mounts.report("error", mounts.finish())
+  for _, fault in ipairs(mounts.finish()) do
+    if fault ~= told then native.report("error", fault) end
+  end
   collectgarbage() -- One of them may have been stopped for the memory that it held.
 end
 

@@ -166,7 +166,7 @@ function patches.list(state)
   end
   for _, definition in ipairs(state.definitions) do
     local edition, position = state.editions[definition.name], #changes + 1
-    while edition.patch do
+    while edition and edition.patch do
       if not edition.idle then add(position, "effect", edition.name, edition.patch) end
       edition = edition.before
     end
