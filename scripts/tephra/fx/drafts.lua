@@ -20,7 +20,6 @@ local drafts = {}
 local PATH_KEYS = { sprite = "texture", emitter = "settings" }
 local SCALARS = { boolean = true, number = true, string = true }
 local DEEPEST, MOST_VALUES = 32, 2 ^ 20
-local LOOKUP_COST, COPY_COST = 20, 20 -- Operations, for each item.
 local VALUE_COST, NAME_COST = 16, 16 -- Operations.
 
 ---@param item any
@@ -48,7 +47,7 @@ end
 local function positions_by_name(list)
   local positions, numbers = {}, {}
   for index, item in ipairs(list) do
-    meter.charge(LOOKUP_COST)
+    meter.charge(NAME_COST)
     if name_of(item) then positions[name_of(item)] = index end
   end
   for index, item in ipairs(list) do
@@ -70,7 +69,6 @@ end
 ---@return any
 local function take(draft, value, key, depth)
   meter.charge(VALUE_COST)
-  meter.charge(COPY_COST)
   draft.room = draft.room - 1
   if depth > DEEPEST or draft.room < 0 then error("the definition holds itself, or is far too large", 0) end
   local lent = draft.hooks[value]
