@@ -138,15 +138,18 @@ static int overdraw(tp_runtime *runtime, lua_State *lua)
 
 double tp_meter_left(lua_State *lua)
 {
-    const tp_meter *meter = &tp_runtime_of(lua)->meter;
-    return meter->account ? read_cell(meter, lua) : HUGE_VAL;
+    const tp_runtime *runtime = tp_runtime_of(lua);
+    return runtime->meter.account ? read_cell(&runtime->meter, lua)
+                                  : (double)tp_world_script_limits(runtime->world).budget;
 }
 
 void tp_meter_charge(lua_State *lua, double operations)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
     double left = tp_meter_left(lua) - operations;
-    if (left < 0)
+    if (left < 0 && !runtime->meter.account)
+        luaL_error(lua, "a function from an untrusted pack ran past its budget");
+    else if (left < 0)
         overdraw(runtime, lua);
     else if (runtime->meter.account)
         write_cell(&runtime->meter, lua, left);
@@ -232,7 +235,8 @@ static int disable(lua_State *lua)
     tp_push_entry(lua, "stopped");
     lua_pushinteger(lua, account->purse);
     lua_pushstring(lua, account->message);
-    lua_call(lua, 2, 0);
+    lua_pushboolean(lua, !tp_runtime_of(lua)->loading && !tp_runtime_of(lua)->held.proven);
+    lua_call(lua, 3, 0);
     return 0;
 }
 
@@ -267,13 +271,17 @@ static int attach(lua_State *lua)
     return 0;
 }
 
-// native.account(purse, name): a new account, or nil if the heap has no such purse.
+// native.account(purse, name): a new account; false if effects are still counted against that
+// purse; nil if the heap has no such purse.
 static int new_account(lua_State *lua)
 {
     lua_Integer purse = luaL_checkinteger(lua, 1);
     const char *name = luaL_checkstring(lua, 2);
     if (purse < 1 || purse >= TP_HEAP_PURSES)
         return 0;
+    lua_pushboolean(lua, false);
+    if (tp_runtime_of(lua)->meter.effects[purse] > 0)
+        return 1;
     tp_account *account = lua_newuserdata(lua, sizeof *account);
     *account = (tp_account){.purse = (uint16_t)purse,
                             .turn = UINT64_MAX,

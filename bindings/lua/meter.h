@@ -50,7 +50,7 @@ tp_account *tp_meter_enter(struct tp_runtime *runtime, lua_State *lua, tp_accoun
 const char *tp_meter_leave(struct tp_runtime *runtime, lua_State *lua, tp_account *outer,
                            const char *error);
 
-/// For a lua_CFunction: what the running pack may yet spend, which is infinite if none is running.
+/// For a lua_CFunction: what the running pack may yet spend, or a whole budget if none is running.
 double tp_meter_left(lua_State *lua);
 
 /// For a lua_CFunction. Raises the stop if that is more than is left.

@@ -169,6 +169,13 @@ static bool call_runs(tp_runtime *runtime, tp_script_stage *stage, const tephra_
     return true;
 }
 
+// A stop has been reported already, and the emitter may be another pack's. But it fails a trial.
+static const char *failure(const tp_runtime *runtime, const tp_script_stage *stage)
+{
+    bool stopped = stage->account && stage->account->stopped;
+    return stopped && !runtime->held.proven ? NULL : runtime->message;
+}
+
 static const char *run_stage(tp_runtime *runtime, tp_script_stage *stage, const tephra_batch *batch)
 {
     if (stage->account && stage->account->stopped)
@@ -182,7 +189,7 @@ static const char *run_stage(tp_runtime *runtime, tp_script_stage *stage, const 
         uint32_t count = list_particles(runtime->frame, stage, batch, first);
         if (count > 0 && !(stage->base ? call_runs(runtime, stage, batch, count)
                                        : call_each(runtime, stage, count)))
-            return runtime->message;
+            return failure(runtime, stage);
     }
     return NULL;
 }
@@ -258,7 +265,8 @@ static void invent_particles(tephra_block *block, uint32_t round)
 
 static bool needs_rehearsal(const tp_script_stage *stage)
 {
-    return stage && !stage->watch.compiled && !stage->watch.reported;
+    return stage && !stage->watch.compiled && !stage->watch.reported &&
+           !(stage->account && stage->account->stopped);
 }
 
 // native.rehearse(user, payload_column, params, block, size): runs a module on made-up particles
@@ -287,6 +295,7 @@ static int rehearse(lua_State *lua)
     {
         if (!needs_rehearsal(module->spawn) && !needs_rehearsal(module->update))
             break;
+        tp_world_begin_turn(module->runtime->world);
         memcpy(update.blocks, lua_topointer(lua, 4), size);
         invent_particles(update.blocks, round);
         update.time += update.dt;

@@ -13,6 +13,8 @@ local HEALTHY = {
   short_loop = "for i = 1, 4 do p.velocity = p.velocity + fx.vec3(i, 0, 0) end",
   long_loop = "local sum = 0 for i = 1, 50 do sum = sum + i * own.phase end p.rotation = sum",
   pairs = "for _, value in pairs({ 1, 2 }) do p.rotation = p.rotation + value end",
+  metered = [[if own.phase < p.life then p.size = math.random() end
+    p.rotation = #("ab" .. "c"):sub(2) + ("a"):byte() + select(2, pcall(math.abs, -1)) + #("%d"):format(p.id % 4)]],
   tail_call = "p.rotation = math.abs(own.phase) return math.sqrt(2)",
 }
 
@@ -34,6 +36,18 @@ t.case("healthy modules raise no warning, with many particles or with one", func
     world:check_scripts()
     t.equal(world:warnings(), {}, name .. " checked")
   end
+end)
+
+t.case("what packs do while they load does not keep a later module from compiling", function()
+  local world = t.world()
+  for _ = 1, 60 do assert(world:mount(t.script("for i = 1, 1e4 do local _ = i < i, math.random() end", "busy"))) end
+  assert(world:mount(t.script(h.effect([[fx.module { name = "m", update = function(p)
+    p.rotation = p.life < p.lifetime and math.random() or 0 end } {}]], "bursts = { { count = 2000 } }"))))
+  world:play("test:e")
+  t.advance(world, 0.2)
+  local before = world:stats().script_bytes
+  world:step(1 / 60)
+  t.between(world:stats().script_bytes - before, 0, 2000) -- The interpreter makes garbage for each particle.
 end)
 
 t.case("a closure in update is reported once, on its line", function()

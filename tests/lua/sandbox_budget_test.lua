@@ -145,7 +145,7 @@ t.case("an endless loop in any callback disables its pack, and no other", functi
     world:play("e")
     world:play("e")
     t.advance(world, 0.5)
-    local errors = s.errors(world)
+    local errors = h.only(world:errors())
     t.contains(errors, "test.lua:2: the script ran past its budget")
     t.contains(errors, 'pack "test" is disabled')
     t.equal(s.loaded(world), { "good" })
@@ -165,6 +165,19 @@ end)
 t.case("a loop in a definition's metamethod is stopped", function()
   s.stopped([[local m = fx.velocity { 0, 0, 0 } m.value = setmetatable({}, { __index = function() while true do end end })
     ]] .. h.effect("m"))
+end)
+
+t.case("an error that is an object gets no free time to show itself", function()
+  h.refused("raised a table", [[local m = fx.velocity { 0, 0, 0 }
+    local fault = setmetatable({}, { __tostring = ("a"):rep(99):gmatch(".-.-.-.-.-.-.-b") })
+    m.value = setmetatable({}, { __index = function() error(fault) end }) ]] .. h.effect("m"))
+end)
+
+t.case("an ordinary pack loads and runs under a small budget", function()
+  local world = t.world(s.module("update = function(p, _, ctx) p.color, p.size = 1, p.position + ctx.emitter.position end"),
+    { script_budget = 3000 })
+  world:play("e")
+  t.advance(world, 0.1)
 end)
 
 t.case("a module is not punished for a million particles, or a hook for many plays", function()

@@ -59,6 +59,7 @@ t.case("a pack's scripts may be 8 MiB in all", function()
   end
   assert(t.world():mount(pack(0)))
   t.fails("b.lua:1: an untrusted pack's scripts may be 8 MiB in all", t.world():mount(pack(1)))
+  t.fails("a million words and marks", t.world():mount(t.file("p.lua", "return{" .. ("1,"):rep(499999) .. "}")))
 end)
 
 local function effect_of(...)

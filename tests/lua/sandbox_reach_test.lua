@@ -81,7 +81,8 @@ t.case("no address shows", function()
     assert(tostring(a) == "table: #1" and ("%s %s"):format(b, a) == "table: #2 table: #1")
     assert(tostring(type) == "function: #3" and tostring(coroutine.create(print)) == "thread: #4")
     assert(not pcall(string.format, "%p", a) and not pcall(string.format, "%-9p", "text"))
-    assert(("%%p"):format() == "%p")]])
+    assert(("%%p"):format() == "%p")
+    assert(select(2, pcall(fx.vec3, setmetatable(a, { __metatable = false }))):find("not table: #1$"))]])
 end)
 
 t.case("a finaliser never runs", function()
@@ -109,6 +110,17 @@ t.case("a file cannot yield out of require", function()
   local pack = s.pack("p", [[local ok, message = coroutine.resume(coroutine.create(require), "lazy")
     assert(not ok and message:find("yield"), message)]], nil, { ["lazy.lua"] = "coroutine.yield()" })
   assert(t.world():mount(pack))
+end)
+
+t.case("a module cannot get hold of the coroutine of another pack's hook", function()
+  local world = t.world()
+  assert(world:mount({
+    s.pack("base", [[fx.effect { name = "e", emitters = { fx.emitter {} }, on_start = function(effect)
+      coroutine.wrap(function() assert(coroutine.running()) effect:emit() end)() end }]]),
+    s.pack("mod", [[fx.patch("base:e", function(def) def.emitters[1].modules[1] = fx.module { name = "m",
+      spawn = function(p) p.rotation = coroutine.running() and 1 or 2 end } {} end)]], '"base"'),
+  }))
+  t.equal(world:play("base:e"):particles()[1].rotation, 2)
 end)
 
 local KEEPER = [[

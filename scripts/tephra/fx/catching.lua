@@ -2,7 +2,7 @@
 local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 
-jit.on(true, true)
+meter.compile_caller()
 
 local charge, counted, sized = meter.charge, meter.cell.counted, meter.cell.sized
 local create, resume = coroutine.create, coroutine.resume
@@ -53,9 +53,19 @@ catching.coroutine = library
 ---How many resumes deep each coroutine was when it last ran.
 local depths = setmetatable({}, { __mode = "k" })
 
+---The purse of the pack that made each. A module can find itself inside another pack's, whose hook made it emit.
+local makers = setmetatable({}, { __mode = "k" })
+
 function library.create(fn)
   charge(COROUTINE_COST)
-  return (create(fn))
+  local thread = create(fn)
+  makers[thread] = native.purse()
+  return thread
+end
+
+function library.running()
+  local thread = coroutine.running()
+  return thread and makers[thread] == native.purse() and thread or nil
 end
 
 function library.resume(thread, ...)

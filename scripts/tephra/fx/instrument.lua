@@ -342,10 +342,13 @@ end
 
 ---@param source string Valid Lua, with "\n" line ends.
 ---@param path string For messages.
----@return string source A chunk that takes the cell and a function for when it is overdrawn, and returns the original.
-function instrument.rewrite(source, path)
+---@param most integer Tokens.
+---@return string? source A chunk that takes the cell and a function for when it is overdrawn, and returns the original.
+---@return integer tokens If they are too many, there is no source.
+function instrument.rewrite(source, path, most)
   source = source:gsub("^#[^\n]*", "")
-  local kinds, firsts, lasts = lexer.split(source)
+  local kinds, firsts, lasts = lexer.split(source, most)
+  if #kinds - 1 > most then return nil, #kinds - 1 end
   local parser = setmetatable({
     source = source, path = path, cell = unused_name(source), kinds = kinds, firsts = firsts, lasts = lasts, at = 1,
     before = {}, after = {}, checks = {},
@@ -353,7 +356,7 @@ function instrument.rewrite(source, path)
   parser:open()
   parser:paid_block()
   if kinds[parser.at] ~= "<eof>" then parser:expect("<eof>") end
-  return parser:rewrite()
+  return parser:rewrite(), #kinds - 1
 end
 
 return instrument

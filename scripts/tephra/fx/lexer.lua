@@ -1,6 +1,8 @@
 -- Splits Lua source into words, marks and strings.
 local lexer = {}
 
+local byte, find, match = string.byte, string.find, string.match
+
 ---@class tephra.fx.Token
 ---@field text string A string's text is without its quotes.
 ---@field line integer
@@ -36,39 +38,47 @@ local function number_end(source, start)
   return last
 end
 
----@param source string
----@param start integer
----@return integer last, string? text, boolean? quoted The text is nil for blanks and comments.
-local function scan(source, start)
-  local last = select(2, source:find("^%s+", start))
-  if last then return last end
-  if source:find("^%-%-", start) then
-    return long_bracket_end(source, start + 2) or source:find("[\r\n]", start) or #source
-  end
-  last = source:find("^['\"]", start) and quote_end(source, start) or long_bracket_end(source, start)
-  if last then return last, source:sub(start + 1, last - 1), true end
-  local word = source:find("^%.?%d", start) and source:sub(start, number_end(source, start))
-    or source:match("^[%w_\128-\255]+", start) or source:match("^[=~<>]=", start) or source:match("^%.%.%.?", start)
-    or source:match("^::", start) or source:sub(start, start)
-  return start + #word - 1, word
+---What a token that starts with each byte can be. Looking it up saves trying every pattern at every token.
+local CLASSES = {}
+for code = 0, 255 do
+  local letter = string.char(code)
+  CLASSES[code] = letter:find("%s") and "blank" or letter:find("[%a_\128-\255]") and "word" or letter
 end
+local LONG_MARKS = { ["."] = "^%.%.?%.?", [":"] = "^::?", ["="] = "^==?", ["~"] = "^~=?", ["<"] = "^<=?", [">"] = "^>=?" }
 
 local KEYWORDS = {}
 for keyword in ([[and break do else elseif end false for function if in local nil not or repeat return then true until
   while]]):gmatch("%a+") do KEYWORDS[keyword] = true end
 
----A kind is "<name>", "<number>", "<string>", "<eof>" after the last, or else the token itself.
 ---@param source string
----@return string[] kinds, integer[] firsts, integer[] lasts
-function lexer.split(source)
+---@param start integer
+---@return integer last, string? kind "<name>", "<number>", "<string>", the token itself, or nil for blanks and comments.
+local function scan(source, start)
+  local class = CLASSES[byte(source, start)]
+  if class == "blank" then return (select(2, find(source, "^%s+", start))) end
+  if class == "word" then
+    local word = match(source, "^[%w_\128-\255]+", start)
+    return start + #word - 1, KEYWORDS[word] and word or "<name>"
+  end
+  if class == "-" and find(source, "^%-%-", start) then
+    return long_bracket_end(source, start + 2) or find(source, "[\r\n]", start) or #source
+  end
+  local last = (class == "'" or class == '"') and quote_end(source, start)
+    or class == "[" and long_bracket_end(source, start)
+  if last then return last, "<string>" end
+  if class >= "." and class <= "9" and find(source, "^%.?%d", start) then return number_end(source, start), "<number>" end
+  local mark = LONG_MARKS[class] and match(source, LONG_MARKS[class], start) or class
+  return start + #mark - 1, mark
+end
+
+---@param source string
+---@param most integer It gives up after one more token than this.
+---@return string[] kinds, integer[] firsts, integer[] lasts The last kind is "<eof>".
+function lexer.split(source, most)
   local kinds, firsts, lasts, start, count = {}, {}, {}, 1, 1
-  while start <= #source do
-    local last, text, quoted = scan(source, start)
-    if text then
-      kinds[count] = quoted and "<string>" or KEYWORDS[text] and text or text:find("^%.?%d") and "<number>"
-        or text:find("^[%a_\128-\255]") and "<name>" or text
-      firsts[count], lasts[count], count = start, last, count + 1
-    end
+  while start <= #source and count <= most + 1 do
+    local last, kind = scan(source, start)
+    if kind then kinds[count], firsts[count], lasts[count], count = kind, start, last, count + 1 end
     start = last + 1
   end
   kinds[count], firsts[count], lasts[count] = "<eof>", #source + 1, #source
@@ -80,8 +90,10 @@ end
 function lexer.tokenize(source)
   local tokens, start, line = {}, 1, 1
   while start <= #source do
-    local last, text, quoted = scan(source, start)
-    if text then tokens[#tokens + 1] = { text = text, line = line, quoted = quoted or false } end
+    local last, kind = scan(source, start)
+    local quoted = kind == "<string>"
+    local text = kind and (quoted and source:sub(start + 1, last - 1) or source:sub(start, last))
+    if text then tokens[#tokens + 1] = { text = text, line = line, quoted = quoted } end
     line = line + select(2, source:sub(start, last):gsub("\n", ""))
     start = last + 1
   end
@@ -95,9 +107,9 @@ function lexer.plain_spaces(source)
   if not source:find("\194\160", 1, true) then return source end
   local parts, start = {}, 1
   while start <= #source do
-    local last, _, quoted = scan(source, start)
+    local last, kind = scan(source, start)
     local part = source:sub(start, last)
-    parts[#parts + 1] = quoted and part or part:gsub("\194\160", " ")
+    parts[#parts + 1] = kind == "<string>" and part or part:gsub("\194\160", " ")
     start = last + 1
   end
   return table.concat(parts)

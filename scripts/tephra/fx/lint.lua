@@ -3,6 +3,7 @@ local bytecode = require("tephra.fx.bytecode")
 local compile = require("tephra.fx.compile")
 local ffi = require("ffi")
 local memory = require("tephra.fx.memory")
+local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 local order = require("tephra.fx.order")
 local places = require("tephra.fx.places")
@@ -59,6 +60,7 @@ end
 ---Sound code with a short loop gets blacklisted if it is unlucky, or long runs on one particle. This clears its record.
 ---@param stage tephra.fx.Stage
 local function retry(stage)
+  meter.clear_blacklist()
   for _, fn in ipairs({ stage.run, places.of_function(stage.module[stage.phase]) and stage.module[stage.phase] }) do
     jit.flush(fn)
     jit.on(fn)

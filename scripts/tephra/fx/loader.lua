@@ -7,7 +7,9 @@ local places = require("tephra.fx.places")
 
 local loader = {}
 
-local MOST_SOURCE = 8 * 1024 * 1024 -- Bytes that an untrusted pack may load, failures included.
+-- That an untrusted pack may load, counting each try.
+local MOST_BYTES, MOST_TOKENS = 8 * 1024 * 1024, 1000000
+local TOO_MUCH = "%s:1: an untrusted pack's scripts may be 8 MiB in all, and a million words and marks"
 
 ---@param pack tephra.fx.Pack
 ---@param path string
@@ -28,8 +30,11 @@ local function make_chunk(pack, path, text)
   pack.sources[path] = lexer.plain_spaces(text)
   local chunk = compile(pack, path, pack.sources[path]) -- So that a syntax error is about the author's own text.
   if pack.trusted then return chunk end
-  local function overdrawn() native.overdrawn(pack.account) end
-  return (compile(pack, path, instrument.rewrite(pack.sources[path], path))(meter.cell, overdrawn))
+  local spent = pack.payer.source_tokens or 0
+  local metered, tokens = instrument.rewrite(pack.sources[path], path, MOST_TOKENS - spent)
+  pack.payer.source_tokens = spent + tokens
+  if not metered then error(TOO_MUCH:format(path), 0) end
+  return (compile(pack, path, metered)(meter.cell, function() native.overdrawn(pack.account) end))
 end
 
 ---@param pack tephra.fx.Pack
@@ -39,9 +44,7 @@ end
 function loader.chunk(pack, path, text)
   local payer = pack.payer
   payer.source_bytes = (payer.source_bytes or 0) + #text
-  if payer.source_bytes > MOST_SOURCE and not pack.trusted then
-    error(("%s:1: an untrusted pack's scripts may be %d MiB in all"):format(path, MOST_SOURCE / 2 ^ 20), 0)
-  end
+  if payer.source_bytes > MOST_BYTES and not pack.trusted then error(TOO_MUCH:format(path), 0) end
   return (meter.free(make_chunk, pack, path, text))
 end
 

@@ -6,6 +6,7 @@ local lint = require("tephra.fx.lint")
 local memory = require("tephra.fx.memory")
 local meter = require("tephra.fx.meter")
 local mounts = require("tephra.fx.mounts")
+local native = require("tephra.fx.native")
 local packs = require("tephra.fx.packs")
 local reload = require("tephra.fx.reload")
 local stages = require("tephra.fx.stages")
@@ -16,10 +17,15 @@ lint.attach()
 
 ---@param purse integer
 ---@param reason string
-local function stopped(purse, reason)
+---@param is_news boolean False while a change or a trial is under way, which reports its own outcome.
+local function stopped(purse, reason, is_news)
   local pack = assert(meter.pack_of(purse))
   pack.stopped = true
   packs.disable(pack, reason)
+  if is_news then
+    pack.mount.reported = reason
+    native.report("error", reason)
+  end
   pack:forget()
   collectgarbage()
 end

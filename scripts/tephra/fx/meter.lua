@@ -50,14 +50,29 @@ function cell.counted(...)
   return ...
 end
 
-for _, fn in ipairs({ charge, charge_string, cell.sized, cell.counted }) do jit.on(fn) end
+local compiled = {} -- Chunks.
+
+---Turns the JIT on for the file that calls it, whose functions may run for each particle.
+function meter.compile_caller()
+  compiled[#compiled + 1] = debug.getinfo(2, "f").func
+  jit.on(compiled[#compiled], true)
+end
+meter.compile_caller()
+
+---The JIT blacklists a function that it fails to compile, as it does under a loading pack's line hook, and then gives
+---up on every module that calls it. This clears the record of the functions that all packs share.
+function meter.clear_blacklist()
+  for _, chunk in ipairs(compiled) do jit.on(chunk, true) end
+end
 
 ---@param pack tephra.fx.Pack
----@return userdata?
+---@return userdata|false|nil
 local function open_account(pack)
-  local purse = 1
-  while by_purse[purse] do purse = purse + 1 end
-  local account = native.account(purse, pack.name)
+  local purse, account = 0, false ---@type integer, userdata|false|nil
+  while account == false do
+    purse = purse + 1
+    account = not by_purse[purse] and native.account(purse, pack.name)
+  end
   if account then by_purse[purse] = pack end
   return account
 end
@@ -92,6 +107,12 @@ function meter.free(fn, ...)
   return result
 end
 
+---@param fault any
+---@return string
+local function as_text(fault)
+  return type(fault) == "string" and fault or ("a metamethod raised %s"):format(names.describe(fault))
+end
+
 ---Runs library code that checks what a pack has defined. It has funds of its own, which a host's small budget does not
 ---cut, and which shared nodes cannot multiply without end.
 ---@param pack tephra.fx.Pack
@@ -99,11 +120,12 @@ end
 ---@param ... any
 ---@return any result
 function meter.review(pack, fn, ...)
-  local done, result, stopped = native.metered(pack.account, REVIEW_ALLOWANCES, nil, fn, ...)
+  local done, result, stopped = native.metered(pack.account, REVIEW_ALLOWANCES, as_text, fn, ...)
   if stopped and not result:find("^.-:%d+: ") then
     local entry = pack.source:show(pack.source.entry)
     result = ('%s:1: the definitions are too large, so pack "%s" is disabled'):format(entry, pack.name)
   end
+  meter.clear_blacklist()
   if not done then error(result, 0) end
   return result
 end

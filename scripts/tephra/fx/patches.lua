@@ -106,7 +106,7 @@ local function definition_of(self, edition)
     local override = self.overrides[key]
     if (override or false) ~= used then current, self.suspect = false, override and override.pack or self.suspect end
   end
-  if not current then compile_edition(self, edition) end
+  if not current then meter.review(edition.pack, compile_edition, self, edition) end
   return edition.definition
 end
 

@@ -2,7 +2,7 @@
 local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 
-jit.on(true, true)
+meter.compile_caller()
 
 local bxor, lshift, rshift, tobit = bit.bxor, bit.lshift, bit.rshift, bit.tobit
 local floor = math.floor

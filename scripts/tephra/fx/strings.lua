@@ -3,7 +3,7 @@
 local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 
-jit.on(true, true)
+meter.compile_caller()
 
 local charge, charge_string, counted, sized = meter.charge, meter.charge_string, meter.cell.counted, meter.cell.sized
 local find = native.find_pattern
@@ -122,6 +122,11 @@ end
 function library.format(form, ...)
   form = text_argument(form, 1, "format")
   if plain_find(form, "p", 1, true) then refuse_addresses(form) end
+  if select("#", ...) == 1 then -- LuaJIT cannot compile `unpack`.
+    local value, size = printable(...)
+    charge(CALL_COST + (#form + size) / BYTES_IN_AN_OPERATION)
+    return (sized(format(form, value)))
+  end
   local values, count, bytes = { ... }, select("#", ...), #form
   for index = 1, count do
     local value, size = printable(values[index])

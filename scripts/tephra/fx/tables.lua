@@ -3,7 +3,7 @@
 local meter = require("tephra.fx.meter")
 local strings = require("tephra.fx.strings")
 
-jit.on(true, true)
+meter.compile_caller()
 
 local charge, charge_string, sized = meter.charge, meter.charge_string, meter.cell.sized
 local concat, insert, move, remove, unpack = table.concat, table.insert, rawget(table, "move"), table.remove, unpack

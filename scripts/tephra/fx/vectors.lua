@@ -3,6 +3,7 @@ local forms = require("tephra.common.forms")
 local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
+local strings = require("tephra.fx.strings")
 
 local vectors = {}
 
@@ -51,7 +52,7 @@ function slow.refuse(value, shape, what)
     local x, fault = (shape == "color" and forms.color or forms.vector)(value, #keys)
     if not x then error(("%s %s"):format(what, fault), 0) end
   end
-  local found = is_vector and tostring(value) or names.describe(value)
+  local found = is_vector and strings.tostring(value) or names.describe(value)
   error(("%s must be a number or { %s }, not %s"):format(what, table.concat(keys, ", "), found), 0)
 end
 

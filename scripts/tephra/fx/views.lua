@@ -1,6 +1,7 @@
 -- Guarded views: userdata whose accessors are generated source, with each column's offset as a constant. They hand out
 -- only numbers, functions and other views, and the JIT compiles them down to plain loads and stores.
 local memory = require("tephra.fx.memory")
+local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local vectors = require("tephra.fx.vectors")
 
@@ -161,8 +162,8 @@ function views.build(scope, view, title)
   local meta = getmetatable(proxy)
   local extra = { members = members }
   local function title_of(index) return title .. "." .. members[index].name end
-  function extra.view(index) return views.build(scope, members[index], title_of(index)) end
-  function extra.assignment(index) return build_assignment(scope, members[index], title_of(index)) end
+  function extra.view(index) return (meter.free(views.build, scope, members[index], title_of(index))) end
+  function extra.assignment(index) return (meter.free(build_assignment, scope, members[index], title_of(index))) end
   function meta.__tostring() return title end
 
   if view.shape then
