@@ -111,6 +111,21 @@ static int follow(lua_State *lua)
     return 0;
 }
 
+// native.unfollowed(fn, ...): as pcall with one result, but without the hook, which makes the
+// library's own lines several times slower too.
+static int call_unfollowed(lua_State *lua)
+{
+    bool following = lua_gethook(lua) == note_line;
+    if (following)
+        lua_sethook(lua, NULL, 0, 0);
+    bool done = lua_pcall(lua, lua_gettop(lua) - 1, 1, 0) == LUA_OK;
+    if (following && !lua_gethook(lua))
+        lua_sethook(lua, note_line, LUA_MASKLINE, 0);
+    lua_pushboolean(lua, done);
+    lua_insert(lua, -2);
+    return 2;
+}
+
 // native.position(): the file and line last noted. The caller keeps every chunk's name alive.
 static int position(lua_State *lua)
 {
@@ -142,6 +157,6 @@ static int report(lua_State *lua)
 }
 
 const luaL_Reg tp_source_natives[] = {
-    {"json", parse_json}, {"follow", follow}, {"position", position},
-    {"report", report},   {NULL, NULL},
+    {"json", parse_json},   {"follow", follow}, {"unfollowed", call_unfollowed},
+    {"position", position}, {"report", report}, {NULL, NULL},
 };

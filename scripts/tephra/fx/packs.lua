@@ -118,7 +118,7 @@ function Pack:run_once(path, name)
   if self.results[path] == LOADING then error(('"%s" is required again while it is still loading'):format(name), 0) end
   if self.results[path] == nil then
     if self.unreadable[path] then error(self.unreadable[path], 0) end
-    local readable, chunk = pcall(self.chunk, self, path)
+    local readable, chunk = native.unfollowed(self.chunk, self, path)
     if not readable then
       self.unreadable[path] = chunk -- or a script could have it read without end
       error(chunk, 0)
