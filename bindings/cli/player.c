@@ -140,8 +140,9 @@ static void follow_reloads(tp_player *player)
     bool reloaded = reloads != player->reloads;
     player->reloads = reloads;
     tp_notices_update(&player->notices, player->stage.world, reloaded);
-    if (!reloaded)
+    if (!reloaded && !player->stage.name[0])
         return;
+    // A pack that is disabled loses its effects without a reload.
     if (tp_stage_recast(&player->stage))
         frame_effect(player);
     count_siblings(player);

@@ -213,6 +213,7 @@ bool tp_stage_recast(tp_stage *stage)
     if (stage->name[0] && tephra_world_find_definition(stage->world, stage->name))
         return false;
     tp_reason ignored;
+    tephra_effect_kill(stage->world, stage->effect); // or it would come back with its name
     stage->name[0] = '\0';
     return choose_effect(stage, NULL, &ignored) && play(stage, false, &ignored);
 }

@@ -37,7 +37,7 @@ bool tp_stage_open(tp_stage *stage, const tp_options *options, const char *effec
 bool tp_stage_open_live(tp_stage *stage, const tp_options *options, const char *effect,
                         tephra_logger logger, tp_reason *reason);
 
-/// After a reload, plays another effect if the stage has none or its own has gone. Returns whether
+/// Plays another effect if the stage has none or its own has gone. Returns whether
 /// it did.
 bool tp_stage_recast(tp_stage *stage);
 

@@ -24,12 +24,12 @@ typedef struct tp_lookout
 } tp_lookout;
 
 /// Starts observing the context's files.
-void tp_lookout_init(tp_lookout *lookout, tp_context *context);
-void tp_lookout_destroy(tp_lookout *lookout);
+void tp_lookout_init(tp_lookout *self, tp_context *context);
+void tp_lookout_destroy(tp_lookout *self);
 
 /// Looks at every file's size and stamp, and reads those that differ. A stamp can be too coarse to
 /// show a second save, so it also reads a few whose stamps are recent; if `thorough`, all of those,
 /// and every small file.
-void tp_lookout_patrol(tp_lookout *lookout, double now, bool thorough);
+void tp_lookout_patrol(tp_lookout *self, double now, bool thorough);
 
 #endif

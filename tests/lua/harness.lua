@@ -160,10 +160,10 @@ function t.script(source, name)
   return t.file((name or "test") .. ".lua", 'local fx = require("tephra"); ' .. source)
 end
 
----A quiet world, with `source` mounted as the pack "test" if it is given. `options` holds world options and `trusted`.
+---A quiet, unwatched world, with `source` mounted as the pack "test" if it is given. `options` holds world options and `trusted`.
 ---The case fails if it leaves errors of this world unread.
 function t.world(source, options)
-  local settings = { seed = 1, quiet = true }
+  local settings = { seed = 1, quiet = true, watch = false }
   for key, value in pairs(options or {}) do settings[key] = value end
   local trusted = settings.trusted
   settings.trusted = nil

@@ -166,7 +166,7 @@ t.case("a bad patch names its own file and line, and skips only its pack", funct
 end)
 
 t.case("mount and unmount change a playing effect, and keep its particles", function()
-  local world = m.mounted(base(), { watch = false })
+  local world = m.mounted(base())
   local effect = world:play("fire")
   t.equal(m.rate(world, effect), 4)
   assert(world:mount({
@@ -191,6 +191,27 @@ t.case("an override replaces a texture, the last in load order wins, and unmount
   t.equal(m.drawn_image(world), 20)
   assert(world:unmount("x"))
   t.equal(m.drawn_image(world), 10)
+end)
+
+t.case("a ring emitter's settings file can be patched round, overridden and reloaded", function()
+  local file = assert(io.open(t.root .. "tests/lua/settings/xna.xml"))
+  local xml = file:read("*a")
+  file:close()
+  local function limited(max) return (xml:gsub("<MaxParticles>%d+", "<MaxParticles>" .. max)) end
+  local function capacity(world)
+    local effect = world:play("fire")
+    world:step(0.1)
+    return effect:count()
+  end
+  local source = 'fx.effect { name = "fire", emitters = { fx.ring_emitter { name = "flame", settings = "a.xml" } } }'
+  local world = m.mounted({ m.pack("base", source, nil, { ["a.xml"] = limited(10) }),
+    mod("def.emitters.flame.rate = 1000", { ["a.xml"] = limited(99) }) })
+  t.equal(capacity(world), 10)
+  assert(world:mount(m.pack("skin", 'fx.override("base:a.xml", "b.xml")', '"base"', { ["b.xml"] = limited(20) })))
+  t.equal(capacity(world), 20)
+  t.file("skin/b.xml", limited(30))
+  assert(world:reload())
+  t.equal(capacity(world), 30)
 end)
 
 t.case("an override that could do nothing is refused", function()

@@ -3,10 +3,8 @@ local m = require("mod_helpers")
 local only = require("fx_helpers").only
 local t = require("harness")
 
-local UNWATCHED = { watch = false }
-
 local function playing(source)
-  local world = t.world(source, UNWATCHED)
+  local world = t.world(source)
   local effect = assert(world:play("e"))
   t.advance(world, 1, 4)
   return world, effect
@@ -96,7 +94,7 @@ t.case("an endless loop fails its trial, and one that comes later disables the p
 end)
 
 t.case("a pack whose manifest was broken becomes the default once it has a name", function()
-  local world = t.world(nil, UNWATCHED)
+  local world = t.world()
   t.fails("pack.json", world:mount(m.pack("p", m.effect("e", 4), nil, { ["pack.json"] = "{" })))
   m.pack("p", m.effect("e", 4))
   assert(world:reload())
@@ -104,7 +102,7 @@ t.case("a pack whose manifest was broken becomes the default once it has a name"
 end)
 
 t.case("a pack that was broken when it was mounted comes in with its dependants", function()
-  local world = t.world(nil, UNWATCHED)
+  local world = t.world()
   t.fails("there is no file", world:mount({ m.pack("base", 'require("util")'), m.pack("mod", "", '"base"') }))
   t.file("base/util.lua", m.FX .. m.effect("e", 4))
   assert(world:reload())
@@ -123,7 +121,7 @@ t.case("only the pack and its dependants run again, and what they patch follows"
     t.file("log", "")
     return text
   end
-  local world, double = t.world(nil, UNWATCHED), patch("def.emitters[1].rate = def.emitters[1].rate * 2")
+  local world, double = t.world(), patch("def.emitters[1].rate = def.emitters[1].rate * 2")
   assert(world:mount({
     m.pack("base", noted("base", m.effect("e", 4))), m.pack("mod", noted("mod", double), '"base"'),
     m.pack("other", noted("other")),
@@ -149,7 +147,7 @@ t.case("a save that breaks a dependant waits until that is mended or gone", func
   }) do
     local world = m.mounted({
       m.pack("base", m.effect("e", 4)), m.pack("mod", patch("def.emitters.flame.max = 99"), '"base"'),
-    }, UNWATCHED)
+    })
     m.pack("base", renamed)
     t.fails("mod/init.lua:1:", world:reload())
     t.equal({ #world:errors(), m.order(world), m.rate(world, "e") }, { 1, "base mod", 4 })
@@ -164,7 +162,7 @@ t.case("a bad save in one pack never loses a good save in another", function()
     for _, names in ipairs({ { "a", "b" }, { "b", "a" } }) do
       local good, broken = names[1], names[2]
       local fine = with_module("update = function() end")
-      local world = m.mounted({ t.script(fine, good), t.script(fine, broken) }, UNWATCHED)
+      local world = m.mounted({ t.script(fine, good), t.script(fine, broken) })
       local effects = { a = world:play("a:e"), b = world:play("b:e") }
       t.advance(world, 1, 4)
       t.script(with_module("update = function() end", 8), good)
@@ -177,7 +175,7 @@ t.case("a bad save in one pack never loses a good save in another", function()
 end)
 
 t.case("a manifest reloads", function()
-  local world = m.mounted({ m.pack("a"), m.pack("b") }, UNWATCHED)
+  local world = m.mounted({ m.pack("a"), m.pack("b") })
   t.file("a/pack.json", '{ "name": "a", "version": "2.0", "depends": ["b"] }')
   assert(world:reload())
   t.equal({ m.order(world), world:packs()[2].version }, { "b a", "2.0" })
@@ -188,7 +186,7 @@ end)
 
 t.case("a texture reloads, and is not decoded again while it is unchanged", function()
   local function source(rate) return m.effect("e", rate, "", 'render = fx.sprite { texture = "a.tga" }') end
-  local world = m.mounted(m.pack("p", source(4), nil, { ["a.tga"] = m.image(10) }), UNWATCHED)
+  local world = m.mounted(m.pack("p", source(4), nil, { ["a.tga"] = m.image(10) }))
   local effect = world:play("e")
   m.rate(world, effect)
   local before = { m.drawn_image(world) }
@@ -206,7 +204,7 @@ end)
 t.case("no start of a file wipes an effect, even if reload comes at that moment", function()
   local text = m.FX .. "\n-- Two effects.\n" .. m.effect("first", 4) .. m.effect("e", 4)
   local path = t.file("test.lua", text)
-  local world = m.mounted(path, UNWATCHED)
+  local world = m.mounted(path)
   local effect, file = world:play("e"), assert(io.open(path, "wb"))
   for index = 1, #text do
     world:reload()
@@ -233,9 +231,28 @@ t.case("an empty, missing or barely started file wipes nothing after its writer 
   t.equal(m.rate(world, effect), 8)
 end)
 
+t.case("steps take up a save on disk, however the editor makes it", function()
+  local function text(value)
+    return m.FX
+      .. ('fx.effect { name = "e", params = { v = %d }, emitters = { fx.emitter { rate = 1 } } }'):format(value)
+  end
+  local path = t.file("p.lua", text(0))
+  local world = m.mounted(path, { watch = true })
+  local effect = world:play("e")
+  for value, write in ipairs({
+    function(bytes) t.file("p.lua", bytes) end,
+    function(bytes) assert(os.remove(path) and os.rename(t.file("p.tmp", bytes), path)) end,
+    function(bytes) return t.file("p.lua", "") and world:step(0.01) and t.file("p.lua", bytes) end,
+  }) do
+    write(text(value))
+    local deadline = os.time() + 20 -- Only a failure waits this long.
+    while effect:get("v") ~= value do assert(world:step(1e-6) and os.time() < deadline) end
+  end
+end)
+
 t.case("a trusted pack that declares C types can be reloaded", function()
   local source = 'require("ffi").cdef("struct reloaded { int x; };") '
-  local world = t.world(source .. m.effect("e", 4), { trusted = true, watch = false })
+  local world = t.world(source .. m.effect("e", 4), { trusted = true })
   assert(save(world, source .. m.effect("e", 8)))
 end)
 
