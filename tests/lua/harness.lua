@@ -160,7 +160,7 @@ function t.script(source, name)
   return t.file((name or "test") .. ".lua", 'local fx = require("tephra"); ' .. source)
 end
 
----A quiet, unwatched world, with `source` mounted as the pack "test" if it is given. `options` holds world options and `trusted`.
+---A quiet, unwatched world, with any `source` mounted as the pack "test". `options` holds world options and `trusted`.
 ---The case fails if it leaves errors of this world unread.
 function t.world(source, options)
   local settings = { seed = 1, quiet = true, watch = false }
