@@ -163,8 +163,8 @@ t.case("a hook that is a library function pays too", function()
 end)
 
 t.case("a loop in a definition's metamethod is stopped", function()
-  s.stopped([[local m = fx.velocity { 0, 0, 0 } m.value = setmetatable({}, { __index = function() while true do end end })
-    ]] .. h.effect("m"))
+  s.stopped([[local m = fx.velocity { 0, 0, 0 }
+    m.value = setmetatable({}, { __index = function() while true do end end }) ]] .. h.effect("m"), nil, nil, 2)
 end)
 
 t.case("an error that is an object gets no free time to show itself", function()
@@ -174,8 +174,8 @@ t.case("an error that is an object gets no free time to show itself", function()
 end)
 
 t.case("an ordinary pack loads and runs under a small budget", function()
-  local world = t.world(s.module("update = function(p, _, ctx) p.color, p.size = 1, p.position + ctx.emitter.position end"),
-    { script_budget = 3000 })
+  local update = "update = function(p, _, ctx) p.color, p.size = 1, p.position + ctx.emitter.position end"
+  local world = t.world(s.module(update), { script_budget = 3000 })
   world:play("e")
   t.advance(world, 0.1)
 end)
@@ -208,7 +208,8 @@ end)
 
 t.case("a hook cannot stay in funds by emitting", function()
   local world = t.world([[fx.effect { name = "e", on_start = function(effect) while true do effect:emit() end end,
-    emitters = { fx.emitter { modules = { fx.module { name = "m", spawn = function(p) p:kill() end } {} } } } }]], s.SMALL)
+    emitters = { fx.emitter { modules = { fx.module { name = "m", spawn = function(p) p:kill() end } {} } } } }]],
+    s.SMALL)
   world:play("e")
   world:step(0.01)
   t.contains(s.errors(world), "past its budget")

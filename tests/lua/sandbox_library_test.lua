@@ -31,9 +31,9 @@ t.case("random patterns match as LuaJIT's do", function()
       for _ = 1, pick(lengths) do text = text .. pick(list) end
       return text
     end
-    local ITEMS = { "a", "b", "a", ".", "%a", "%d", "%S", "%W", "%p", "%u", "%x", "%z", "%c", "%g", "%l", "%.", "%%", "%",
-      "[ab]", "[^a]", "[a-c]", "[%d-]", "[]]", "[^]]", "[a-]", "[%]b]", "[", "]", "*", "*", "+", "-", "?", "(", ")",
-      "(.)", "(a*)", "()", "%1", "%2", "%b()", "%baa", "%f[%w]", "%f[^a]", "%f", "^", "$" }
+    local ITEMS = { "a", "b", "a", ".", "%a", "%d", "%S", "%W", "%p", "%u", "%x", "%z", "%c", "%g", "%l", "%.", "%%",
+      "%", "[ab]", "[^a]", "[a-c]", "[%d-]", "[]]", "[^]]", "[a-]", "[%]b]", "[", "]", "*", "*", "+", "-", "?",
+      "(", ")", "(.)", "(a*)", "()", "%1", "%2", "%b()", "%baa", "%f[%w]", "%f[^a]", "%f", "^", "$" }
     local LETTERS = { "a", "a", "a", "b", "c", "1", " ", "(", ")", "]", "-", "A", ".", "%", "\0", "\200", "^" }
     local function all(text, pattern)
       local found = ""
@@ -60,11 +60,13 @@ t.case("the other string functions give what LuaJIT's do", function()
     try(string.format, "%s %s %s %s", nil, false, true, shown) try(string.format, "%d", {}) try(string.format, "%s")
     try(string.format, "%d", "12") try(string.format, 12) try(string.format)
     try(string.rep, "ab", 3) try(string.rep, "ab", 3, ",") try(string.rep, "ab", 0) try(string.rep, "", 3, "-")
-    try(string.rep, "a", -1) try(string.rep, "a", "2") try(string.rep, "a", 2.5) try(string.rep, "a") try(string.rep, 1, 2)
+    try(string.rep, "a", -1) try(string.rep, "a", "2") try(string.rep, "a", 2.5) try(string.rep, "a")
+    try(string.rep, 1, 2)
     try(string.sub, "hello", 2) try(string.sub, "hello", -3, -2) try(string.sub, "hello") try(string.sub, 123, 2)
     try(string.byte, "abc") try(string.byte, "abc", 2) try(string.byte, "abc", 1, -1) try(string.byte, "")
-    try(string.char, 97, 98) try(string.char, 256) try(string.upper, "aB") try(string.lower, 12) try(string.reverse, "ab")
-    try(string.len, "abc") try(string.upper) try(string.find, "a)b", ")") try(string.find, 123, 2)
+    try(string.char, 97, 98) try(string.char, 256) try(string.upper, "aB") try(string.lower, 12)
+    try(string.reverse, "ab") try(string.len, "abc") try(string.upper)
+    try(string.find, "a)b", ")") try(string.find, 123, 2)
     try(tonumber, "0x10") try(tonumber, "z", 36) try(tonumber, nil) try(tonumber, " 1e2 ") try(tonumber, "1LL")
     try(tostring, 1.5) try(tostring, nil) try(tostring, shown)]], 40)
 end)

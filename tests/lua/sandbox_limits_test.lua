@@ -62,8 +62,23 @@ t.case("a pack's scripts may be 8 MiB in all", function()
   t.fails("a million words and marks", t.world():mount(t.file("p.lua", "return{" .. ("1,"):rep(499999) .. "}")))
 end)
 
+t.case("calls, coroutines and requires nest as deep as stated", function()
+  t.world("local function f(n) return n == 0 and 0 or 1 + f(n - 1) end f(10000)")
+  local nest = "local function f(n) if n > 0 then coroutine.wrap(f)(n - 1) end end f(%d)"
+  t.world(nest:format(100))
+  t.fails("stack overflow", t.world():mount(t.script(nest:format(101))))
+  local function chain(length)
+    local files = {}
+    for index = 1, length do files[index .. ".lua"] = index < length and ('require("%d")'):format(index + 1) or "" end
+    return s.pack("p" .. length, 'require("1")', nil, files)
+  end
+  assert(t.world():mount(chain(95)))
+  t.fails("stack overflow", t.world():mount(chain(101)))
+end)
+
 local function effect_of(...)
-  return ('fx.effect { name = "e", emitters = { fx.emitter { %s } } }'):format(table.concat({ ... }, " }, fx.emitter { "))
+  local emitters = table.concat({ ... }, " }, fx.emitter { ")
+  return ('fx.effect { name = "e", emitters = { fx.emitter { %s } } }'):format(emitters)
 end
 
 t.case("an effect may reserve 4,194,304 particles and 1 GiB", function()
@@ -72,7 +87,9 @@ t.case("an effect may reserve 4,194,304 particles and 1 GiB", function()
   h.refused("may have at most 4194304", effect_of("max = 2 ^ 21", "max = 2 ^ 21", "max = 1"))
   t.world(effect_of("max = 2 ^ 24"), { trusted = true })
   local wide = 'payload = "vec4 a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p;"' -- 388 bytes with the base particle
-  t.world(s.module(wide, "max = 2760000"))
+  local world = t.world(s.module(wide, "max = 2760000"))
+  for _ = 1, 4 do assert(world:play("e")) end -- Reserved, but never touched.
+  t.fails("4096 MiB in all", world:play("e"))
   h.refused("and 1025 MiB", s.module(wide, "max = 2768000"))
   h.refused("256", s.module(wide:gsub(';"', '; float q;"')))
 end)

@@ -11,7 +11,7 @@ t.case("an untrusted pack's globals are the documented ones and no more", functi
       return table.concat(list, " ")
     end
     assert(keys(_G) == "_G _VERSION assert bit coroutine error getmetatable ipairs math next pairs pcall print "
-      .. "rawequal rawget rawset require select setmetatable string table tonumber tostring type unpack xpcall", keys(_G))
+      .. "rawequal rawget rawset require select setmetatable string table tonumber tostring type unpack xpcall")
     assert(keys(string) == "byte char find format gmatch gsub len lower match rep reverse sub upper", keys(string))
     assert(keys(table) == "concat getn insert maxn move remove sort unpack", keys(table))
     assert(("").dump == nil and require("string") == string)

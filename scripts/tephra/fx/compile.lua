@@ -24,7 +24,7 @@ local compile = {}
 ---@field emitters table[]
 ---@field reported table<string, true> The hooks that have had their one error.
 ---@field overrides tephra.fx.Overrides What stood in for each of its assets.
----@field sponsor tephra.fx.Pack? The last untrusted pack to shape it. It brings limits, and pays for an authorless hook.
+---@field sponsor tephra.fx.Pack? The last untrusted pack to shape it. It brings limits, and pays for authorless hooks.
 ---@field user userdata A tp_script_effect.
 
 ---Every definition that the engine still has, by id.

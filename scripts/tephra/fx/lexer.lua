@@ -44,7 +44,9 @@ for code = 0, 255 do
   local letter = string.char(code)
   CLASSES[code] = letter:find("%s") and "blank" or letter:find("[%a_\128-\255]") and "word" or letter
 end
-local LONG_MARKS = { ["."] = "^%.%.?%.?", [":"] = "^::?", ["="] = "^==?", ["~"] = "^~=?", ["<"] = "^<=?", [">"] = "^>=?" }
+local LONG_MARKS = {
+  ["."] = "^%.%.?%.?", [":"] = "^::?", ["="] = "^==?", ["~"] = "^~=?", ["<"] = "^<=?", [">"] = "^>=?",
+}
 
 local KEYWORDS = {}
 for keyword in ([[and break do else elseif end false for function if in local nil not or repeat return then true until
@@ -52,7 +54,7 @@ for keyword in ([[and break do else elseif end false for function if in local ni
 
 ---@param source string
 ---@param start integer
----@return integer last, string? kind "<name>", "<number>", "<string>", the token itself, or nil for blanks and comments.
+---@return integer last, string? kind "<name>", "<number>", "<string>" or the token. Nil for blanks and comments.
 local function scan(source, start)
   local class = CLASSES[byte(source, start)]
   if class == "blank" then return (select(2, find(source, "^%s+", start))) end
@@ -66,7 +68,8 @@ local function scan(source, start)
   local last = (class == "'" or class == '"') and quote_end(source, start)
     or class == "[" and long_bracket_end(source, start)
   if last then return last, "<string>" end
-  if class >= "." and class <= "9" and find(source, "^%.?%d", start) then return number_end(source, start), "<number>" end
+  local is_number = class >= "." and class <= "9" and find(source, "^%.?%d", start)
+  if is_number then return number_end(source, start), "<number>" end
   local mark = LONG_MARKS[class] and match(source, LONG_MARKS[class], start) or class
   return start + #mark - 1, mark
 end

@@ -66,7 +66,7 @@ function meter.clear_blacklist()
 end
 
 ---@param pack tephra.fx.Pack
----@return userdata|false|nil
+---@return userdata?
 local function open_account(pack)
   local purse, account = 0, false ---@type integer, userdata|false|nil
   while account == false do
@@ -74,7 +74,7 @@ local function open_account(pack)
     account = not by_purse[purse] and native.account(purse, pack.name)
   end
   if account then by_purse[purse] = pack end
-  return account
+  return account or nil
 end
 
 ---Gives a pack its `payer` and, if it is untrusted, its `account`. A dependency's file that runs for another pack is

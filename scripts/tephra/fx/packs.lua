@@ -44,7 +44,7 @@ local LOADING = {} -- Stands for a file's result while it runs.
 ---@field sources table<string, string> By path.
 ---@field results table<string, any> What each file returned, by path.
 ---@field unreadable table<string, string> Why each of the others could not be read, by path.
----@field payer tephra.fx.Pack This and the next six are the sandbox's. Who answers for its code: itself, but for a loan.
+---@field payer tephra.fx.Pack This and the next six are the sandbox's. It answers for this one's code.
 ---@field account userdata? A tp_account.
 ---@field stopped boolean?
 ---@field source_bytes integer?

@@ -7,8 +7,8 @@ meter.compile_caller()
 
 local charge, charge_string, counted, sized = meter.charge, meter.charge_string, meter.cell.counted, meter.cell.sized
 local find = native.find_pattern
-local byte, char, concat, format, rep, sub = string.byte, string.char, table.concat, string.format, string.rep, string.sub
-local plain_find, plain_gmatch = string.find, string.gmatch
+local byte, char, format, rep, sub = string.byte, string.char, string.format, string.rep, string.sub
+local concat, plain_find, plain_gmatch = table.concat, string.find, string.gmatch
 
 local BYTES_IN_AN_OPERATION = 16 -- Of those that are handled one by one.
 local CALL_COST, MATCH_COST = 4, 16
@@ -27,8 +27,8 @@ strings.library = library
 local function serial(value)
   local pack = meter.pack_of()
   if not pack then return 0 end
-  pack.serials = pack.serials or setmetatable({ count = 0 }, { __mode = "k" })
-  local serials = pack.serials
+  local serials = pack.serials or setmetatable({ count = 0 }, { __mode = "k" })
+  pack.serials = serials
   if not serials[value] then serials[value], serials.count = serials.count + 1, serials.count + 1 end
   return serials[value]
 end
