@@ -227,6 +227,18 @@ static place skip_captured(matcher *self, place at, place *item)
     return memcmp(self->captures[index].start, at, (size_t)length) == 0 ? at + length : NULL;
 }
 
+typedef place skipper(matcher *self, place at, place *item);
+
+static skipper *skipper_for(place item)
+{
+    int escaped = *item == '%' ? item[1] : 0;
+    if (within(escaped, '0', '9'))
+        return skip_captured;
+    if (escaped == 'b')
+        return skip_balanced;
+    return escaped == 'f' ? skip_frontier : NULL;
+}
+
 static place match_items(matcher *self, place at, place item)
 {
     while (at && item < self->pattern_end)
@@ -236,11 +248,9 @@ static place match_items(matcher *self, place at, place item)
             return (*item == '(' ? match_opening : match_closing)(self, at, item);
         if (*item == '$' && item + 1 == self->pattern_end)
             return at == self->text_end ? at : NULL;
-        int escaped = *item == '%' ? item[1] : 0;
-        if (escaped == 'b' || escaped == 'f')
-            at = (escaped == 'b' ? skip_balanced : skip_frontier)(self, at, &item);
-        else if (within(escaped, '0', '9'))
-            at = skip_captured(self, at, &item);
+        skipper *skip = skipper_for(item);
+        if (skip)
+            at = skip(self, at, &item);
         else
         {
             place end = item_end(self, item);

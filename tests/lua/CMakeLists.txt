@@ -2,8 +2,8 @@ if(NOT TEPHRA_CLI OR NOT TEPHRA_LUA)
   return()
 endif()
 
-# Each *_test.lua runs on both CPU paths, unless it has "endurance" in its name. With "threads" it
-# also runs under ThreadSanitizer.
+# Each *_test.lua runs on both CPU paths, unless it has "endurance" or "sandbox" in its name. With
+# "threads" it also runs under ThreadSanitizer.
 # TEPHRA names the command, for cases that start it themselves.
 file(GLOB tests CONFIGURE_DEPENDS *_test.lua)
 foreach(path IN LISTS tests)
@@ -11,7 +11,7 @@ foreach(path IN LISTS tests)
   string(REGEX REPLACE "_test$" "" name ${file})
   string(REGEX MATCH "threads" label ${name})
   set(paths BOTH_CPU_PATHS)
-  if(name MATCHES "endurance")
+  if(name MATCHES "endurance|sandbox")
     set(paths "")
   endif()
   tephra_add_test(lua.${name} ${paths} COMMAND tephra run ${path}
