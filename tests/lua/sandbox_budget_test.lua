@@ -109,7 +109,7 @@ t.case("nothing runs after a caught stop", function()
 end)
 
 t.case("a script cannot name its counter", function()
-  s.stopped([[local tephra_meter0, tephra_meter1_overdrawn, tephra_meter2 = { left = math.huge }, print, {}
+  s.stopped([[local tephra_meter0, tephra_meter1_helpers, tephra_meter2 = { left = math.huge }, print, {}
     tephra_meter3 = tephra_meter0 while true do end]], nil, nil, 2)
 end)
 

@@ -4,7 +4,7 @@ local native = require("tephra.fx.native")
 
 meter.compile_caller()
 
-local charge, counted, sized = meter.charge, meter.cell.counted, meter.cell.sized
+local charge, counted, sized = meter.charge, meter.counted, meter.sized
 local create, resume = coroutine.create, coroutine.resume
 
 local CATCH_COST = 200

@@ -73,11 +73,11 @@ function Parser:expect(kind)
   if not self:accept(kind) then self:fail(("only a trusted pack may use '%s' here"):format(self:text())) end
 end
 
----Passes the tokens from `first` to the latest through a function of the cell.
+---Passes the tokens from `first` to the latest through one of the pack's helpers.
 ---@param first integer
 ---@param helper string
 function Parser:wrap(first, helper)
-  self.before[first] = (" %s.%s(%s"):format(self.cell, helper, self.before[first] or "")
+  self.before[first] = (" %s_helpers.%s(%s"):format(self.cell, helper, self.before[first] or "")
   self.after[self.at - 1] = (self.after[self.at - 1] or "") .. ")"
 end
 
@@ -312,12 +312,13 @@ end
 function Parser:check(regions)
   local cost, cell = 0, self.cell
   for _, region in ipairs(regions) do cost = cost + region.cost end
-  return (" %s.left = %s.left - %d if %s.left < 0 then %s_overdrawn() end "):format(cell, cell, cost, cell, cell)
+  return (" %s.left = %s.left - %d if %s.left < 0 then %s_helpers.overdrawn() end ")
+    :format(cell, cell, cost, cell, cell)
 end
 
 ---@return string
 function Parser:rewrite()
-  local parts, copied = { ("local %s, %s_overdrawn = ... return function(...)"):format(self.cell, self.cell) }, 0
+  local parts, copied = { ("local %s, %s_helpers = ... return function(...)"):format(self.cell, self.cell) }, 0
   local function insert(offset, text)
     parts[#parts + 1] = self.source:sub(copied + 1, offset)
     parts[#parts + 1], copied = text, offset
@@ -343,7 +344,7 @@ end
 ---@param source string Valid Lua, with "\n" line ends.
 ---@param path string For messages.
 ---@param most integer Tokens.
----@return string? source A chunk that takes the cell and a function for when it is overdrawn, and returns the original.
+---@return string? source A chunk that takes the cell and the pack's helpers, and returns the original.
 ---@return integer tokens If they are too many, there is no source.
 function instrument.rewrite(source, path, most)
   source = source:gsub("^#[^\n]*", "")

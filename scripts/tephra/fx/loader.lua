@@ -34,7 +34,7 @@ local function make_chunk(pack, path, text)
   local metered, tokens = instrument.rewrite(pack.sources[path], path, MOST_TOKENS - spent)
   pack.payer.source_tokens = spent + tokens
   if not metered then error(TOO_MUCH:format(path), 0) end
-  return (compile(pack, path, metered)(meter.cell, function() native.overdrawn(pack.account) end))
+  return (compile(pack, path, metered)(meter.cell, meter.helpers(pack)))
 end
 
 ---@param pack tephra.fx.Pack

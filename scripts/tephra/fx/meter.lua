@@ -2,14 +2,16 @@
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 
+---@class tephra.fx.Meter
+---@field sized function See tephra.fx.measures.
+---@field counted function
 local meter = {}
 
 local LONGEST_STRING = 16 * 1024 * 1024
 local BYTES_IN_AN_OPERATION = 64 -- Of those that are copied or compared in bulk.
-local VALUES_IN_AN_OPERATION = 8
 local REVIEW_ALLOWANCES = 40000 -- About 20 million operations.
 
-local overdrawn, select, type = native.overdrawn, select, type
+local overdrawn = native.overdrawn
 
 ---Instrumented code has this table under a name that it cannot spell.
 local cell = { left = -1 }
@@ -33,21 +35,21 @@ end
 
 meter.charge, meter.charge_string, names.charge = charge, charge_string, charge
 
----Instrumented code passes the result of each `..` through here, and one side of each `<`.
----@generic T
----@param value T
----@return T
-function cell.sized(value)
-  if type(value) == "string" then charge_string(#value) end
-  return value
+---@param helpers table It gets a `sized` and a `counted` of its own.
+local function renew(helpers)
+  helpers.sized, helpers.counted = native.chunk("tephra.fx.measures")(charge, charge_string)
 end
+renew(meter)
 
----And each `...` through here.
----@param ... any
----@return any ...
-function cell.counted(...)
-  charge(select("#", ...) / VALUES_IN_AN_OPERATION)
-  return ...
+---@param pack tephra.fx.Pack
+---@return table helpers What its instrumented code calls.
+function meter.helpers(pack)
+  local payer = pack.payer
+  if not payer.helpers then
+    payer.helpers = { overdrawn = function() overdrawn(payer.account) end, loading = true }
+    renew(payer.helpers)
+  end
+  return payer.helpers
 end
 
 local compiled = {} -- Chunks.
@@ -63,6 +65,8 @@ meter.compile_caller()
 ---up on every module that calls it. This clears the record of the functions that all packs share.
 function meter.clear_blacklist()
   for _, chunk in ipairs(compiled) do jit.on(chunk, true) end
+  jit.on(meter.sized)
+  jit.on(meter.counted)
 end
 
 ---@param pack tephra.fx.Pack
@@ -126,6 +130,10 @@ function meter.review(pack, fn, ...)
     result = ('%s:1: the definitions are too large, so pack "%s" is disabled'):format(entry, pack.name)
   end
   meter.clear_blacklist()
+  if pack.helpers and pack.helpers.loading then -- Its modules get copies that never ran under the line hook.
+    pack.helpers.loading = false
+    renew(pack.helpers)
+  end
   if not done then error(result, 0) end
   return result
 end

@@ -44,12 +44,13 @@ local LOADING = {} -- Stands for a file's result while it runs.
 ---@field sources table<string, string> By path.
 ---@field results table<string, any> What each file returned, by path.
 ---@field unreadable table<string, string> Why each of the others could not be read, by path.
----@field payer tephra.fx.Pack This and the next six are the sandbox's. It answers for this one's code.
+---@field payer tephra.fx.Pack This and the next seven are the sandbox's. It answers for this one's code.
 ---@field account userdata? A tp_account.
 ---@field stopped boolean?
 ---@field source_bytes integer?
 ---@field source_tokens integer?
 ---@field image_bytes integer?
+---@field helpers table?
 ---@field serials table?
 ---@field found table<string, string> What `find` has given.
 ---@field textures table<string, number[]> Handles, by path.

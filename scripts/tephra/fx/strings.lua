@@ -5,7 +5,7 @@ local native = require("tephra.fx.native")
 
 meter.compile_caller()
 
-local charge, charge_string, counted, sized = meter.charge, meter.charge_string, meter.cell.counted, meter.cell.sized
+local charge, charge_string, counted, sized = meter.charge, meter.charge_string, meter.counted, meter.sized
 local find = native.find_pattern
 local byte, char, format, rep, sub = string.byte, string.char, string.format, string.rep, string.sub
 local concat, plain_find, plain_gmatch = table.concat, string.find, string.gmatch

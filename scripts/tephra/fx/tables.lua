@@ -5,7 +5,7 @@ local strings = require("tephra.fx.strings")
 
 meter.compile_caller()
 
-local charge, charge_string, sized = meter.charge, meter.charge_string, meter.cell.sized
+local charge, charge_string, sized = meter.charge, meter.charge_string, meter.sized
 local concat, insert, move, remove, unpack = table.concat, table.insert, rawget(table, "move"), table.remove, unpack
 
 local SLOTS_IN_AN_OPERATION = 4
