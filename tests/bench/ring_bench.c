@@ -168,8 +168,8 @@ static void prepare_bare_draw(void)
     for (GLuint input = 0; input < 2; input++)
     {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
-        glVertexAttribPointer(input, 4, GL_FLOAT, false, sizeof *instances,
-                              (void *)(input * sizeof(float[4])));
+        const void *offset = (void *)(input * sizeof(float[4]));
+        glVertexAttribPointer(input, 4, GL_FLOAT, false, sizeof *instances, offset);
         glVertexAttribDivisor(input, 1);
         glEnableVertexAttribArray(input);
     }

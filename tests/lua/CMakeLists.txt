@@ -11,7 +11,7 @@ foreach(path IN LISTS tests)
   string(REGEX REPLACE "_test$" "" name ${file})
   string(REGEX MATCH "threads" label ${name})
   set(paths BOTH_CPU_PATHS)
-  if(name MATCHES "endurance|sandbox")
+  if(name MATCHES "endurance|sandbox" OR CMAKE_CROSSCOMPILING) # Wine is slow, and C tests cover both
     set(paths "")
   endif()
   tephra_add_test(lua.${name} ${paths} COMMAND tephra run ${path}
