@@ -84,6 +84,7 @@ typedef struct tp_emitter_def
     uint32_t name_hash;
     uint32_t uniform_count, custom_param_count;
     uint32_t burst_count, lod_count;
+    uint32_t total; // births after which it stops for good, or 0
     double duration, prewarm;
     const tp_burst *bursts; // by time
     const tp_lod *lods;     // by distance; the first is full detail, at distance 0

@@ -164,6 +164,7 @@ void tp_effect_rewind(tp_effect *effect)
     {
         effect->emitters[i].timeline = (tp_timeline){0};
         effect->emitters[i].failed = 0;
+        effect->emitters[i].first_id = effect->emitters[i].next_id;
     }
 }
 
@@ -223,7 +224,7 @@ void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
     tp_emitter *emitter = &effect->emitters[index];
     const tp_emitter_def *def = emitter->def;
     double time = emitter->timeline.time;
-    tp_births births = {.count = desc->count,
+    tp_births births = {.count = fmin(desc->count, tp_emitter_births_left(emitter)),
                         .cycle_time = def->loop ? fmod(time, def->duration) : time};
     uint32_t first = emitter->count;
     tp_emitter_prepare(emitter, step, true);
@@ -241,7 +242,8 @@ bool tp_effect_is_done(const tp_effect *effect)
     {
         const tp_emitter *emitter = &effect->emitters[i];
         // An emitter that only waits for `emit` holds the effect open only if they all do.
-        bool waits = !emitter->def->passive || definition->passive;
+        bool waits =
+            (!emitter->def->passive || definition->passive) && tp_emitter_births_left(emitter) > 0;
         if (emitter->count > 0 || (waits && !emitter->timeline.over && !effect->orphaned))
             return false;
     }

@@ -36,6 +36,7 @@ typedef struct tp_emitter
 
     uint64_t failed; // a bit for each custom module that did; then it spawns no more
     uint32_t key, next_id;
+    uint32_t first_id;      // since the effect last started
     tephra_position anchor; // what world-space positions are relative to
     uint32_t anchored_at;   // `slices` when the anchor last moved
     float longest_life;     // that a survey has seen, if a custom module may set it
@@ -127,6 +128,13 @@ typedef struct tp_store
 static inline float tp_sprite_reach(float size)
 {
     return TP_MIN(size, 1e18F) * 0.70711F;
+}
+
+/// How many more births its `total` allows.
+static inline double tp_emitter_births_left(const tp_emitter *emitter)
+{
+    uint32_t total = emitter->def->total, born = emitter->next_id - emitter->first_id;
+    return total == 0 ? HUGE_VAL : total - TP_MIN(born, total);
 }
 
 /// How many of the births fit. The rest are counted as dropped.

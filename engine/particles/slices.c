@@ -82,6 +82,7 @@ static void give_birth(void *context, const tp_births *due)
     if (emitter->failed || emitter->effect->orphaned)
         return;
     tp_births births = *due;
+    births.count = fmin(births.count, tp_emitter_births_left(emitter));
     skip_older(emitter, &births, self->horizon - self->slice->remaining);
     if (births.count > room_in(emitter))
         make_room(self, &births);

@@ -198,7 +198,7 @@ static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const
 static bool draw_ring(tp_renderer *renderer, const tephra_draw_item *item)
 {
     const tp_ring_copy *copy = tp_rings_upload(&renderer->rings, item->ring);
-    tp_ring_block block = tp_ring_block_of(item->ring);
+    tp_ring_block block = tp_ring_block_of(item->ring, item->material->blend);
     if (!copy || !renderer->backend->calls->set_ring(renderer->backend, &block))
         return false;
     tp_ring_span live = tp_cursors_newest(&copy->cursors, item->count, item->stride);

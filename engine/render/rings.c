@@ -176,7 +176,7 @@ const tp_ring_copy *tp_rings_upload(tp_rings *rings, const tephra_ring *ring)
     return fresh == 0 || write_newest(rings, copy, ring, fresh) ? copy : NULL;
 }
 
-tp_ring_block tp_ring_block_of(const tephra_ring *ring)
+tp_ring_block tp_ring_block_of(const tephra_ring *ring, tephra_blend blend)
 {
     tp_ring_block block = {
         .now = ring->now,
@@ -188,6 +188,8 @@ tp_ring_block tp_ring_block_of(const tephra_ring *ring)
         .color_amount = ring->color_amount,
     };
     memcpy(block.color, ring->color, sizeof block.color);
+    if (blend == TEPHRA_BLEND_OPAQUE) // so large that it clamps to 1 whatever the fade
+        block.color[0][3] = block.color[1][3] = 1e18F;
     for (int axis = 0; axis < 3; axis++)
     {
         memcpy(block.basis[axis], ring->basis[axis], sizeof ring->basis[axis]);

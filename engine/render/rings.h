@@ -38,6 +38,6 @@ void tp_rings_sweep(tp_rings *rings, bool (*has_ring)(void *user, uint64_t id), 
 /// Brings the ring's copy up to date, for draws that the next fence follows. Null on failure.
 const tp_ring_copy *tp_rings_upload(tp_rings *rings, const tephra_ring *ring);
 
-tp_ring_block tp_ring_block_of(const tephra_ring *ring);
+tp_ring_block tp_ring_block_of(const tephra_ring *ring, tephra_blend blend);
 
 #endif

@@ -73,7 +73,8 @@ static uint32_t count_admitted(tp_emitter *emitter, tp_births births, bool from_
     {
         if (emitter->since_emit + INTERVAL_SLACK < interval)
             return 0;
-        emitter->since_emit = 0;
+        if (emitter->count < emitter->def->info.max)
+            emitter->since_emit = 0;
         births.count = 1;
     }
     return tp_emitter_fit(emitter, &births);

@@ -108,6 +108,7 @@ bool tp_ring_compile(const tp_compiler *compiler, const tephra_emitter_desc *emi
     ring->min_interval = desc.min_interval;
     ring->has_color_amount = desc.color_amount.kind != TEPHRA_VALUE_UNSET;
 
+    emitter->total = desc.total;
     emitter->store = &tp_ring_store;
     emitter->store_def = ring;
     emitter->memory = TP_RING_HEADER + emitter->info.max * sizeof(tephra_ring_particle);

@@ -83,7 +83,7 @@ static void resolve(tp_emitter *emitter)
     tephra_vec3 gravity = tp_basis_apply(&effect->gravity[emitter->def->info.space],
                                          (tephra_vec3){world[0][0], world[0][1], world[0][2]});
     memcpy(ring->gravity, &gravity, sizeof ring->gravity);
-    tp_ring_of(emitter)->read_valid = false;
+    tp_ring_of(emitter)->read_valid = tp_ring_of(emitter)->live_valid = false;
 }
 
 // Births are in order of time, so this is a search. It gallops from the oldest, where the answer
@@ -104,12 +104,13 @@ uint64_t tp_ring_first_younger(const tephra_ring *ring, float seconds)
     return low;
 }
 
-// The least and greatest of n * (travel[0] + travel[1] * n) for n from 0 to 1.
-static void travel_limits(const tephra_ring *ring, float limits[2])
+// The least and greatest of n * (travel[0] + travel[1] * n) for n from 0 to `end`.
+static void travel_limits(const tephra_ring *ring, float end, float limits[2])
 {
-    float peak = ring->travel[1] == 0 ? 0 : bounded(-ring->travel[0] / (2 * ring->travel[1]), 0, 1);
+    float peak =
+        ring->travel[1] == 0 ? 0 : bounded(-ring->travel[0] / (2 * ring->travel[1]), 0, end);
     float at_peak = peak * (ring->travel[0] + ring->travel[1] * peak);
-    float at_end = ring->travel[0] + ring->travel[1];
+    float at_end = end * (ring->travel[0] + ring->travel[1] * end);
     limits[0] = fminf(fminf(at_peak, at_end), 0);
     limits[1] = fmaxf(fmaxf(at_peak, at_end), 0);
 }
@@ -125,13 +126,14 @@ static void measure(tp_emitter *emitter)
     tephra_vec3 max = tp_narrow(tp_position_minus(all.positions.max, state->anchor));
     emitter->extent = (tp_box){{min.x, min.y, min.z}, {max.x, max.y, max.z}};
 
-    float travel[2];
-    travel_limits(ring, travel);
+    float oldest = tp_ring_seconds(ring, tp_ring_at(ring, ring->expired));
+    float age = fminf(oldest * (1 + ring->lifetime_randomness), ring->lifetime), travel[2];
+    travel_limits(ring, age / ring->lifetime, travel);
     for (int c = 0; c < 3; c++)
     {
         float slowest = all.velocities.min[c] * ring->lifetime,
               fastest = all.velocities.max[c] * ring->lifetime;
-        float fall = ring->gravity[c] * ring->lifetime * ring->lifetime / 2;
+        float fall = ring->gravity[c] * age * age / 2;
         float low = fminf(slowest * travel[1], fastest * travel[0]) + fminf(fall, 0);
         float high = fmaxf(fastest * travel[1], slowest * travel[0]) + fmaxf(fall, 0);
         emitter->extent.min[c] =
@@ -151,7 +153,7 @@ static void expire(tp_emitter *emitter)
            !tp_ring_is_alive(ring, tp_ring_at(ring, ring->expired)))
         ring->expired++;
     emitter->count = (uint32_t)(ring->written - ring->expired);
-    state->read_valid = false;
+    state->read_valid = state->live_valid = false;
 
     if (ring->expired >= state->generation_start)
     {

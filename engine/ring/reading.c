@@ -6,15 +6,20 @@
 // Only those that are old enough to have died early need a look.
 uint32_t tp_ring_live(const tp_emitter *emitter)
 {
-    const tephra_ring *ring = &tp_ring_of(emitter)->ring;
+    tp_ring_state *state = tp_ring_of(emitter);
+    const tephra_ring *ring = &state->ring;
     if (emitter->count == 0 || ring->lifetime_randomness == 0)
         return emitter->count;
+    if (state->live_valid)
+        return state->live;
     uint64_t safe =
         tp_ring_first_younger(ring, 0.999F * ring->lifetime / (1 + ring->lifetime_randomness));
     uint32_t live = emitter->count, slot = (uint32_t)(ring->expired % ring->capacity);
     for (uint64_t left = safe - ring->expired; left > 0;
          left--, slot = slot + 1 == ring->capacity ? 0 : slot + 1)
         live -= !tp_ring_is_alive(ring, &ring->particles[slot]);
+    state->live = live;
+    state->live_valid = true;
     return live;
 }
 

@@ -35,6 +35,8 @@ typedef struct tp_ring_state
     uint64_t read_cursor;
     uint32_t read_index;
     bool read_valid;
+    uint32_t live; // as last counted
+    bool live_valid;
 } tp_ring_state;
 
 enum

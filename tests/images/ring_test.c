@@ -186,8 +186,8 @@ static void rings_and_sprites_blend_in_order_and_hide_each_other(void **state)
     fixture *f = *state;
     ring_recipe r;
     start_recipe(&r, "wall", 2, solid_texture(f, 255, 255, 255, 255));
-    r.ring.color = tephra_rgba(1, 0, 0, 1);
-    r.ring.color_amount = tephra_number(2); // 1 at half its life
+    r.ring.color = tephra_rgba(1, 0, 0, 0.1); // an opaque ring is cut by its texture alone
+    r.ring.color_amount = tephra_number(2);   // 1 at half its life
     r.base.emitter.blend = TEPHRA_BLEND_OPAQUE;
     recipe_burst(&r.base, 1);
     recipe_play(&r.base, f->world, NULL);

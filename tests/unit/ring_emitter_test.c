@@ -117,6 +117,42 @@ static void test_a_full_ring_drops_and_its_slots_come_back(void **state)
     }
 }
 
+static void test_a_total_counts_births_of_every_kind_until_a_restart(void **state)
+{
+    recipe r;
+    tephra_ring_desc ring;
+    ring_recipe(&r, &ring, 100, 0.5);
+    recipe_burst(&r, 50);
+    ring.total = 119;
+    tephra_play_desc play = tephra_play_desc_default();
+    play.keep = true;
+    tephra_effect effect = recipe_play(&r, *state, &play);
+    for (uint64_t round = 1; round <= 2; round++)
+    {
+        assert_ok(tephra_effect_emit(*state, effect, NULL, NULL));
+        run_for(*state, 10, round == 1 ? FRAME : 10);
+        assert_ok(tephra_effect_emit(*state, effect, NULL, NULL));
+        assert_int_equal(tephra_world_stats(*state)->spawned, 119 * round);
+        assert_false(tephra_effect_alive(*state, effect));
+        assert_ok(tephra_effect_restart(*state, effect));
+    }
+}
+
+static void test_bounds_reach_only_as_far_as_the_oldest_has_come(void **state)
+{
+    recipe r;
+    tephra_ring_desc ring;
+    ring_recipe(&r, &ring, 0, 10);
+    recipe_burst(&r, 1);
+    ring.start_size = tephra_number(0);
+    recipe_add(&r, "velocity", tephra_vector(0, 0, -1));
+    tephra_effect effect = recipe_play(&r, *state, NULL);
+    run_for(*state, 0.5, FRAME);
+    tephra_bounds bounds;
+    assert_true(tephra_effect_bounds(*state, effect, &bounds));
+    assert_near(bounds.min.z, -0.5, 1e-4);
+}
+
 static void test_min_interval_limits_emit(void **state)
 {
     recipe r;
@@ -265,6 +301,8 @@ int main(void)
         WORLD_TEST(test_both_motions_follow_their_formulas),
         WORLD_TEST(test_particles_that_age_fast_are_not_counted_and_all_stay_in_bounds),
         WORLD_TEST(test_a_full_ring_drops_and_its_slots_come_back),
+        WORLD_TEST(test_a_total_counts_births_of_every_kind_until_a_restart),
+        WORLD_TEST(test_bounds_reach_only_as_far_as_the_oldest_has_come),
         WORLD_TEST(test_min_interval_limits_emit),
         WORLD_TEST(test_time_and_place_stay_exact_for_a_week_on_the_move),
         WORLD_TEST(test_a_long_step_ends_steady),

@@ -39,6 +39,8 @@ typedef struct tephra_ring_desc
     /// Unset: alpha fades in and out by 6.7 * n * (1 - n)^2. Set: the whole colour is multiplied by
     /// n times this instead.
     tephra_value color_amount;
+    /// Above 0, the emitter stops for good after this many births, however they come about.
+    uint32_t total;
 } tephra_ring_desc;
 
 TEPHRA_API void tephra_ring_desc_init(tephra_ring_desc *desc, size_t size);
@@ -65,10 +67,12 @@ typedef struct tephra_ring_particle
 ///     here     = (int16_t)(cell - origin_cell) * TEPHRA_RING_CELL + position
 ///                + velocity * lifetime * n * (travel[0] + travel[1] * n) + gravity * age * age / 2
 ///     position = basis * here + offset, relative to the list's eye
-///     size     = mix(mix(start_size[0], start_size[1], r[1]), mix(end_size[0], end_size[1], r[1]),
-///     n) rotation = mix(spin[0], spin[1], r[2]) * age color    = mix(color[0], color[1], r[3]),
-///     then times n * color_amount, or if that is negative
-///                with its alpha times 6.7 * n * (1 - n)^2; then clamped as a tephra_sprite's is
+///     size     = mix(mix(start_size, r[1]), mix(end_size, r[1]), n), each mix between two ends
+///     rotation = mix(spin, r[2]) * age
+///     color    = mix(color, r[3]), then times n * color_amount, or if that is negative with its
+///                alpha times 6.7 * n * (1 - n)^2; then clamped as a tephra_sprite's is
+///
+/// With the opaque blend, take that alpha as 1.
 typedef struct tephra_ring
 {
     uint64_t id; ///< Never reused in a world. Under one id, particle i is always the same.
