@@ -119,6 +119,7 @@ static void set_hostile_state(void)
     glPolygonMode(GL_FRONT_AND_BACK, GL_POINT);
     glDepthFunc(GL_NEVER);
     glColorMaski(0, 0, 1, 0, 1);
+    glColorMaski(2, 1, 0, 0, 1);
     glBlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_DST_ALPHA, GL_ZERO);
     glBlendFunci(1, GL_DST_COLOR, GL_ONE);
     glBlendEquationSeparate(GL_MIN, GL_MAX);
@@ -146,6 +147,32 @@ static void the_hosts_state_neither_matters_nor_changes(void **state)
     expect_state(&before);
     read_back(f);
     expect_color(f, 0.2, 0.3, (tephra_color){0.75F, 0, 0.25F, 1});
+}
+
+static void the_hosts_second_target_is_left_alone(void **state)
+{
+    fixture *f = *state;
+    add_sprite(f, (sprite){{0, 0, 0}, {2, 2}, 0, RED, TEPHRA_BLEND_OPAQUE});
+    clear(f);
+    GLint viewport[4];
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    const GLubyte green[4] = {0, 128, 0, 255};
+    GLuint second = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &second);
+    glTextureStorage2D(second, 1, GL_RGBA8, viewport[2], viewport[3]);
+    glClearTexImage(second, 0, GL_RGBA, GL_UNSIGNED_BYTE, green);
+    glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, second, 0);
+    glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    submit(f);
+
+    GLubyte middle[4] = {0};
+    glGetTextureSubImage(second, 0, viewport[2] / 2, viewport[3] / 2, 0, 1, 1, 1, GL_RGBA,
+                         GL_UNSIGNED_BYTE, sizeof middle, middle);
+    glDrawBuffer(GL_COLOR_ATTACHMENT0);
+    glDeleteTextures(1, &second);
+    assert_memory_equal(middle, green, sizeof green);
+    read_back(f);
+    expect_color(f, 0, 0, (tephra_color){1, 0, 0, 1});
 }
 
 static void the_hosts_pending_error_is_left_to_it(void **state)
@@ -216,6 +243,7 @@ static void direct3d_is_refused_on_other_systems(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IMAGE_TEST(the_hosts_second_target_is_left_alone),
         IMAGE_TEST(the_hosts_pending_error_is_left_to_it),
         IMAGE_TEST(a_driver_that_refuses_memory_is_an_error_that_passes),
         IMAGE_TEST(an_unfit_context_is_refused_with_the_cause),

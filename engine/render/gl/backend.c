@@ -39,7 +39,7 @@ static void begin(tp_backend *backend)
         .unpack_alignment = 4,
         .blend_equations = {GL_FUNC_ADD, GL_FUNC_ADD},
         .blend_factors = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        .color_mask = {true, true, true, true},
+        .color_masks = {{true, true, true, true}}, // the host's other draw buffers are masked
         .framebuffer_srgb = !backend->encode_srgb,
         .depth_test = true,
         .depth_function = GL_LEQUAL,

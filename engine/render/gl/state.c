@@ -13,6 +13,12 @@ static GLuint get(const tp_gl *gl, GLenum name)
     return (GLuint)tp_gl_integer(gl, name);
 }
 
+static GLuint count_draw_buffers(const tp_gl *gl)
+{
+    GLuint count = get(gl, GL_MAX_DRAW_BUFFERS);
+    return count < TP_GL_DRAW_BUFFERS ? count : TP_GL_DRAW_BUFFERS;
+}
+
 static void save_block(const tp_gl *gl, tp_gl_state *state, GLuint slot)
 {
     tp_gl_buffer_range *range = &state->uniform_blocks[slot];
@@ -51,7 +57,8 @@ void tp_gl_state_save(const tp_gl *gl, tp_gl_state *state)
         .depth_test = gl->IsEnabled(GL_DEPTH_TEST),
         .depth_function = get(gl, GL_DEPTH_FUNC),
     };
-    gl->GetBooleanv(GL_COLOR_WRITEMASK, state->color_mask);
+    for (GLuint i = 0, count = count_draw_buffers(gl); i < count; i++)
+        gl->GetIntegeri_v(GL_COLOR_WRITEMASK, i, state->color_masks[i]);
     gl->GetBooleanv(GL_DEPTH_WRITEMASK, &state->depth_mask);
     for (GLuint slot = 0; slot < TP_BLOCK_SLOTS; slot++)
         save_block(gl, state, slot);
@@ -96,9 +103,7 @@ static void apply_blending(const tp_gl *gl, const tp_gl_state *state)
 {
     const GLenum *equations = state->blend_equations;
     const GLenum *factors = state->blend_factors;
-    const GLboolean *mask = state->color_mask;
     (state->blend ? gl->Enablei : gl->Disablei)(GL_BLEND, 0);
-    gl->ColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
     if (gl->BlendEquationSeparatei && gl->BlendFuncSeparatei)
     {
         gl->BlendEquationSeparatei(0, equations[0], equations[1]);
@@ -111,6 +116,15 @@ static void apply_blending(const tp_gl *gl, const tp_gl_state *state)
     }
 }
 
+static void apply_color_masks(const tp_gl *gl, const tp_gl_state *state)
+{
+    for (GLuint i = 0, count = count_draw_buffers(gl); i < count; i++)
+    {
+        const GLint *mask = state->color_masks[i];
+        gl->ColorMaski(i, mask[0] != 0, mask[1] != 0, mask[2] != 0, mask[3] != 0);
+    }
+}
+
 static void set_enabled(const tp_gl *gl, GLenum feature, bool enabled)
 {
     (enabled ? gl->Enable : gl->Disable)(feature);
@@ -120,6 +134,7 @@ void tp_gl_state_apply(const tp_gl *gl, const tp_gl_state *state)
 {
     apply_bindings(gl, state);
     apply_blending(gl, state);
+    apply_color_masks(gl, state);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, state->unpack_alignment);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, state->unpack_row_length);
     gl->PixelStorei(GL_UNPACK_SKIP_ROWS, state->unpack_skip_rows);

@@ -6,6 +6,11 @@
 #include "render/backend.h"
 #include "render/gl/api.h"
 
+enum
+{
+    TP_GL_DRAW_BUFFERS = 16, ///< OpenGL promises 8.
+};
+
 /// A `size` of 0 is the whole buffer.
 typedef struct tp_gl_buffer_range
 {
@@ -22,11 +27,11 @@ typedef struct tp_gl_state
     GLuint textures[TP_TEXTURE_SLOTS], samplers[TP_TEXTURE_SLOTS];
     GLint unpack_alignment, unpack_row_length, unpack_skip_rows, unpack_skip_pixels;
 
-    // Blending and the colour mask are those of the first draw buffer.
+    // Blending is that of the first draw buffer.
     bool blend;
     GLenum blend_equations[2]; ///< Colour, alpha.
     GLenum blend_factors[4];   ///< Source and destination for colour, then for alpha.
-    GLboolean color_mask[4];
+    GLint color_masks[TP_GL_DRAW_BUFFERS][4];
     bool framebuffer_srgb;
     bool depth_test;
     GLboolean depth_mask;
