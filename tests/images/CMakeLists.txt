@@ -6,8 +6,10 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_library(image_fixture STATIC fixture.c gpu_gl.c likeness.c)
 target_link_libraries(image_fixture PUBLIC tephra_headless test_stage PkgConfig::stb)
-# The tests leave the last fields of a sprite at zero on purpose.
-target_compile_options(image_fixture PUBLIC -Wno-missing-field-initializers)
+if(NOT MSVC)
+  # The tests leave the last fields of a sprite at zero on purpose.
+  target_compile_options(image_fixture PUBLIC -Wno-missing-field-initializers)
+endif()
 
 set(names color decode geometry guest ring upload)
 if(WIN32)
