@@ -184,6 +184,7 @@ end
 ---@return tephra.fx.Source
 function source.lone(path, seen)
   local prefix, file = path:match("^(.-)([^/\\]*)$")
+  if prefix == "" and jit.os == "Windows" and path:find("^%a:") then prefix, file = path:sub(1, 2), path:sub(3) end
   local self = new("file", path, seen or {}, prefix)
   self.entry = file
   return self
