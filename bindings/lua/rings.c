@@ -10,6 +10,7 @@ void tp_read_ring(lua_State *lua, tephra_ring_desc *ring)
     if (motion && strcmp(motion, "course") == 0)
         ring->motion = TEPHRA_MOTION_COURSE;
     ring->min_interval = tp_number_field(lua, "min_interval", ring->min_interval);
+    ring->total = (uint32_t)tp_number_field(lua, "total", ring->total);
     tp_value_field(lua, "lifetime", &ring->lifetime);
     tp_value_field(lua, "lifetime_randomness", &ring->lifetime_randomness);
     tp_value_field(lua, "end_velocity", &ring->end_velocity);

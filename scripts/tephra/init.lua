@@ -159,6 +159,7 @@
 ---@field color_amount? number|tephra.Param|tephra.Curve Brightens the colour with age, in place of the fade.
 ---@field motion? "xna"|"course"
 ---@field min_interval? number Lets `emit` add only one particle in this many seconds.
+---@field total? integer Stops the emitter for good after this many births; 0, the default, is no limit.
 ---@field settings? string An XML settings file in the pack, which the other keys override.
 
 ---@class tephra.EmitOptions

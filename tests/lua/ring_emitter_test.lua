@@ -125,6 +125,10 @@ end)
 t.case("an error names the line and the cause", function()
   for keys, part in pairs({
     ["lifetme = 1"] = 'has no setting "lifetme" (did you mean "lifetime"?)',
+    ["size = 1"] = 'has no setting "size" (did you mean "start_size"?)',
+    ["total = -1"] = "total must be a whole number from 0 to 4294967295",
+    ["total = 1.5"] = "total must be a whole number",
+    ["total = 2 ^ 32"] = "total must be a whole number",
     ["modules = {}"] = "is a ring emitter, which has no modules",
     ['motion = "xan"'] = 'motion cannot be "xan" (did you mean "xna"?)',
     ["lifetime = 0"] = 'needs a "lifetime" above 0',

@@ -21,6 +21,12 @@ local function same(text, name, what)
   t.equal({ read(text) }, { read(sample(name)), {} }, what or text)
 end
 
+local function same_but_warns(text, expected, part)
+  local script, warnings = read(text)
+  t.equal(script, (read(expected)))
+  t.contains(only(warnings), part)
+end
+
 local function refused(line, part, text)
   local message = t.fails(part, t.world():mount(t.file("Fire.xml", text)))
   t.truthy(message:find(t.path("Fire.xml") .. (line and ":" .. line or "") .. ": ", 1, true) == 1, message)
@@ -60,7 +66,7 @@ end)
 
 t.case("numbers, durations, vectors and colours take their usual spellings", function()
   for element, spellings in pairs({
-    Duration = { "1.5", "PT1,5S", "PT1.500S", "P0DT0H0M1.5S", "PT0.025M", "00:00:01.5" },
+    Duration = { "1.5", "PT1,5S", "PT1.500S", "P0DT0H0M1.5S", "P0Y0M0DT0H0M1.5S", "PT0.025M", "00:00:01.5" },
     EndVelocity = { ".5", "+0.50", "5E-1", "0.5f", "0,500" },
     MinRotateSpeed = { "\226\136\1462", "-2." },
     Gravity = { "0.5, -2, 0", "0.5,-2,0", "0,5; -2; 0", "0,5, -2, 0", "<X>0.5</X><Y>-2</Y><Z>0</Z>" },
@@ -81,12 +87,15 @@ t.case("the process's locale changes nothing", function()
   end
 end)
 
-t.case("a number that could have a thousands mark is read only if the file shows which it is", function()
+t.case("a number that could have a thousands mark is a decimal with a warning, or as a count an error", function()
   local commas = SAVED["decimal commas"](sample("course_20"))
   same(edit(commas, ">1,5<", ">1,500<"), "course_20")
   same(set("course_20", "Duration", "1.500"), "course_20")
-  refused(6, '<Duration> is "1,500", which could be 1.5 or 1500', set("course_20", "Duration", "1,500"))
-  refused(6, '"1.500", which could be 1.5 or 1500', edit(commas, ">1,5<", ">1.500<"))
+  local plain, doubt = sample("course_20"), 'Fire.xml:6: <Duration> is "1%s500", which is read as 1.5 and not as 1500'
+  same_but_warns(set("course_20", "Duration", "1,500"), plain, doubt:format(","))
+  same_but_warns(edit(commas, ">1,5<", ">1.500<"), plain, doubt:format("."))
+  same_but_warns(set("xna", "Gravity", "0 6,125 0"), set("xna", "Gravity", "0 6.125 0"), "is read as 6.125")
+  t.contains(read(tag("Particle", tag("MaxEndSize", "6,125"))), "end_size = fx.range(1, 6.125)")
   refused(5, "could be 2 or 2000", set("course_20", "MaxParticles", "2.000"))
   refused(5, "leave out the comma between thousands", set("course_20", "MaxParticles", "1,000,000"))
   refused(14, "must be three numbers", set("xna", "Gravity", "0,5,-2,0"))
@@ -103,16 +112,35 @@ t.case("an unknown or repeated name stands for the element that belongs at its p
   same(with("course_20", "MinEndSize", tag("MaxEndSize", 3)), "course_20")
   for _, name in ipairs({ "course_20", "course_21", "course_22", "xna" }) do
     for element in sample(name):gmatch("\n    <(%w+)") do
-      same(sample(name):gsub("([</])" .. element .. "%f[%W]", "%1Odd"), name, name .. " " .. element)
+      local misnamed = sample(name):gsub("([</])" .. element .. "%f[%W]", "%1Odd")
+      if element ~= "ColorAmount" then same(misnamed, name, name .. " " .. element) end
     end
   end
-  same(sample("course_22"):gsub("(</?)%w+%f[%W]", function(mark) return mark .. "Particle" end), "course_22")
+  same(sample("course_21"):gsub("(</?)%w+%f[%W]", function(mark) return mark .. "Particle" end), "course_21")
 
-  local script, warnings = read(edit(sample("course_20_misnamed_duration"), "<BlendState>", "<By>me</By><BlendState>"))
+  local script, warnings = read(edit(with("course_20", "Duration", tag("Odd", 1.5)), "<Blend", "<By>me</By><Blend"))
   t.equal(script, (read(sample("course_20"))))
   t.equal(#warnings, 2)
   t.contains(warnings[1], "Fire.xml:3: <By> is ignored")
-  t.contains(warnings[2], "Fire.xml:6: <BlendSDurationtate> is read as <Duration>")
+  t.contains(warnings[2], "Fire.xml:6: <Odd> is read as <Duration>")
+end)
+
+t.case("the course's misnamed duration is known wherever it stands", function()
+  for _, seconds in ipairs({ "1.5", "3" }) do
+    local text = edit(with("course_20", "MaxParticles", ""), tag("Duration", "1.5"), tag("Duration", seconds))
+    same_but_warns(text:gsub("Duration>", "BlendSDurationtate>"), text, "<MaxParticles> is absent")
+  end
+end)
+
+t.case("a position counts only if the value suits it, and a guess at ColorAmount is a warning", function()
+  local function before_colors(element) return edit(sample("course_21"), "<MinColor", element .. "<MinColor") end
+  same_but_warns(before_colors(tag("Author", "me")), sample("course_21"), "<Author> is ignored")
+  same_but_warns(before_colors(tag("Author", 5)), before_colors(tag("ColorAmount", 5)), "is read as <ColorAmount>")
+  for _, element in ipairs({ "BlendState", "Loop", "MaxParticles", "ReadyTime", "Gravity", "MinColor" }) do
+    local script, warnings = read(with("course_21", element, tag("Author", "me")))
+    t.equal(script, (read(with("course_21", element, ""))), element)
+    t.contains(warnings[1], "<Author> is ignored")
+  end
 end)
 
 t.case("an absent or empty element takes its default, with a warning", function()
@@ -146,6 +174,7 @@ t.case("a malformed file gets its line and the cause", function()
   refused(3, "<BlendState> must be 0, 1, 2", set("course_20", "BlendState", "3"))
   refused(16, "AARRGGBB", set("xna", "MinColor", "FF00F"))
   refused(7, "must be a duration such as PT1.5S", set("xna", "Duration", "P1M"))
+  refused(7, "must be a duration such as PT1.5S", set("xna", "Duration", "P1Y0M0DT1S"))
   refused(7, "must be 0 or more", set("course_20", "DurationRandomness", "-1"))
   for _, wrong in ipairs({ "nan", "inf", "0x10", "1.2.3", "1e99", "1 5", ".", "0", "-1", "3601" }) do
     refused(6, "<Duration> must be", set("course_20", "Duration", wrong))

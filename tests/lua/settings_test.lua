@@ -59,7 +59,7 @@ end
 
 for name, says in pairs(SAYS) do
   t.case(name .. " follows its formulas, with uniform draws", function()
-    local world, effect = play_with(name, "rate = 0, max = 1000")
+    local world, effect = play_with(name, "rate = 0, max = 1000, total = 0")
     assert(effect:emit(nil, { count = 1000 }))
     t.advance(world, 0.75)
     local draws = {}
@@ -98,15 +98,28 @@ t.case("the course spawns every 60 ms, and XNA its maximum in a duration", funct
   end
 end)
 
-t.case("without Loop it stops for good after MaxParticles - 1, at any rate", function()
-  for _, keys in ipairs({ "", "rate = 60", "rate = 7777" }) do
+t.case("XNA's rate follows the script's lifetime, and the course's does not", function()
+  for name, births in pairs({ xna = 500 * 12 / 6, course_20 = 200 }) do
+    local world = play_with(name, "lifetime = 6")
+    t.advance(world, 12)
+    t.equal(world:stats().spawned + world:stats().dropped, births, name)
+    t.between(world:stats().dropped, 0, 2)
+  end
+end)
+
+t.case("without Loop it stops for good after MaxParticles - 1, however they are born", function()
+  for _, keys in ipairs({ "", "rate = 60", "rate = 7777", "rate = fx.range(50, 90)", "bursts = { { count = 70 } }" }) do
     local world, effect = play_with("course_21", keys)
+    assert(effect:emit(nil, { count = 10 }))
     t.advance(world, 12)
     t.equal({ world:stats().spawned, effect:alive() }, { 119, false }, keys)
   end
-  local world = play_with("course_21", "loop = true")
-  t.advance(world, 12)
-  t.equal(world:stats().spawned, 200)
+  for keys, births in pairs({ ["loop = true"] = 200, ["total = 0"] = 200, ["total = 7"] = 7 }) do
+    local world = play_with("course_21", keys)
+    t.advance(world, 12)
+    t.equal(world:stats().spawned, births, keys)
+  end
+  t.contains(t.world():import_settings(t.file("Fire.xml", helpers.sample("course_21"))), "total = 119,")
 end)
 
 t.case("XNA inherits the emitter's velocity by its sensitivity, and the course does not", function()
@@ -195,5 +208,21 @@ t.case("text from a file and its name stays text in an import", function()
   assert(world:play("Saved:" .. name))
   assert(world:play(name .. ":" .. name))
 end)
+
+if require("system").windows then
+  t.case("a drive is no part of a lone file's name", function()
+    local ffi = require("ffi")
+    ffi.cdef("int _chdir(const char *); char *_getcwd(char *, int);")
+    local before, path = ffi.new("char[1024]"), t.file("Fire.xml", helpers.sample("xna"))
+    t.file("puff.tga", helpers.IMAGE)
+    assert(ffi.C._getcwd(before, 1024) ~= nil and ffi.C._chdir(t.path("")) == 0)
+    local world = t.world()
+    local mounted, fault = world:mount(path:sub(1, 2) .. "Fire.xml")
+    ffi.C._chdir(before)
+    assert(mounted, fault)
+    assert(world:play("Fire:Fire"))
+    t.equal(world:warnings(), {})
+  end)
+end
 
 t.run(...)

@@ -44,6 +44,7 @@ local SETTINGS = {}
 for _, layout in ipairs({ XNA, unpack(COURSE) }) do
   for _, name in ipairs(layout) do SETTINGS[dialects.key(name)] = ALIASES[name] or name end
 end
+SETTINGS[dialects.key("BlendSDurationtate")] = "Duration" -- A slip in the course that many files have copied.
 
 ---@param element tephra.fx.Element
 ---@return string?
@@ -106,28 +107,33 @@ local function match_names(children, layout)
   return found
 end
 
----Lets each element that is left over stand for the missing one that follows its predecessor, or has its position.
+---Lets each element that is left over stand for the missing one that follows its predecessor, or has its position,
+---if its value suits that one.
 ---@param found table<string, tephra.fx.Element>
 ---@param children tephra.fx.Element[]
 ---@param layout string[]
+---@param suits fun(element: tephra.fx.Element, setting: string): boolean
 ---@param warn fun(line: integer, message: string)
-local function match_positions(found, children, layout, warn)
+local function match_positions(found, children, layout, suits, warn)
   local order, places = {}, {}
   for position, name in ipairs(layout) do
     order[position] = ALIASES[name] or name
     places[order[position]] = position
   end
-  local function if_missing(position) return order[position] and not found[order[position]] and position end
+  local function if_open(position, child)
+    return order[position] and not found[order[position]] and suits(child, order[position]) and position
+  end
 
   local previous = 0
   for position, child in ipairs(children) do
     local setting = setting_of(child)
-    local place = if_missing(previous + 1) or if_missing(position)
+    local place = if_open(previous + 1, child) or if_open(position, child)
     if setting and found[setting] == child then
       previous = places[setting] or previous
     elseif place then
       found[order[place]], previous = child, place
-      if place ~= position or #children ~= #layout then
+      -- ColorAmount is optional, so any surplus element in its place makes the count come out right.
+      if place ~= position or #children ~= #layout or order[place] == "ColorAmount" then
         warn(child.line, ("<%s> is read as <%s>, which belongs there"):format(child.name, layout[place]))
       end
     else
@@ -137,10 +143,11 @@ local function match_positions(found, children, layout, warn)
 end
 
 ---@param root tephra.fx.Element
+---@param suits fun(element: tephra.fx.Element, setting: string): boolean Whether the value could be the setting's.
 ---@param warn fun(line: integer, message: string)
 ---@return table<string, tephra.fx.Element>? found By setting. Nil if this is no settings file.
 ---@return "xna"|"course"? family
-function dialects.match(root, warn)
+function dialects.match(root, suits, warn)
   local holders = find_holders(root, {})
   if holders[2] then warn(holders[2].line, "only the file's first set of settings is read") end
   local holder = holders[1] or root
@@ -149,7 +156,7 @@ function dialects.match(root, warn)
   if not holders[1] and not (dialects.key(root.name) == "particle" and #children == #layout) then return nil end
 
   local found = match_names(children, layout)
-  match_positions(found, children, layout, warn)
+  match_positions(found, children, layout, suits, warn)
   for _, name in ipairs(layout) do
     if not found[ALIASES[name] or name] and name ~= "ColorAmount" then
       warn(holder.line, ("<%s> is absent, so it takes its default"):format(name))

@@ -68,7 +68,7 @@ local function emitter_lines(file, texture)
 
   local rate = file.births / file.period
   if rate % 1 == 0 then add("rate = %s,", show(rate)) else add("rate = %s / %s,", file.births, show(file.period)) end
-  if file.limit then add("duration = %s, -- %d particles", show(settings.duration(file, rate) or 0), file.limit) end
+  if file.total then add("total = %d,", file.total) end
   add("max = %d,", file.max)
   add('motion = "%s",', file.motion)
   if file.velocity[2] then

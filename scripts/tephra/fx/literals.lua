@@ -1,5 +1,5 @@
 -- Reads the text of a settings file's elements, as people of any locale write it. Each reader returns the value, or
--- nil and a phrase that follows the element's name.
+-- nil and a phrase that follows the element's name. A phrase beside a value is a warning.
 local names = require("tephra.common.names")
 
 local literals = {}
@@ -42,14 +42,13 @@ function literals.note_marks(marks, text)
 end
 
 ---@param text string As in "1,500".
----@return nil, string
-local function ambiguous(text)
-  local small = ("%g"):format(tonumber((text:gsub(",", "."))))
-  return nil, ("is %s, which could be %s or %s: write the one that you mean"):format(names.describe(text), small,
-    (text:gsub("[.,]", "")))
+---@param form string With a place for the text, then for each of its two meanings.
+---@return string
+local function both_meanings(text, form)
+  return form:format(names.describe(text), ("%g"):format(tonumber((text:gsub(",", ".")))), (text:gsub("[.,]", "")))
 end
 
----"1,500" is 1.5 only in a file whose other numbers have decimal commas, and "1.500" only in any other file.
+---"1,500" and "1.500" are both 1.5, with a warning unless the mark is the file's usual one.
 ---@param text string
 ---@param marks tephra.fx.Marks
 ---@return number?, string?
@@ -63,7 +62,9 @@ function literals.number(text, marks)
     return nil, ("must be a number, not %s%s"):format(names.describe(text), hint)
   end
   local usual = marks[","] and not marks["."] and "," or "."
-  if could_be_thousands(bare) and not bare:find(usual, 1, true) then return ambiguous(bare) end
+  if could_be_thousands(bare) and not bare:find(usual, 1, true) then
+    return number, both_meanings(bare, "is %s, which is read as %s and not as %s")
+  end
   if math.abs(number) > LARGEST then return nil, ("must be from -1e9 to 1e9, not %s"):format(text) end
   return number == 0 and 0 or number
 end
@@ -72,7 +73,10 @@ end
 ---@param marks tephra.fx.Marks
 ---@return number?, string?
 function literals.whole(text, marks)
-  if could_be_thousands(text) then return ambiguous(text) end
+  local bare = bare_number(text)
+  if could_be_thousands(bare) then
+    return nil, both_meanings(bare, "is %s, which could be %s or %s: write the one that you mean")
+  end
   local number, fault = literals.number(text, marks)
   if number and number % 1 ~= 0 then return nil, "must be a whole number, not " .. text end
   return number, fault
@@ -107,6 +111,8 @@ local UNITS = { { "D", 86400 }, { "T" }, { "H", 3600 }, { "M", 60 }, { "S", 1 } 
 ---@return number?
 local function iso_seconds(text)
   local seconds, in_time = nil, false
+  -- Years and months have no fixed length, so only none of them will do.
+  text = text:gsub("^0+Y", ""):gsub("^0+M", "")
   for _, unit in ipairs(UNITS) do
     local amount, rest = text:match("^([%d.,]*)" .. unit[1] .. "(.*)$")
     if amount and unit[2] then

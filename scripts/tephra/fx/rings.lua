@@ -11,8 +11,9 @@ local rings = {}
 local KEYS = {
   "name", "rate", "bursts", "per_meter", "duration", "loop", "max", "space", "prewarm", "lods", "render",
   "shape", "velocity", "lifetime", "lifetime_randomness", "end_velocity", "gravity", "start_size", "end_size", "spin",
-  "color", "color_amount", "motion", "min_interval", "settings",
+  "color", "color_amount", "motion", "min_interval", "total", "settings",
 }
+local LARGEST_TOTAL = 2 ^ 32 - 1
 
 -- The keys that take a Value, with their types.
 local VALUES = {
@@ -88,7 +89,11 @@ local function read_ring(site, params)
   local ring = {
     motion = site:at("motion"):choice({ "xna", "course" }),
     min_interval = site:at("min_interval"):number(),
+    total = site:at("total"):number(),
   }
+  if ring.total and (ring.total % 1 ~= 0 or ring.total < 0 or ring.total > LARGEST_TOTAL) then
+    site:at("total"):expected(("a whole number from 0 to %.0f"):format(LARGEST_TOTAL))
+  end
   local gravity = site:at("gravity")
   if type(gravity.value) == "number" and gravity.value ~= 0 then
     gravity:fail(("needs a vector, such as { 0, %g, 0 }"):format(-math.abs(gravity.value)))
@@ -154,12 +159,12 @@ local function fill_from_file(emitter, site)
   local file, texture = load_file(site:at("settings"), not sprite.texture)
   emitter.render = { blend = sprite.blend or file.blend, texture = sprite.texture or texture }
 
-  local own_rate, rate = site:at("rate").value, file.births / file.period
-  emitter.rate = emitter.rate or as_value(rate)
+  -- XNA's rate just fills the ring in a lifetime, so it must follow the script's.
+  local lifetime = file.motion == "xna" and site:at("lifetime").value
+  local period = type(lifetime) == "number" and lifetime > 0 and lifetime or file.period
+  emitter.rate = emitter.rate or as_value(file.births / period)
   emitter.max = emitter.max or file.max
-  if not emitter.loop then
-    emitter.duration = emitter.duration or settings.duration(file, type(own_rate) == "number" and own_rate or rate)
-  end
+  if not emitter.loop then emitter.ring.total = emitter.ring.total or file.total end
 
   emitter.ring.motion = emitter.ring.motion or file.motion
   for key, plain in pairs(file.values) do emitter.ring[key] = emitter.ring[key] or as_value(plain) end
@@ -172,6 +177,9 @@ function rings.check_keys(site)
   if site:at("modules").value ~= nil then
     site:at("modules"):raise(site:title() .. " is a ring emitter, which has no modules: use shape, velocity and its "
       .. "other keys, or fx.emitter")
+  end
+  if site:at("size").value ~= nil then
+    site:at("size"):raise(site:title() .. ' has no setting "size" (did you mean "start_size"?)')
   end
   site:only(KEYS)
 end

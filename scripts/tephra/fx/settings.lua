@@ -22,7 +22,7 @@ local IMAGE_ENDINGS = { ".png", ".jpg", ".jpeg", ".tga", ".bmp" }
 ---@field max integer
 ---@field births number The rate is this many in `period` seconds.
 ---@field period number
----@field limit? integer The births after which it stops for good.
+---@field total? integer The births after which it stops for good.
 ---@field values table<string, tephra.fx.Plain> By the ring emitter's key.
 ---@field velocity {name: string, [integer]: [string, tephra.fx.Plain]}[] Built-in modules, with their settings.
 ---@field blend string
@@ -55,8 +55,15 @@ end
 
 ---@param element tephra.fx.Element
 ---@param phrase string
+---@return string
+local function about(element, phrase)
+  return (element.is_attribute and "%s %s" or "<%s> %s"):format(element.name, phrase)
+end
+
+---@param element tephra.fx.Element
+---@param phrase string
 function Reader:fail(element, phrase)
-  error(at(self.path, element.line, (element.is_attribute and "%s %s" or "<%s> %s"):format(element.name, phrase)), 0)
+  error(at(self.path, element.line, about(element, phrase)), 0)
 end
 
 ---Tidies the text of an element and of its parts, and notes their decimal marks.
@@ -78,8 +85,9 @@ function Reader:value(element, read, default)
     self:warn(element.line, ("<%s> is empty, so it takes its default"):format(element.name))
     return default
   end
-  local value, fault = read(element.text, self.marks)
-  if fault then self:fail(element, fault) end
+  local value, phrase = read(element.text, self.marks)
+  if phrase and value == nil then self:fail(element, phrase) end
+  if phrase then self:warn(element.line, about(element, phrase)) end
   return value
 end
 
@@ -134,13 +142,30 @@ local function listed_numbers(text, marks, count)
     local wanted = count == 4 and "AARRGGBB in hexadecimal, or four numbers" or "three numbers"
     return nil, ("must be %s with spaces between, not %s"):format(wanted, names.describe(text))
   end
-  local parts = {}
+  local parts, doubt = {}, nil
   for index, word in ipairs(words) do
-    local number, fault = literals.number(word, marks)
-    if not number then return nil, fault end
-    parts[index] = number
+    local number, phrase = literals.number(word, marks)
+    if not number then return nil, phrase end
+    parts[index], doubt = number, doubt or phrase
   end
-  return parts
+  return parts, doubt
+end
+
+local COMPONENTS = { Gravity = 3, MinColor = 4, MaxColor = 4 }
+local NOT_NUMBERS = {
+  BlendState = literals.blend, Loop = literals.boolean, TextureFile = tostring, MaxParticles = literals.whole,
+  Duration = literals.seconds,
+}
+
+---@param element tephra.fx.Element
+---@param setting string
+---@return boolean suits Whether the element's value is of the setting's kind.
+local function suits(element, setting)
+  local text, count = literals.tidy(element.text), COMPONENTS[setting]
+  if text == "" then return count ~= nil and #element > 0 end
+  if #text > LONGEST_TEXT then return false end
+  if count then return listed_numbers(text, {}, count) ~= nil end
+  return (NOT_NUMBERS[setting] or literals.number)(text, {}) ~= nil
 end
 
 ---A vector or a colour, from the element's text or else from its attributes or elements.
@@ -201,7 +226,7 @@ function Reader:read(family)
     max = max,
     births = family == "xna" and max or 1,
     period = family == "xna" and lifetime or COURSE_INTERVAL,
-    limit = not self:value(found.Loop, literals.boolean, true) and max - 1 or nil,
+    total = not self:value(found.Loop, literals.boolean, true) and math.max(max - 1, 1) or nil, -- 0 is no limit.
     velocity = self:velocity(family),
     values = {
       lifetime = lifetime,
@@ -241,7 +266,7 @@ function settings.read(source, relative)
   local root, cause = native.xml(without_declaration(text):gsub("\194\160", " "), reader.path)
   if not root then error(cause, 0) end
 
-  local found, family = dialects.match(root, function(line, message) reader:warn(line, message) end)
+  local found, family = dialects.match(root, suits, function(line, message) reader:warn(line, message) end)
   if not (found and family) then reader:fail(root, "holds no particle settings, such as <MaxParticles>") end
   ---@cast found -nil
   ---@cast family -nil
@@ -251,13 +276,6 @@ function settings.read(source, relative)
   for _, element in ipairs(elements) do reader:prepare(element) end
   reader.found = found
   return reader:read(family)
-end
-
----@param file tephra.fx.Settings
----@param rate number
----@return number? seconds How long the emitter spawns at that rate, if it ever stops.
-function settings.duration(file, rate)
-  return file.limit and rate > 0 and tonumber(("%.15g"):format(file.limit / rate)) or nil
 end
 
 ---@param source tephra.fx.Source
