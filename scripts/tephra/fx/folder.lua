@@ -19,7 +19,8 @@ Folder.__index = Folder
 ---@return string
 function Folder:real_folder(parent)
   local path = self.prefix .. parent
-  return path == "" and "." or path:match("^(.*[^/\\:])[/\\]$") or path
+  if path == "" or path:find("^%a:$") then return path .. "." end -- A bare drive means its current folder.
+  return path:match("^(.*[^/\\:])[/\\]$") or path
 end
 
 ---@private
