@@ -22,6 +22,11 @@ t.case("the default budget stops a loop, and allows a million passes", function(
   t.world("local sum = 0 for i = 1, 1e6 do sum = sum + math.sqrt(i) end")
 end)
 
+t.case("starting a traversal with next costs more than going on with one", function()
+  t.world("local t = { 1, 2 } for _ = 1, 1e5 do next(t, 1) end")
+  s.stopped("local t = { 1, 2 } for _ = 1, 1e5 do next(t) end", nil, {})
+end)
+
 t.case("the budget counts operations, so it stops at the same pass each time", function()
   local function passes(budget)
     local source = "for i = 1, %d do end"

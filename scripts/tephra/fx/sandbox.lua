@@ -13,10 +13,22 @@ local sandbox = {}
 
 local LINES_AT_ONCE, LINES_IN_A_STEP = 1000, 10 -- That an untrusted pack may print.
 local LONGEST_WORD = 4096
-local PRINT_COST, REQUIRE_COST = 50, 100 -- Operations.
+local PRINT_COST, REQUIRE_COST, SCAN_COST = 50, 100, 200 -- Operations.
+
+---Finding the first key passes every empty slot before it, so draining a table this way takes quadratic time.
+---@param source table
+---@param key any
+---@return any key, any value
+local function metered_next(source, key)
+  if key == nil then meter.charge(SCAN_COST) end
+  local found, value = next(source, key)
+  if found == nil then return nil end
+  return found, value
+end
 
 local SAFE_GLOBALS = {
-  _VERSION = _VERSION, assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs, next = next,
+  _VERSION = _VERSION, assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs,
+  next = metered_next,
   rawequal = rawequal, rawget = rawget, rawset = rawset, select = select, setmetatable = setmetatable, type = type,
   pcall = catching.pcall, xpcall = catching.xpcall, unpack = tables.unpack,
   tostring = strings.tostring, tonumber = strings.tonumber,
