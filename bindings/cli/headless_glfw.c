@@ -1,3 +1,4 @@
+// GLFW is never terminated: that unloads XInput, under a thread that Wine's still has running.
 #include "headless.h"
 
 #define GLFW_INCLUDE_NONE
@@ -8,6 +9,7 @@ bool tp_headless_open(tp_headless *headless, tp_reason *reason)
     *headless = (tp_headless){.loader = glfwGetProcAddress};
     if (glfwInit())
     {
+        glfwDefaultWindowHints();
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
         glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
         glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -19,13 +21,12 @@ bool tp_headless_open(tp_headless *headless, tp_reason *reason)
         glfwMakeContextCurrent(headless->context);
         return true;
     }
-    glfwTerminate();
     return tp_because(reason, "cannot draw: the graphics driver has no OpenGL 3.3");
 }
 
 void tp_headless_close(tp_headless *headless)
 {
     if (headless->context)
-        glfwTerminate();
+        glfwDestroyWindow(headless->context);
     *headless = (tp_headless){0};
 }

@@ -183,6 +183,15 @@ static GLFWwindow *open_window(const tp_player *player)
     return glfwCreateWindow((int)player->width, (int)player->height, "Tephra", NULL, NULL);
 }
 
+static void close_window(GLFWwindow *window)
+{
+    if (window)
+        glfwDestroyWindow(window);
+#ifndef _WIN32 // there it unloads XInput, under a thread that Wine's still has running
+    glfwTerminate();
+#endif
+}
+
 tp_window_outcome tp_window_run(tp_player *player, tp_reason *reason)
 {
     GLFWwindow *window = open_window(player);
@@ -191,11 +200,11 @@ tp_window_outcome tp_window_run(tp_player *player, tp_reason *reason)
         const char *cause = NULL;
         glfwGetError(&cause);
         tp_because(reason, "%s", cause ? cause : "GLFW gave no reason");
-        glfwTerminate();
+        close_window(NULL);
         return TP_WINDOW_UNAVAILABLE;
     }
     bool ran = tp_player_attach(player, window, reason) && run_frames(window, player, reason);
     tp_player_close(player);
-    glfwTerminate();
+    close_window(window);
     return ran ? TP_WINDOW_CLOSED : TP_WINDOW_FAILED;
 }

@@ -29,12 +29,13 @@ static int16_t *sources_of(adoption *self, const tephra_field *field)
     return &self->sources[field->column - TEPHRA_BASE_COLUMNS];
 }
 
-static int32_t find_field(const tephra_field *fields, uint32_t count, const tephra_field *wanted)
+static const tephra_field *find_field(const tephra_field *fields, uint32_t count,
+                                      const tephra_field *wanted)
 {
     for (uint32_t i = 0; i < count; i++)
         if (fields[i].type == wanted->type && strcmp(fields[i].name, wanted->name) == 0)
-            return (int32_t)i;
-    return -1;
+            return &fields[i];
+    return NULL;
 }
 
 static void plan_field(adoption *self, const tephra_field *field, int32_t source)
@@ -58,31 +59,33 @@ static bool same_end(const adoption *self, const tp_operand *end, const tp_opera
 static int32_t drawn_source(const adoption *self, const tp_module *module, uint32_t index,
                             const tp_module *old)
 {
-    int32_t match =
-        find_field(old->info.params, old->info.param_count, &module->info.params[index]);
-    if (match < 0)
+    const tephra_field *match =
+        old ? find_field(old->info.params, old->info.param_count, &module->info.params[index])
+            : NULL;
+    if (!match)
         return NO_SOURCE;
-    const tp_value *value = &module->inputs[index].value, *before = &old->inputs[match].value;
+    const tp_value *value = &module->inputs[index].value,
+                   *before = &old->inputs[match - old->info.params].value;
     return same_end(self, &value->a, &before->a) && same_end(self, &value->b, &before->b)
-               ? old->inputs[match].column
+               ? match->column
                : NO_SOURCE;
 }
 
 static void plan_module(adoption *self, uint32_t index)
 {
     const tp_module *module = &self->emitter->def->modules[index];
-    const tp_module none = {0}, *old = &none;
+    const tp_module *old = NULL;
     for (uint32_t i = 0; i < self->old->def->info.module_count; i++)
         if (strcmp(self->old->def->modules[i].info.label, module->info.label) == 0)
             old = &self->old->def->modules[i];
 
     for (uint32_t i = 0; i < module->info.field_count; i++)
     {
-        int32_t match =
-            find_field(old->info.fields, old->info.field_count, &module->info.fields[i]);
-        plan_field(self, &module->info.fields[i],
-                   match < 0 ? NO_SOURCE : old->info.fields[match].column);
-        if (match < 0 && module->spawn)
+        const tephra_field *match =
+            old ? find_field(old->info.fields, old->info.field_count, &module->info.fields[i])
+                : NULL;
+        plan_field(self, &module->info.fields[i], match ? match->column : NO_SOURCE);
+        if (!match && module->spawn)
             self->respawning |= (uint64_t)1 << index;
     }
     for (uint32_t i = 0; i < module->info.param_count; i++)
