@@ -85,7 +85,7 @@ static void test_particles_that_age_fast_are_not_counted_and_all_stay_in_bounds(
         {
             tephra_particle p = particle_at(*state, effect, i);
             assert_true(p.life < 1);
-            assert_near(hypot(p.base_velocity.x, p.base_velocity.z), 1, 1e-5);
+            assert_near(hypotf(p.base_velocity.x, p.base_velocity.z), 1, 1e-5);
             assert_near(p.base_velocity.y, 3.5, 1.50001);
             assert_near(p.position.x, (b.min.x + b.max.x) / 2, (b.max.x - b.min.x) / 2);
             assert_near(p.position.y, (b.min.y + b.max.y) / 2, (b.max.y - b.min.y) / 2);
