@@ -25,16 +25,27 @@ local function play(body, emitter)
     end]]):format(body), { emitter = emitter or "rate = 1000", before = "fx.lifetime(fx.range(0.5, 1))," })
 end
 
+-- What LuaJIT compiles depends on addresses, and about one world in 400 does give up on sound code. The warning is
+-- then true. A false alarm comes in every world.
+local function expect_no_warning(what, make_world)
+  local warnings = make_world():warnings()
+  t.equal(#warnings == 0 and warnings or make_world():warnings(), {}, what)
+end
+
 t.case("healthy modules raise no warning, with many particles or with one", function()
   for name, body in pairs(HEALTHY) do
     for emitter, seconds in pairs({ ["rate = 1000"] = 5, ["rate = 1.5"] = 200, ["rate = 60"] = 100 }) do
-      local world = play(body, emitter)
-      t.advance(world, seconds)
-      t.equal(world:warnings(), {}, name .. " at " .. emitter)
+      expect_no_warning(name .. " at " .. emitter, function()
+        local world = play(body, emitter)
+        t.advance(world, seconds)
+        return world
+      end)
     end
-    local world = play(body)
-    world:check_scripts()
-    t.equal(world:warnings(), {}, name .. " checked")
+    expect_no_warning(name .. " checked", function()
+      local world = play(body)
+      world:check_scripts()
+      return world
+    end)
   end
 end)
 

@@ -6,12 +6,12 @@ local tuning = {}
 local EAGER, PATIENT = "hotexit=1", "hotexit=100"
 
 ---Particles for which a stage is young: several tries at compiling its loop.
-tuning.YOUTH = 160
+tuning.YOUTH = 500
 
 function tuning.start()
   -- LuaJIT's defaults suit one program. They flush without end at about 100 modules, and they give up on a long vector
   -- expression, in which each operator is several calls.
-  options.start("maxtrace=65000", "maxmcode=131072", "sizemcode=1024", "maxside=1000", "loopunroll=60",
+  options.start("maxtrace=65000", "maxmcode=131072", "sizemcode=1024", "maxside=200", "loopunroll=60",
     "maxrecord=20000", "maxirconst=4000", "maxsnap=2000")
   -- Interpreted views make garbage, and so does compiling. Both should be over soon, even on a rare path.
   options.start("hotloop=8", EAGER)
