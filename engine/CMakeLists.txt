@@ -1,3 +1,3 @@
-foreach(system base draw assets particles ring render world)
+foreach(system base geometry draw assets particles ring physics destruction streaming render world)
   add_subdirectory(${system})
 endforeach()

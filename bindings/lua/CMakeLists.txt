@@ -9,7 +9,6 @@ file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
 tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c tp_script_files
   ROOT ${PROJECT_SOURCE_DIR} FILES ${files} bindings/lua/frame.h)
 
-tephra_add_part(tephra_lua
-  SOURCES definitions.c effects.c files.c heap.c packs.c runtime.c sources.c stages.c watch.c scripts.c
-    catalog.c lookout.c meter.c patterns.c reload.c rings.c settings.c zips.c
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+tephra_add_part(tephra_lua SOURCES ${sources} scripts.c
   LIBRARIES PkgConfig::luajit PkgConfig::cjson PkgConfig::libzip PkgConfig::utf8proc)

@@ -15,8 +15,10 @@ static void raise_event(const tephra_batch *batch, uint32_t index, const char *n
     tp_transform transform = tp_emitter_transform(caller->emitter);
     tephra_vec3 at = {block->position[0][lane], block->position[1][lane], block->position[2][lane]};
 
-    tephra_event event = {TEPHRA_EVENT_MODULE, effect->handle, tp_transform_apply(&transform, at),
-                          effect->user, ""};
+    tephra_event event = {.type = TEPHRA_EVENT_MODULE,
+                          .effect = effect->handle,
+                          .position = tp_transform_apply(&transform, at),
+                          .user = effect->user};
     if (!tp_position_is_usable(event.position))
         event.position = effect->pose.position;
     strncpy(event.name, name, TEPHRA_MAX_NAME);

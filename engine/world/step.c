@@ -1,4 +1,4 @@
-// The order of a step: particles, then the hooks for what happened to them.
+// The order of a step: the other systems, particles, then the hooks for what happened to them.
 #include "world/world.h"
 
 #include "base/cpu.h"
@@ -132,8 +132,11 @@ static void finish(tephra_world *world, tephra_effect handle)
     if (!effect || !tp_effect_is_done(effect))
         return;
     effect->finished = true;
-    deliver(world, &(tephra_event){TEPHRA_EVENT_FINISHED, handle, effect->pose.position,
-                                   effect->user, "finished"});
+    deliver(world, &(tephra_event){.type = TEPHRA_EVENT_FINISHED,
+                                   .effect = handle,
+                                   .position = effect->pose.position,
+                                   .user = effect->user,
+                                   .name = "finished"});
     effect = tp_world_effect(world, handle);
     if (effect && effect->finished && !effect->keep)
         tp_world_free_effect(world, effect);
@@ -148,6 +151,18 @@ static void run_hooks(tephra_world *world, uint32_t ending)
         deliver(world, &event);
     for (uint32_t i = 0; i < ending; i++)
         finish(world, world->ending[i]);
+}
+
+// A failure in one does not hold up the others.
+static tephra_result step_systems(tephra_world *world, double dt)
+{
+    tephra_result worst = TEPHRA_OK;
+    for (const tp_system *const *system = tp_systems; *system; system++)
+    {
+        tephra_result result = (*system)->step ? (*system)->step(world, dt) : TEPHRA_OK;
+        worst = result != TEPHRA_OK ? result : worst;
+    }
+    return worst;
 }
 
 tephra_result tephra_world_step(tephra_world *world, double dt)
@@ -167,9 +182,13 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
     if (extension->before_step)
         extension->before_step(extension->state, dt);
     world->time += dt;
+    tephra_result result = step_systems(world, dt);
     while (world->on_trial)
         tp_world_hold_trial(world, dt);
     run_hooks(world, step_effects(world, dt));
+    for (const tp_system *const *system = tp_systems; *system; system++)
+        if ((*system)->after_step)
+            (*system)->after_step(world);
     if (extension->after_step)
         extension->after_step(extension->state);
     world->stepping = false;
@@ -177,5 +196,5 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
     bool starved = world->raised.starved || world->unread.starved;
     world->raised.starved = world->unread.starved = false;
     return starved ? tp_fail(context, TEPHRA_ERROR_MEMORY, "out of memory: the step lost events")
-                   : TEPHRA_OK;
+                   : result;
 }

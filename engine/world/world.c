@@ -8,13 +8,21 @@
 #include <stdalign.h>
 #include <string.h>
 
+const tp_system *const tp_systems[] = {&tp_mesh_system, &tp_scene_system, &tp_collider_system,
+                                       &tp_destruction_system, NULL};
+
 void tephra_world_desc_init(tephra_world_desc *desc, size_t size)
 {
     tephra_world_desc defaults = {.threads = 1,
                                   .simd = true,
                                   .watch = true,
                                   .script_budget = TEPHRA_SCRIPT_BUDGET,
-                                  .script_memory = TEPHRA_SCRIPT_MEMORY};
+                                  .script_memory = TEPHRA_SCRIPT_MEMORY,
+                                  .gravity = {0, -9.81f, 0},
+                                  .max_impulse_speed = 26,
+                                  .fragment_budget = 240,
+                                  .large_wave = 100,
+                                  .max_fragments = 32768};
     tp_write_desc(desc, size, &defaults, sizeof defaults);
 }
 
@@ -39,7 +47,34 @@ static const char *find_fault(const tephra_world_desc *desc)
         return "tephra_files needs its size, stat and read";
     if (desc->default_pack && strlen(desc->default_pack) >= TP_PACK_NAME_SIZE)
         return "the default pack's name is longer than any pack's can be";
+    if ((unsigned)desc->role > TEPHRA_ROLE_CLIENT || (unsigned)desc->detail > TEPHRA_DETAIL_LOW ||
+        (unsigned)desc->debris_loading > TEPHRA_DEBRIS_WAIT)
+        return "a world's role, detail or debris_loading is none of those that there are";
+    if (!tp_position_is_usable(tp_widen(desc->gravity)))
+        return "a world's gravity must be finite";
+    if (!(desc->max_impulse_speed >= 0 && desc->fragment_budget >= 0 && desc->large_wave >= 0))
+        return "a world's max_impulse_speed, fragment_budget and large_wave must be 0 or more";
     return NULL;
+}
+
+static tephra_result start_systems(tephra_world *world, const tephra_world_desc *desc)
+{
+    tephra_result result = TEPHRA_OK;
+    for (const tp_system *const *system = tp_systems; *system && result == TEPHRA_OK; system++)
+        if ((*system)->start)
+            result = (*system)->start(world, desc);
+    return result;
+}
+
+static void stop_systems(tephra_world *world, bool scripts_have_gone)
+{
+    for (size_t i = TP_COUNT_OF(tp_systems) - 1; i-- > 0;)
+    {
+        void (*stop)(tephra_world *) =
+            scripts_have_gone ? tp_systems[i]->stop : tp_systems[i]->clear;
+        if (stop)
+            stop(world);
+    }
 }
 
 static tephra_world *refuse(const tephra_world_desc *desc, const char *reason)
@@ -71,13 +106,17 @@ tephra_world *tephra_world_create(const tephra_world_desc *given)
     world->seed = desc.seed;
     world->script_limits = (tp_script_limits){desc.script_budget, desc.script_memory};
     world->watches = desc.watch && !desc.deterministic;
+    world->deterministic = desc.deterministic;
+    world->role = desc.role;
+    world->detail = desc.detail;
     if (desc.default_pack)
         tp_world_offer_default_pack(world, desc.default_pack);
 
     if (tp_textures_init(&world->textures, context) != TEPHRA_OK ||
         tp_events_init(&world->raised, context) != TEPHRA_OK ||
         tp_events_init(&world->unread, context) != TEPHRA_OK ||
-        tp_jobs_init(&world->jobs, context, desc.jobs, desc.threads) != TEPHRA_OK)
+        tp_jobs_init(&world->jobs, context, desc.jobs, desc.threads) != TEPHRA_OK ||
+        start_systems(world, &desc) != TEPHRA_OK)
     {
         refuse(&desc, context->last_error);
         tephra_world_destroy(world);
@@ -96,6 +135,7 @@ void tephra_world_destroy(tephra_world *world)
         tp_report(context, TEPHRA_LOG_ERROR, "a world cannot be destroyed from its own callback");
         return;
     }
+    stop_systems(world, false);
     for (uint32_t i = 0; i < world->effects.count; i++)
         if (tp_world_effect_at(world, i))
             tp_world_free_effect(world, tp_world_effect_at(world, i));
@@ -103,6 +143,7 @@ void tephra_world_destroy(tephra_world *world)
         tp_world_uninstall(world, world->registry.first);
     if (world->extension.destroy)
         world->extension.destroy(world->extension.state);
+    stop_systems(world, true);
 
     tp_jobs_destroy(&world->jobs, context);
     tp_drawing_destroy(&world->drawing, context);
@@ -186,6 +227,9 @@ tephra_result tephra_world_shift_origin(tephra_world *world, tephra_position ori
     for (uint32_t i = 0; i < world->effects.count; i++)
         for (tp_effect *effect = tp_world_effect_at(world, i); effect; effect = effect->former)
             tp_effect_shift_origin(effect, origin);
+    for (const tp_system *const *system = tp_systems; *system; system++)
+        if ((*system)->shift_origin)
+            (*system)->shift_origin(world, origin);
     tp_events_shift_origin(&world->raised, origin);
     tp_events_shift_origin(&world->unread, origin);
     world->camera.position = tp_position_minus(world->camera.position, origin);
@@ -200,6 +244,9 @@ bool tephra_world_bounds(const tephra_world *world, tephra_bounds *bounds)
     for (uint32_t i = 0; i < world->effects.count; i++)
         if (tp_world_effect_at(world, i))
             any |= tp_effect_widen_bounds(tp_world_effect_at(world, i), &all);
+    for (const tp_system *const *system = tp_systems; *system; system++)
+        if ((*system)->widen_bounds)
+            any |= (*system)->widen_bounds(world, &all);
     if (any)
         *bounds = all;
     return any;
@@ -212,6 +259,9 @@ uint64_t tephra_world_hash(const tephra_world *world)
     for (uint32_t i = 0; i < world->effects.count; i++)
         if (tp_world_effect_at(world, i))
             hash = tp_effect_hash(tp_world_effect_at(world, i), world->kernels, hash);
+    for (const tp_system *const *system = tp_systems; *system; system++)
+        if ((*system)->hash)
+            hash = (*system)->hash(world, hash);
     tp_float_mode_leave(mode);
     return hash;
 }
@@ -247,6 +297,9 @@ const tephra_stats *tephra_world_stats(tephra_world *world)
     }
     stats->spawned = tally.spawned;
     stats->dropped = tally.dropped;
+    for (const tp_system *const *system = tp_systems; *system; system++)
+        if ((*system)->add_stats)
+            (*system)->add_stats(world, stats);
     return stats;
 }
 

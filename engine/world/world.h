@@ -4,7 +4,7 @@
 
 #include "draw/batches.h"
 #include "particles/effect.h"
-#include "world/internal.h"
+#include "world/systems.h"
 
 enum
 {
@@ -43,6 +43,11 @@ struct tephra_world
     tp_events unread; // by the host
     tp_drawing drawing;
     tp_extension extension;
+    struct tp_meshes *meshes;
+    struct tp_colliders *colliders;
+    tp_handles scenery; // the host's colliders
+    struct tp_destruction *destruction;
+    struct tp_scenes *scenes;
     const struct tp_kernels *kernels;
 
     uint64_t seed, plays;
@@ -53,7 +58,9 @@ struct tephra_world
     tp_tally tally; // of effects that have gone
     tephra_camera camera;
     bool has_camera;
-    bool watches;
+    bool watches, deterministic;
+    tephra_role role;
+    tephra_detail detail;
     bool simulating; // a module's callback may be running
     bool stepping;
     bool on_trial;   // the next step decides whether a migration stands

@@ -10,6 +10,12 @@ typedef struct tephra_effect
     uint32_t index, generation;
 } tephra_effect;
 
+/// The same, for an object that can break.
+typedef struct tephra_destructible
+{
+    uint32_t index, generation;
+} tephra_destructible;
+
 /// Gives an effect parameter `count` numbers: one for each component, or one for all components
 /// of a vector, or three for a colour that is opaque.
 typedef struct tephra_argument
@@ -128,6 +134,11 @@ typedef enum tephra_event_type
 {
     TEPHRA_EVENT_FINISHED, ///< The effect has stopped spawning and its last particle has died.
     TEPHRA_EVENT_MODULE,   ///< A module raised it, at a particle.
+    TEPHRA_EVENT_DAMAGED,  ///< An object took a hit.
+    TEPHRA_EVENT_BROKEN,   ///< It has come apart, after any wait for the budget.
+    TEPHRA_EVENT_DETACHED, ///< One fragment has left an object that still stands.
+    TEPHRA_EVENT_GONE,     ///< A broken object's lifespan is over.
+    TEPHRA_EVENT_SETTLED,  ///< Its fragments have come to rest. Only its own `on_event` is told.
 } tephra_event_type;
 
 typedef struct tephra_event
@@ -136,7 +147,11 @@ typedef struct tephra_event
     tephra_effect effect;
     tephra_position position;
     uint64_t user;
-    char name[TEPHRA_MAX_NAME + 1]; ///< "finished", or what the module called it.
+    char name[TEPHRA_MAX_NAME + 1]; ///< As "finished" or "broken", or what the module called it.
+    tephra_destructible object;     ///< Null for an effect's event, and `effect` for an object's.
+    tephra_vec3 normal;             ///< With `position` and `amount`, the hit that caused it.
+    float amount;
+    uint32_t fragment; ///< The one that detached.
 } tephra_event;
 
 /// Takes the oldest unread event, or returns null. Valid until the next call on this world. Past

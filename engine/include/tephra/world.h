@@ -11,6 +11,27 @@ enum
     TEPHRA_SCRIPT_MEMORY = 134217728, ///< The default `script_memory`: 128 MiB.
 };
 
+typedef enum tephra_role
+{
+    TEPHRA_ROLE_STANDALONE,
+    TEPHRA_ROLE_SERVER,    ///< It also makes messages for clients.
+    TEPHRA_ROLE_DEDICATED, ///< A server that simulates no loose fragments and no particles.
+    TEPHRA_ROLE_CLIENT,    ///< Only a server's messages damage its objects.
+} tephra_role;
+
+typedef enum tephra_detail
+{
+    TEPHRA_DETAIL_HIGH,
+    TEPHRA_DETAIL_LOW, ///< No cosmetic debris.
+} tephra_detail;
+
+/// What to do about debris whose meshes have not loaded.
+typedef enum tephra_debris_loading
+{
+    TEPHRA_DEBRIS_SKIP, ///< Make none this time, and start loading.
+    TEPHRA_DEBRIS_WAIT, ///< Load them now.
+} tephra_debris_loading;
+
 typedef struct tephra_world_desc
 {
     uint32_t size;
@@ -23,7 +44,8 @@ typedef struct tephra_world_desc
     bool simd;
     /// Steps look at the mounted packs' files, and reload what has been saved. True by default.
     bool watch;
-    /// Nothing but the host's calls may change the world, so it watches no files.
+    /// Nothing but the host's calls may change the world, so it watches no files and waits for
+    /// loads.
     bool deterministic;
     /// The pack that a bare name means. Null: the first pack that the host names.
     const char *default_pack;
@@ -35,6 +57,14 @@ typedef struct tephra_world_desc
     /// or in one step beyond an allowance for each callback. A pack that goes past it is disabled.
     uint64_t script_budget;
     uint64_t script_memory; ///< Bytes of Lua objects that each untrusted pack may hold.
+    tephra_role role;
+    tephra_detail detail;
+    tephra_vec3 gravity;     ///< On fragments: 0, -9.81, 0.
+    float max_impulse_speed; ///< 26. A fragment at this speed or more takes no impulse.
+    double fragment_budget;  ///< 240 new fragments in a frame. Infinity: no limit.
+    double large_wave;       ///< 100: the wave size from which there is no cosmetic debris.
+    uint32_t max_fragments;  ///< 32,768 loose at once. Past it, the oldest sleepers go first.
+    tephra_debris_loading debris_loading;
 } tephra_world_desc;
 
 TEPHRA_API void tephra_world_desc_init(tephra_world_desc *desc, size_t size);
@@ -96,6 +126,11 @@ typedef struct tephra_stats
     uint32_t threads;
     const char *cpu_path; ///< "avx2" or "portable".
     uint64_t reloads;     ///< Times that saved files have been taken up.
+    uint64_t objects;     ///< Destructibles, with debris.
+    uint64_t fragments;   ///< Loose ones.
+    uint64_t fragments_asleep;
+    uint64_t queued_breaks;
+    uint64_t meshes_loaded, meshes_loading;
 } tephra_stats;
 
 /// Valid until the next call of this function.

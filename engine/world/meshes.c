@@ -1,0 +1,3 @@
+#include "world/world.h"
+
+const tp_system tp_mesh_system = {0};
