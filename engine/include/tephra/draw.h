@@ -55,6 +55,15 @@ typedef enum tephra_clip_depth
     TEPHRA_CLIP_ZERO_TO_ONE,      ///< Direct3D's.
 } tephra_clip_depth;
 
+/// What lights meshes. Where the normal is n, a surface's colour is multiplied by
+/// sun * max(dot(n, to_sun), 0) + mix(ground, sky, (n.y + 1) / 2). The colours' alphas are not
+/// used.
+typedef struct tephra_lighting
+{
+    tephra_vec3 to_sun; ///< Of any length. With none, the sun is overhead.
+    tephra_color sun, sky, ground;
+} tephra_lighting;
+
 /// Matrices are column-major and multiply column vectors.
 typedef struct tephra_view
 {
@@ -66,9 +75,10 @@ typedef struct tephra_view
     tephra_position origin;
     float view[16]; ///< A rotation and a translation.
     float projection[16];
-    /// The scene's depth as a texture of the renderer's API, the size of the target, or 0. Sprites
-    /// behind it are hidden, so they can be drawn into a target that has no depth buffer.
+    /// The scene's depth as a texture of the renderer's API, the size of the target, or 0. What is
+    /// behind it is hidden, so sprites can be drawn into a target that has no depth buffer.
     uintptr_t scene_depth;
+    tephra_lighting lighting; ///< Daylight.
 } tephra_view;
 
 TEPHRA_API void tephra_view_init(tephra_view *view, size_t size);
@@ -83,12 +93,14 @@ typedef enum tephra_draw_kind
 {
     TEPHRA_DRAW_SPRITES, ///< A quad that faces the camera for each instance.
     TEPHRA_DRAW_RING,    ///< The same, for a ring emitter's particles: see tephra_ring.
+    TEPHRA_DRAW_MESH,    ///< A mesh's triangles of one material for each instance.
 } tephra_draw_kind;
 
 typedef enum tephra_vertex_layout
 {
     TEPHRA_LAYOUT_SPRITE,        ///< tephra_sprite.
     TEPHRA_LAYOUT_RING_PARTICLE, ///< tephra_ring_particle.
+    TEPHRA_LAYOUT_MESH_INSTANCE, ///< tephra_mesh_instance.
 } tephra_vertex_layout;
 
 /// Every number in a sprite is finite.
@@ -102,6 +114,37 @@ typedef struct tephra_sprite
 
 TEPHRA_API float tephra_half_to_float(uint16_t half);
 
+/// Puts a vertex v of a mesh's part at position + rotation * (v * scale). A scale of 0 hides it.
+typedef struct tephra_part_pose
+{
+    float position[3], scale;
+    tephra_quat rotation;
+    float opacity;
+} tephra_part_pose;
+
+/// An object. Part i of its mesh has the draw list's pose `first_pose + i * pose_step`, and is then
+/// moved by `offset`.
+typedef struct tephra_mesh_instance
+{
+    float offset[3]; ///< Relative to the draw list's `eye`.
+    uint32_t first_pose;
+    uint32_t pose_step; ///< 0 if one pose serves all the parts, and otherwise 1.
+    uint32_t pose_count;
+    /// Never 0. While it is what it last was with this `first_pose`, so are the poses.
+    uint64_t revision;
+} tephra_mesh_instance;
+
+/// What a TEPHRA_DRAW_MESH item draws: the surfaces of one material in each of the mesh's parts.
+typedef struct tephra_mesh_draw
+{
+    uint64_t id; ///< No other data has had it, and this never changes: keep your copy by it.
+    const struct tephra_mesh_data *data;
+    uint32_t material;
+    /// Parts with an opacity outside these are left to another item: an opaque material's parts are
+    /// blended while they fade.
+    float least_opacity, most_opacity;
+} tephra_mesh_draw;
+
 /// One draw call. Skip an item whose kind or layout you do not know.
 typedef struct tephra_draw_item
 {
@@ -111,6 +154,7 @@ typedef struct tephra_draw_item
     size_t offset; ///< Bytes into the list's `vertices`.
     uint32_t stride, count;
     const struct tephra_ring *ring; ///< For TEPHRA_DRAW_RING, in place of `offset`.
+    const tephra_mesh_draw *mesh;   ///< For TEPHRA_DRAW_MESH.
 } tephra_draw_item;
 
 typedef struct tephra_draw_list
@@ -118,11 +162,16 @@ typedef struct tephra_draw_list
     const tephra_draw_item *items; ///< In drawing order.
     uint32_t item_count;
     uint32_t sprite_count; ///< In `vertices`, so without ring particles.
-    const void *vertices;
+    const void *vertices;  ///< The sprites, and then the mesh instances.
     size_t vertex_bytes;
     tephra_position eye;
     float view_projection[16]; ///< From positions relative to `eye` to clip space.
     tephra_vec3 right, up;     ///< The camera's axes in the world.
+    bool mirrored;             ///< The view makes anticlockwise triangles look clockwise.
+    tephra_lighting lighting;  ///< The view's, with a `to_sun` of length 1.
+    /// An object keeps its place here from list to list. Only those in this list are up to date.
+    const tephra_part_pose *poses;
+    uint32_t pose_count;
 } tephra_draw_list;
 
 /// Culls, sorts and batches for one view; call it again for each further view. The list is valid

@@ -1,0 +1,20 @@
+// What a world keeps from one draw list to the next.
+#ifndef TEPHRA_WORLD_DRAWING_H
+#define TEPHRA_WORLD_DRAWING_H
+
+#include "draw/batches.h"
+
+typedef struct tp_drawing
+{
+    tp_eye eye;
+    tp_batches batches;
+    tephra_draw_list list;
+    void *staging; // sprites that wait to be sorted, and the means to sort them
+    size_t staging_capacity;
+    tephra_sprite *sprites; // for a host that reads the list itself
+    size_t sprite_capacity;
+} tp_drawing;
+
+void tp_drawing_destroy(tp_drawing *drawing, tp_context *context);
+
+#endif
