@@ -35,7 +35,7 @@ typedef struct tp_collider
     uint64_t serial;      // no other has had it
     uint32_t leaf;
     bool moving;
-    struct tp_collider *next_plane, *next_moving;
+    struct tp_collider *next_plane, *next_moving, *previous_moving;
 } tp_collider;
 
 enum

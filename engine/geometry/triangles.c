@@ -1,0 +1,262 @@
+#include "geometry/triangles.h"
+
+#include "geometry/tree.h"
+#include "geometry/vector.h"
+
+#include <string.h>
+
+enum
+{
+    LEAF_TRIANGLES = 4,
+    MOST_SPATIAL_DEPTH = 40, // below it ranges are halved, so a lopsided mesh cannot go deeper
+    MOST_DEPTH = MOST_SPATIAL_DEPTH + 33,
+    ALL_RIDGES = 63,
+};
+
+static const float FLAT = 0.02f; // the sine of the largest bend that is no ridge
+
+/// Nodes lie in the order of a walk, so a search needs no stack.
+typedef struct tp_triangle_node
+{
+    tp_box box;
+    uint32_t first, count; // of a leaf; a branch has a count of 0
+    uint32_t after;        // the next node that is not beneath this one
+} node;
+
+typedef struct edge_slot
+{
+    uint32_t first, second; // each a triangle's index times 3, plus a corner, plus 1
+    bool crowded;
+} edge_slot;
+
+static tephra_vec3 corner_of(const tp_triangle *items, uint32_t edge, uint32_t ahead)
+{
+    return items[edge / 3].corners[(edge + ahead) % 3];
+}
+
+static uint64_t hash_corner(tephra_vec3 v)
+{
+    const float exact[3] = {v.x + 0.0f, v.y + 0.0f, v.z + 0.0f}; // -0 is 0
+    uint32_t bits[3];
+    memcpy(bits, exact, sizeof bits);
+    uint64_t hash = 0;
+    for (int c = 0; c < 3; c++)
+    {
+        hash = (hash ^ bits[c]) * 0x9E3779B97F4A7C15U;
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+static bool same(tephra_vec3 a, tephra_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static bool same_edge(const tp_triangle *items, uint32_t one, uint32_t other)
+{
+    tephra_vec3 a = corner_of(items, one, 0), b = corner_of(items, one, 1);
+    tephra_vec3 c = corner_of(items, other, 0), d = corner_of(items, other, 1);
+    return (same(a, d) && same(b, c)) || (same(a, c) && same(b, d));
+}
+
+static void judge_edge(tp_triangle *items, uint32_t edge, uint32_t twin)
+{
+    tp_triangle *triangle = &items[edge / 3];
+    tephra_vec3 start = corner_of(items, edge, 0);
+    tephra_vec3 along = tp_direction(tp_sub(corner_of(items, edge, 1), start), TP_UP);
+    tephra_vec3 beyond = tp_sub(corner_of(items, twin, 2), start);
+    beyond = tp_direction(tp_add_scaled(beyond, along, -tp_dot(beyond, along)), TP_UP);
+    float rise = tp_dot(beyond, triangle->normal);
+    if (fabsf(rise) < FLAT && tp_dot(beyond, tp_cross(along, triangle->normal)) < 0)
+        return; // folded back on itself, as the rim of a sheet with two sides is
+    unsigned smooth = (rise > -FLAT ? 1U : 0) | (rise < FLAT ? 8U : 0);
+    triangle->ridges &= (uint8_t) ~(smooth << edge % 3);
+}
+
+static bool find_ridges(tp_context *context, tp_triangle *items, uint32_t count)
+{
+    size_t size = 8;
+    while (size < (size_t)count * 4)
+        size *= 2;
+    edge_slot *table = tp_allocate_zeroed(context, size * sizeof *table);
+    if (!table)
+        return false;
+    for (uint32_t edge = 0; edge < 3 * count; edge++)
+    {
+        size_t at =
+            (hash_corner(corner_of(items, edge, 0)) + hash_corner(corner_of(items, edge, 1))) &
+            (size - 1);
+        while (table[at].first && !same_edge(items, table[at].first - 1, edge))
+            at = (at + 1) & (size - 1);
+        table[at].crowded = table[at].second != 0;
+        *(table[at].first ? &table[at].second : &table[at].first) = edge + 1;
+    }
+    for (size_t at = 0; at < size; at++)
+        if (table[at].second && !table[at].crowded)
+        {
+            judge_edge(items, table[at].first - 1, table[at].second - 1);
+            judge_edge(items, table[at].second - 1, table[at].first - 1);
+        }
+    tp_release(context, table, size * sizeof *table);
+    return true;
+}
+
+static tp_box box_of(const tp_triangle *triangle)
+{
+    tp_box box = TP_EMPTY_BOX;
+    for (const tephra_vec3 *p = triangle->corners; p < triangle->corners + 3; p++)
+        tp_box_merge(&box, &(tp_box){{p->x, p->y, p->z}, {p->x, p->y, p->z}});
+    return box;
+}
+
+static float middle_of(const tp_box *box, int axis)
+{
+    return box->min[axis] / 2 + box->max[axis] / 2;
+}
+
+// Parts the triangles at the middle of the longest side of their centres. Returns how many are
+// below.
+static uint32_t part(tp_triangle *items, uint32_t count)
+{
+    tp_box centres = TP_EMPTY_BOX;
+    for (uint32_t i = 0; i < count; i++)
+    {
+        tp_box box = box_of(&items[i]);
+        for (int c = 0; c < 3; c++)
+            box.min[c] = box.max[c] = middle_of(&box, c);
+        tp_box_merge(&centres, &box);
+    }
+    int axis = 0;
+    for (int c = 1; c < 3; c++)
+        if (centres.max[c] - centres.min[c] > centres.max[axis] - centres.min[axis])
+            axis = c;
+    uint32_t below = 0;
+    for (uint32_t i = 0; i < count; i++)
+    {
+        tp_triangle triangle = items[i];
+        tp_box box = box_of(&triangle);
+        if (middle_of(&box, axis) >= middle_of(&centres, axis))
+            continue;
+        items[i] = items[below];
+        items[below++] = triangle;
+    }
+    return below > 0 && below < count ? below : count / 2;
+}
+
+// Returns how many nodes it wrote: fewer than twice `count`, which is not 0.
+static uint32_t plant(tp_triangle *items, uint32_t count, node *nodes)
+{
+    struct range
+    {
+        uint32_t first, count, depth;
+    } stack[MOST_DEPTH] = {{0, count, 0}};
+    uint32_t made = 0;
+    for (uint32_t waiting = 1; waiting > 0; made++)
+    {
+        struct range next = stack[--waiting];
+        bool leaf = next.count <= LEAF_TRIANGLES;
+        nodes[made] = (node){TP_EMPTY_BOX, next.first, leaf ? next.count : 0, made + 1};
+        if (leaf)
+            continue;
+        uint32_t below =
+            next.depth < MOST_SPATIAL_DEPTH ? part(items + next.first, next.count) : next.count / 2;
+        stack[waiting++] = (struct range){next.first + below, next.count - below, next.depth + 1};
+        stack[waiting++] = (struct range){next.first, below, next.depth + 1};
+    }
+    for (node *self = nodes + made; self-- > nodes;)
+    {
+        for (uint32_t i = 0; i < self->count; i++)
+        {
+            tp_box box = box_of(&items[self->first + i]);
+            tp_box_merge(&self->box, &box);
+        }
+        for (int child = 0; child < 2 && self->count == 0; child++)
+        {
+            tp_box_merge(&self->box, &nodes[self->after].box);
+            self->after = nodes[self->after].after;
+        }
+    }
+    return made;
+}
+
+bool tp_triangles_build(tp_arena *arena, const void *vertices, size_t stride,
+                        const uint32_t *indices, uint32_t index_count, tp_triangles *triangles)
+{
+    tp_triangle *items = tp_arena_array(arena, index_count / 3, sizeof *items);
+    if (!items)
+        return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i + 2 < index_count; i += 3)
+    {
+        tephra_vec3 *p = items[count].corners;
+        for (uint32_t c = 0; c < 3; c++)
+            memcpy(&p[c], (const char *)vertices + indices[i + c] * stride, sizeof *p);
+        items[count].normal =
+            tp_direction(tp_cross(tp_sub(p[1], p[0]), tp_sub(p[2], p[0])), (tephra_vec3){0});
+        items[count].ridges = ALL_RIDGES;
+        count += tp_length(items[count].normal) > 0;
+    }
+    *triangles = (tp_triangles){.items = items, .count = count, .box = TP_EMPTY_BOX};
+    if (count == 0)
+        return true;
+
+    size_t room = 2 * (size_t)count * sizeof(node);
+    node *planted =
+        find_ridges(arena->context, items, count) ? tp_allocate(arena->context, room) : NULL;
+    uint32_t made = planted ? plant(items, count, planted) : 0;
+    node *nodes = planted ? tp_arena_array(arena, made, sizeof *nodes) : NULL;
+    if (nodes)
+    {
+        triangles->nodes = memcpy(nodes, planted, made * sizeof *nodes);
+        triangles->box = nodes->box;
+    }
+    tp_release(arena->context, planted, room);
+    return nodes != NULL;
+}
+
+static bool boxes_meet(const tp_box *a, const tp_box *b)
+{
+    bool meet = true;
+    for (int c = 0; c < 3; c++)
+        meet &= a->min[c] <= b->max[c] && b->min[c] <= a->max[c];
+    return meet;
+}
+
+static uint32_t node_count(const tp_triangles *triangles)
+{
+    return triangles->count > 0 ? triangles->nodes->after : 0;
+}
+
+void tp_triangles_query(const tp_triangles *triangles, const tp_box *box,
+                        tp_triangle_visitor *visit, void *context)
+{
+    for (uint32_t at = 0, end = node_count(triangles); at < end;)
+    {
+        const node *self = &triangles->nodes[at];
+        bool meets = boxes_meet(&self->box, box);
+        at = meets ? at + 1 : self->after;
+        for (uint32_t i = 0; meets && i < self->count; i++)
+        {
+            tp_box own = box_of(&triangles->items[self->first + i]);
+            if (boxes_meet(&own, box))
+                visit(context, &triangles->items[self->first + i]);
+        }
+    }
+}
+
+void tp_triangles_cast(const tp_triangles *triangles, tephra_vec3 from, tephra_vec3 way,
+                       float radius, tp_triangle_ray_visitor *visit, void *context)
+{
+    double limit = 1, margin = radius + 1e-5 * (1 + tp_length(from));
+    for (uint32_t at = 0, end = node_count(triangles); at < end;)
+    {
+        const node *self = &triangles->nodes[at];
+        tephra_bounds bounds = tp_box_at(&self->box, (tephra_position){0});
+        bool meets =
+            tp_bounds_clip(&bounds, margin, tp_widen(from), tp_widen(way), (double[]){0, limit});
+        at = meets ? at + 1 : self->after;
+        for (uint32_t i = 0; meets && i < self->count; i++)
+            limit = visit(context, &triangles->items[self->first + i]);
+    }
+}

@@ -1,0 +1,22 @@
+// One of the host's colliders.
+#ifndef TEPHRA_WORLD_SCENERY_H
+#define TEPHRA_WORLD_SCENERY_H
+
+#include "geometry/colliders.h"
+
+#include <tephra/collider.h>
+
+/// It is the `owner` of its collider.
+typedef struct tp_scenery
+{
+    tp_collider collider;
+    tephra_collider handle;
+    uint64_t user;
+    tp_stance frame; // as the host has it
+    tp_stance tilt;  // of a plane, in that frame
+    tp_hull hull;
+    tp_triangles triangles;
+    tp_arena arena;
+} tp_scenery;
+
+#endif
