@@ -5,6 +5,7 @@
 #include "base/context.h"
 #include "draw/target.h"
 
+#include <tephra/policy.h>
 #include <tephra/tephra.h>
 
 tp_context *tp_world_context(tephra_world *world);
@@ -94,6 +95,45 @@ tephra_result tp_world_migrate(tephra_world *world, bool on_trial);
 
 /// Ends an open trial without a verdict, and lets the new definitions stand.
 void tp_world_accept_migration(tephra_world *world);
+
+// tephra_world_define_destructible() in two phases, likewise. Placed objects follow their kind's
+// name by themselves, and lose nothing if the old kinds are back by the end of the next step. One
+// whose name has gone stays as it is, but its `on_event` is no longer called.
+typedef struct tp_kind tp_kind;
+
+/// Checks and copies `desc`, and loads nothing. Returns null on failure, without calling
+/// `on_release`. The caller holds one reference. A kind that an untrusted pack had a hand in is
+/// `confined`: it may have 256 overrides, and its meshes fail to load with over 1,024 fragments.
+tp_kind *tp_world_compile_kind(tephra_world *world, const tephra_destructible_desc *desc,
+                               bool confined);
+/// Cannot fail. The world takes a reference of its own.
+void tp_world_install_kind(tephra_world *world, tp_kind *kind);
+/// Does nothing if the kind is not installed.
+void tp_world_uninstall_kind(tephra_world *world, tp_kind *kind);
+void tp_world_retain_kind(tp_kind *kind);
+/// Null is ignored.
+void tp_world_release_kind(tephra_world *world, tp_kind *kind);
+/// Whether a kind with this full name is installed. It records no error.
+bool tp_world_has_kind(const tephra_world *world, const char *name);
+/// The `user` of the kind that an object has now, or null for a stale handle.
+void *tp_world_kind_user(tephra_world *world, tephra_destructible object);
+
+/// tephra_world_debris() for an untrusted script. It adds to `*alive` for as long as the debris
+/// exists, and makes none while that is 1,024 or more.
+tephra_result tp_world_debris_for_script(tephra_world *world, const char *name,
+                                         const tephra_place_desc *desc, uint32_t *alive);
+
+/// The whole chain of the scripts' rules, the built-in one first. `kind` is the `user` of the kind
+/// that is asked about, or null for the budget. `given` is what the built-in rule starts from: the
+/// kind's lifespan, the world's budget, the hit's amount, the fragment's damage for an impulse, or
+/// 0 for a yes or no. If it returns NaN or a negative number, C's own rule answers, silently.
+typedef double tp_script_policy(void *state, tephra_hook hook, double given,
+                                const tephra_question *question, void *kind);
+
+/// It takes the place of C's rule for each hook whose bit, 1 << hook, is in `hooks`. Set it again
+/// when the rules change, as the budget is asked for once in a frame. Null removes it.
+void tp_world_set_script_policy(tephra_world *world, tp_script_policy *policy, void *state,
+                                uint32_t hooks);
 
 /// Whether the ring emitter with this tephra_ring id still exists, so a renderer can drop its copy.
 bool tp_world_has_ring(const tephra_world *world, uint64_t id);

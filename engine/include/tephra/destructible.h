@@ -81,6 +81,23 @@ TEPHRA_API tephra_result tephra_world_define_destructible(tephra_world *world,
 /// The full names of the kinds, in the order in which they were made. Null past the last.
 TEPHRA_API const char *tephra_world_destructible_name_at(const tephra_world *world, uint32_t index);
 
+/// The full name of the kind that `name` means, or null, with an error that offers the nearest.
+TEPHRA_API const char *tephra_world_find_destructible(tephra_world *world, const char *name);
+
+/// The box round the intact object, about its origin. The first call for a kind waits for its mesh.
+TEPHRA_API tephra_result tephra_world_destructible_bounds(tephra_world *world, const char *name,
+                                                          tephra_bounds *bounds);
+
+/// Loads a kind's meshes in the background, and keeps them until each such call has been undone.
+/// A hold follows the name through reloads.
+TEPHRA_API tephra_result tephra_world_hold_destructible(tephra_world *world, const char *name);
+/// Works even if the kind has gone since.
+TEPHRA_API tephra_result tephra_world_release_destructible(tephra_world *world, const char *name);
+
+/// False while a kind's meshes are yet to load. True once they have, or have failed, and if there
+/// is no such kind.
+TEPHRA_API bool tephra_world_destructible_ready(tephra_world *world, const char *name);
+
 /// Loads a kind's meshes now, and reports as warnings what is allowed but unlikely to be meant.
 TEPHRA_API tephra_result tephra_world_check_destructible(tephra_world *world, const char *name);
 
@@ -196,6 +213,9 @@ TEPHRA_API tephra_result tephra_destructible_remove(tephra_world *world,
 /// As tephra_destructible_remove(), but the damage is remembered for the next object with its id.
 TEPHRA_API tephra_result tephra_destructible_unload(tephra_world *world,
                                                     tephra_destructible object);
+
+/// Forgets the damage of an id that is not placed.
+TEPHRA_API tephra_result tephra_world_forget_damage(tephra_world *world, uint64_t id);
 
 typedef enum tephra_falloff
 {
