@@ -2,8 +2,8 @@
 #ifndef TEPHRA_WORLD_WORLD_H
 #define TEPHRA_WORLD_WORLD_H
 
-#include "draw/batches.h"
 #include "particles/effect.h"
+#include "world/drawing.h"
 #include "world/systems.h"
 
 enum
@@ -18,17 +18,6 @@ typedef struct tp_registry
     tp_definition *buckets[TP_REGISTRY_BUCKETS];
     char default_pack[TP_PACK_NAME_SIZE];
 } tp_registry;
-
-typedef struct tp_drawing
-{
-    tp_eye eye;
-    tp_batches batches;
-    tephra_draw_list list;
-    void *staging; // sprites that wait to be sorted, and the means to sort them
-    size_t staging_capacity;
-    tephra_sprite *sprites; // for a host that reads the list itself
-    size_t sprite_capacity;
-} tp_drawing;
 
 struct tephra_world
 {
@@ -113,7 +102,5 @@ typedef struct tp_simulation
 
 tp_simulation tp_world_begin_simulation(tephra_world *world);
 void tp_world_end_simulation(tephra_world *world, const tp_simulation *simulation);
-
-void tp_drawing_destroy(tp_drawing *drawing, tp_context *context);
 
 #endif
