@@ -2,6 +2,7 @@
 #ifndef TEPHRA_WORLD_SCENERY_H
 #define TEPHRA_WORLD_SCENERY_H
 
+#include "geometry/box_hull.h"
 #include "geometry/colliders.h"
 
 #include <tephra/collider.h>
@@ -12,9 +13,10 @@ typedef struct tp_scenery
     tp_collider collider;
     tephra_collider handle;
     uint64_t user;
-    tp_stance frame; // as the host has it
-    tp_stance tilt;  // of a plane, in that frame
-    tp_hull hull;
+    tp_stance frame;  // as the host has it
+    tephra_quat tilt; // of a plane, from facing up in that frame
+    double offset;    // of a plane
+    tp_box_hull box;
     tp_triangles triangles;
     tp_arena arena;
 } tp_scenery;

@@ -185,7 +185,11 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
     tephra_result result = step_systems(world, dt);
     while (world->on_trial)
         tp_world_hold_trial(world, dt);
-    run_hooks(world, step_effects(world, dt));
+    uint32_t ending = step_effects(world, dt);
+    for (const tp_system *const *system = tp_systems; *system; system++)
+        if ((*system)->end_motion)
+            (*system)->end_motion(world);
+    run_hooks(world, ending);
     for (const tp_system *const *system = tp_systems; *system; system++)
         if ((*system)->after_step)
             (*system)->after_step(world);

@@ -13,7 +13,8 @@ typedef struct tp_system
     /// In the reverse order, after the scripts have gone. Both run even if `start` did not.
     void (*stop)(tephra_world *world);
     tephra_result (*step)(tephra_world *world, double dt); // before the particles
-    void (*after_step)(tephra_world *world);               // after their hooks
+    void (*end_motion)(tephra_world *world); // after the particles, and before their hooks
+    void (*after_step)(tephra_world *world); // after their hooks
     /// For tephra_world_wait_for_assets(), which goes round until all return false: blocks for what
     /// is wanted or takes it up, and says whether there was any.
     bool (*wait)(tephra_world *world);
