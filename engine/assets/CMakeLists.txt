@@ -2,7 +2,11 @@
 find_path(STB_INCLUDE_DIR stb_image.h PATHS /usr/include PATH_SUFFIXES stb
   NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 
-tephra_add_part(tephra_assets SOURCES image.c textures.c)
+pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/xml\\.c$")
+tephra_add_part(tephra_assets SOURCES ${sources} LIBRARIES PkgConfig::cjson)
 target_include_directories(tephra_assets SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 if(NOT MSVC)
   # stb_image declares static functions for formats that we leave out.

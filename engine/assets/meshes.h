@@ -7,6 +7,8 @@
 #include "geometry/solids.h"
 #include "geometry/triangles.h"
 
+#include <tephra/world.h>
+
 typedef struct tp_meshes tp_meshes;
 typedef struct tp_mesh tp_mesh;
 
@@ -36,6 +38,30 @@ typedef enum tp_priority
     TP_PRIORITY_HIGH,
 } tp_priority;
 
+/// With `waits`, there is no thread and each step finishes what is wanted. Null on failure.
+tp_meshes *tp_meshes_create(tp_context *context, tp_textures *textures, bool waits);
+/// Abandons every load, and ends the loader's thread for good.
+void tp_meshes_halt(tp_meshes *meshes);
+void tp_meshes_destroy(tp_meshes *meshes);
+
+/// Takes up the loads that have ended.
+void tp_meshes_step(tp_meshes *meshes);
+/// Blocks until nothing is loading, and says whether anything was.
+bool tp_meshes_wait(tp_meshes *meshes);
+/// Fails with the first load that has failed since the last such call.
+tephra_result tp_meshes_take_failure(tp_meshes *meshes);
+void tp_meshes_add_stats(const tp_meshes *meshes, tephra_stats *stats);
+
+// The bodies of the functions of tephra/mesh.h.
+tephra_mesh tp_meshes_open(tp_meshes *meshes, const tephra_mesh_desc *given);
+tephra_mesh tp_meshes_copy(tp_meshes *meshes, const char *name, const tephra_mesh_data *data);
+tephra_mesh tp_meshes_box(tp_meshes *meshes, tephra_vec3 size,
+                          const tephra_mesh_material *material);
+tephra_mesh tp_meshes_fracture(tp_meshes *meshes, tephra_mesh whole,
+                               const tephra_fracture_desc *given);
+void tp_meshes_disown(tp_meshes *meshes, tephra_mesh handle);
+const tephra_mesh_data *tp_meshes_read(tp_meshes *meshes, tephra_mesh handle);
+
 /// Adds a reference to the recipe. Null for a stale handle.
 tp_mesh *tp_meshes_acquire(tp_meshes *meshes, tephra_mesh handle);
 void tp_mesh_release(tp_mesh *mesh);
@@ -47,7 +73,8 @@ void tp_mesh_unwant(tp_mesh *mesh);
 
 /// Null until they have loaded. They arrive in a step, a wait, or tp_mesh_finish().
 const tp_mesh_contents *tp_mesh_contents_of(const tp_mesh *mesh);
-/// Why the load failed, which has been reported, or null.
+/// Why the load failed, which has been reported, or null. Only one that ran out of memory is tried
+/// again, once it has been unwanted.
 const char *tp_mesh_fault(const tp_mesh *mesh);
 /// Blocks until a wanted mesh has loaded or failed.
 void tp_mesh_finish(tp_mesh *mesh);

@@ -69,8 +69,19 @@ tephra_result tp_textures_init(tp_textures *textures, tp_context *context)
 static void discard(tp_textures *textures, tp_texture *texture)
 {
     tp_handles_remove(&textures->handles, texture->image.slot);
-    tp_release(textures->context, texture,
-               texture_size(texture->image.width, texture->image.height));
+    uint32_t rows_within = texture->owner ? 0 : texture->image.height;
+    tp_image_release(texture->owner, &texture->adopted);
+    tp_release(textures->context, texture, texture_size(texture->image.width, rows_within));
+}
+
+void tp_textures_evict(tp_textures *textures, const tp_context *owner)
+{
+    for (uint32_t slot = 0; slot < textures->handles.count; slot++)
+    {
+        tp_texture *texture = textures->handles.slots[slot].object;
+        if (texture && texture->owner == owner)
+            discard(textures, texture);
+    }
 }
 
 void tp_textures_destroy(tp_textures *textures)
@@ -79,6 +90,13 @@ void tp_textures_destroy(tp_textures *textures)
         if (textures->handles.slots[slot].object)
             discard(textures, textures->handles.slots[slot].object);
     tp_handles_destroy(&textures->handles, textures->context);
+}
+
+static tephra_texture hand_out(const tp_textures *textures, tp_texture *texture)
+{
+    texture->held_by_creator = true;
+    uint32_t slot = texture->image.slot;
+    return (tephra_texture){slot, textures->handles.slots[slot].generation};
 }
 
 tephra_texture tp_textures_add(tp_textures *textures, uint32_t width, uint32_t height,
@@ -95,14 +113,30 @@ tephra_texture tp_textures_add(tp_textures *textures, uint32_t width, uint32_t h
     if (!texture)
         return (tephra_texture){0};
     memcpy(texture + 1, pixels, (size_t)width * height * 4);
-    texture->held_by_creator = true;
-    uint32_t slot = texture->image.slot;
-    return (tephra_texture){slot, textures->handles.slots[slot].generation};
+    return hand_out(textures, texture);
+}
+
+tephra_texture tp_textures_adopt(tp_textures *textures, tp_image *image, tp_context *owner)
+{
+    tp_texture *texture = add(textures, image->width, 0);
+    if (!texture)
+        return (tephra_texture){0};
+    texture->image.height = image->height;
+    texture->image.pixels = image->pixels;
+    texture->adopted = *image;
+    texture->owner = owner;
+    *image = (tp_image){0};
+    return hand_out(textures, texture);
+}
+
+tp_texture *tp_textures_find(const tp_textures *textures, tephra_texture handle)
+{
+    return tp_handles_get(&textures->handles, handle.index, handle.generation);
 }
 
 void tp_textures_disown(tp_textures *textures, tephra_texture handle)
 {
-    tp_texture *texture = tp_handles_get(&textures->handles, handle.index, handle.generation);
+    tp_texture *texture = tp_textures_find(textures, handle);
     if (!texture || !texture->held_by_creator)
         return;
     texture->held_by_creator = false;
@@ -113,7 +147,7 @@ tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle, te
 {
     tp_texture *texture = textures->soft_dots[blend == TEPHRA_BLEND_PREMULTIPLIED];
     if (handle.generation != 0)
-        texture = tp_handles_get(&textures->handles, handle.index, handle.generation);
+        texture = tp_textures_find(textures, handle);
     if (texture)
         texture->references++;
     return texture;

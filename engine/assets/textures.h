@@ -2,7 +2,7 @@
 #ifndef TEPHRA_ASSETS_TEXTURES_H
 #define TEPHRA_ASSETS_TEXTURES_H
 
-#include "base/context.h"
+#include "assets/image.h"
 #include "base/handles.h"
 
 #include <tephra/draw.h>
@@ -12,6 +12,8 @@ typedef struct tp_texture
     tephra_image image;
     uint32_t references;
     bool held_by_creator;
+    tp_image adopted; // no pixels if they follow this record
+    tp_context *owner; // of `adopted`
 } tp_texture;
 
 typedef struct tp_textures
@@ -29,11 +31,18 @@ void tp_textures_destroy(tp_textures *textures);
 tephra_texture tp_textures_add(tp_textures *textures, uint32_t width, uint32_t height,
                                const uint8_t *pixels);
 
+/// The same without a copy: on success the texture takes `*image`, to release through `owner`.
+tephra_texture tp_textures_adopt(tp_textures *textures, tp_image *image, tp_context *owner);
+
 /// Drops the reference that tp_textures_add() gave; a second call does nothing.
 void tp_textures_disown(tp_textures *textures, tephra_texture handle);
 
 /// Adds a reference. The null handle gives the soft dot for `blend`, and a stale one null.
 tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle, tephra_blend blend);
+/// Null for the null handle, or a stale one.
+tp_texture *tp_textures_find(const tp_textures *textures, tephra_texture handle);
+/// Frees every texture that came through `owner`, whoever holds it.
+void tp_textures_evict(tp_textures *textures, const tp_context *owner);
 void tp_textures_release(tp_textures *textures, tp_texture *texture);
 
 #endif

@@ -30,8 +30,18 @@ tephra_allocator tp_allocator_or_default(tephra_allocator allocator)
     return (tephra_allocator){tp_platform_allocate, tp_platform_release, NULL};
 }
 
+bool tp_is_cancelled(tp_context *context)
+{
+    if (!context->is_cancelled || !context->is_cancelled(context->work))
+        return false;
+    tp_fail(context, TEPHRA_ERROR_MEMORY, "cancelled");
+    return true;
+}
+
 static void *allocate(tp_context *context, size_t size, size_t alignment)
 {
+    if (tp_is_cancelled(context))
+        return NULL;
     context->allocations++;
     void *memory = context->allocator.allocate(context->allocator.user, TP_MAX(size, 1), alignment);
     if (memory)

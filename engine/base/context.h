@@ -50,6 +50,9 @@ typedef struct tp_context
     tephra_logger logger;
     tephra_files files;
     tp_file_observer file_observer; // zero if there is none
+    /// Null, or says that nobody wants the work in hand any more. Allocations then fail.
+    bool (*is_cancelled)(const void *work);
+    const void *work;
     uint64_t bytes, allocations;
     uint64_t serials; // the latest number given to something that needs one of its own
     tephra_result last_result;
@@ -70,6 +73,9 @@ void *tp_allocate_zeroed(tp_context *context, size_t size);
 void *tp_allocate_aligned(tp_context *context, size_t size);
 /// `size` is what was asked for. Null is ignored.
 void tp_release(tp_context *context, void *memory, size_t size);
+
+/// For a long loop that seldom allocates. If so, it records an error.
+bool tp_is_cancelled(tp_context *context);
 
 /// Grows the array at `*items` (a `T **`) to hold at least `needed`, and keeps its contents.
 bool tp_reserve(tp_context *context, void *items, size_t *capacity, size_t needed,

@@ -103,7 +103,7 @@ TEPHRA_DEFINE_DEFAULT(tephra_fracture_desc)
 
 TEPHRA_API tephra_mesh tephra_mesh_open(tephra_world *world, const tephra_mesh_desc *desc);
 
-/// Copies `data`. `name` is for messages.
+/// Copies `data`. With no parts, surfaces or materials it gets one of each. `name` is for messages.
 TEPHRA_API tephra_mesh tephra_mesh_create(tephra_world *world, const char *name,
                                           const tephra_mesh_data *data);
 
@@ -121,6 +121,10 @@ TEPHRA_API void tephra_mesh_release(tephra_world *world, tephra_mesh mesh);
 /// Loads the mesh now if need be, and keeps it loaded until it is released. Returns null on
 /// failure.
 TEPHRA_API const tephra_mesh_data *tephra_mesh_read(tephra_world *world, tephra_mesh mesh);
+
+/// The pixels of a material's texture, for as long as the texture lasts. Null if it has none.
+TEPHRA_API const tephra_image *tephra_mesh_material_image(const tephra_world *world,
+                                                          const tephra_mesh_material *material);
 
 /// Blocks until all that has been asked for has loaded or failed, and takes it up. Returns the
 /// first failure since the last such call, which was also reported.
