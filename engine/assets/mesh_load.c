@@ -41,7 +41,8 @@ static bool make_data(tp_load *load, tephra_mesh_data *data)
     if (recipe->kind == TP_RECIPE_FILE)
         ok = tp_read_mesh(load);
     else if (recipe->kind == TP_RECIPE_FRACTURE)
-        ok = tp_fracture(&load->model, load->whole, recipe->name, &recipe->fracture) == TEPHRA_OK;
+        ok = tp_fail(load->arena.context, TEPHRA_ERROR_INVALID, "meshes cannot be cut yet") ==
+             TEPHRA_OK;
     *data = recipe->kind == TP_RECIPE_ARRAYS ? recipe->model.data : load->model.data;
     return ok;
 }
@@ -51,6 +52,23 @@ static tp_mesh_view view_of(const tp_load *load, tephra_mesh_data data)
     data.materials = load->contents.all.data.materials;
     data.material_count = load->contents.all.data.material_count;
     return (tp_mesh_view){data, load->shown, tp_mesh_box(&data, 0, data.part_count), 0};
+}
+
+// An artist may stand the cells next to the intact object, and they must appear in its place.
+static void move_onto(tp_mesh_view *cells, const tp_box *intact)
+{
+    tephra_vec3 low = tp_vec3_of(intact->min), high = tp_vec3_of(intact->max);
+    tephra_vec3 theirs = tp_add(tp_vec3_of(cells->box.min), tp_vec3_of(cells->box.max));
+    tephra_vec3 way = tp_scale(tp_sub(tp_add(low, high), theirs), 0.5f);
+    if (tp_length(way) <= 0.04f * tp_length(tp_sub(high, low)))
+        return; // gaps between the cells move their box a little
+    tephra_mesh_vertex *vertices = (tephra_mesh_vertex *)cells->data.vertices;
+    for (uint32_t i = 0; i < cells->data.vertex_count; i++)
+    {
+        tephra_vec3 moved = tp_add(tp_vec3_of(vertices[i].position), way);
+        memcpy(vertices[i].position, &moved, sizeof moved);
+    }
+    cells->box = tp_mesh_box(&cells->data, 0, cells->data.part_count);
 }
 
 static bool make_views(tp_load *load)
@@ -75,6 +93,7 @@ static bool make_views(tp_load *load)
             return false;
     for (int i = 0; i < 2; i++)
         load->split_views[i] = view_of(load, load->split[i].data);
+    move_onto(&load->split_views[1], &load->split_views[0].box);
     contents->intact = &load->split_views[0];
     contents->pieces = &load->split_views[1];
     return true;

@@ -21,7 +21,7 @@ typedef struct tp_loader
     tp_load_list returned; // for the world's thread to look at
     tp_load_list parked;   // until their whole meshes arrive
     atomic_bool has_returned;
-    atomic_uint_least64_t far_bytes; // `far_context.bytes`, as of the latest load to return
+    atomic_uint_least64_t far_bytes;      // `far_context.bytes`, as of the latest load to return
     tp_context near_context, far_context; // of the world's thread, and of the loader's
 } tp_loader;
 

@@ -172,7 +172,8 @@ static const char *copy_arrays(tp_meshes *meshes, tp_model *model, const tephra_
         return "an array is null";
     for (uint32_t i = 0; i < TP_MAX(data->material_count, 1); i++)
     {
-        tephra_mesh_material material = data->material_count ? data->materials[i] : TP_PLAIN_MATERIAL;
+        tephra_mesh_material material =
+            data->material_count ? data->materials[i] : TP_PLAIN_MATERIAL;
         const char *fault = find_material_fault(meshes, &material);
         if (fault || !tp_model_add_material(model, &material))
             return fault ? fault : recorded;

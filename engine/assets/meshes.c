@@ -315,7 +315,8 @@ tephra_result tp_meshes_take_failure(tp_meshes *meshes)
 {
     tephra_result result = meshes->first_result;
     meshes->first_result = TEPHRA_OK;
-    return result == TEPHRA_OK ? result : tp_fail(meshes->context, result, "%s", meshes->first_fault);
+    return result == TEPHRA_OK ? result
+                               : tp_fail(meshes->context, result, "%s", meshes->first_fault);
 }
 
 const tephra_mesh_data *tp_meshes_read(tp_meshes *meshes, tephra_mesh handle)

@@ -12,7 +12,7 @@ typedef struct tp_texture
     tephra_image image;
     uint32_t references;
     bool held_by_creator;
-    tp_image adopted; // no pixels if they follow this record
+    tp_image adopted;  // no pixels if they follow this record
     tp_context *owner; // of `adopted`
 } tp_texture;
 

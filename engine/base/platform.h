@@ -20,6 +20,10 @@ bool tp_platform_is_being_written(const char *path);
 /// Seconds on a clock that never goes back.
 double tp_platform_seconds(void);
 
+/// Seconds of processor time that the calling thread has had. It is a system call, and on Windows
+/// it moves in steps of 16 ms.
+double tp_platform_thread_seconds(void);
+
 uint32_t tp_platform_cpu_count(void);
 
 bool tp_platform_variable_is(const char *name, const char *value);

@@ -144,6 +144,14 @@ double tp_platform_seconds(void)
     return (double)now.QuadPart / (double)frequency.QuadPart;
 }
 
+double tp_platform_thread_seconds(void)
+{
+    FILETIME created, ended, kernel = {0}, user = {0};
+    GetThreadTimes(GetCurrentThread(), &created, &ended, &kernel, &user);
+    double high = (double)kernel.dwHighDateTime + user.dwHighDateTime;
+    return (high * 0x1p32 + kernel.dwLowDateTime + user.dwLowDateTime) * 1e-7;
+}
+
 uint32_t tp_platform_cpu_count(void)
 {
     SYSTEM_INFO system;
