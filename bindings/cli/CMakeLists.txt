@@ -54,9 +54,9 @@ target_include_directories(tephra_headless PUBLIC . ${PROJECT_SOURCE_DIR}/engine
 target_link_libraries(tephra_headless PRIVATE tephra_options)
 
 # All of the command but main(), for the test of its swap chain.
-add_library(tephra_commands STATIC
-  camera.c canvas.c check.c framing.c import.c options.c overlay.c painter_gl.c picture.c play.c player.c
-  render.c run.c stage.c window.c contents.c new.c pack.c)
+file(GLOB portable RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
+list(FILTER portable EXCLUDE REGEX "^(main|messages|notices|headless_.*|.*_posix|.*_windows)\\.c$")
+add_library(tephra_commands STATIC ${portable})
 # A program that is built for another system must not look in this one's folders.
 if(NOT CMAKE_CROSSCOMPILING)
   set(source_folder ${PROJECT_SOURCE_DIR}/)

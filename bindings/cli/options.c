@@ -88,12 +88,39 @@ static bool read_seed(tp_options *options, const char *text)
     return rest && *rest == '\0';
 }
 
+static bool read_up_to(const char *text, uint32_t most, uint32_t *value)
+{
+    uint64_t whole = 0;
+    const char *rest = read_whole(text, 1, most, &whole);
+    *value = (uint32_t)whole;
+    return rest && *rest == '\0';
+}
+
 static bool read_threads(tp_options *options, const char *text)
 {
-    uint64_t threads = 0;
-    const char *rest = read_whole(text, 1, TEPHRA_MAX_THREADS, &threads);
-    options->threads = (uint32_t)threads;
-    return rest && *rest == '\0';
+    return read_up_to(text, TEPHRA_MAX_THREADS, &options->threads);
+}
+
+static bool read_count(tp_options *options, const char *text)
+{
+    return read_up_to(text, TP_MAX_COUNT, &options->count);
+}
+
+static bool read_pieces(tp_options *options, const char *text)
+{
+    return read_up_to(text, TEPHRA_MAX_MESH_PARTS, &options->pieces);
+}
+
+static bool read_damage(tp_options *options, const char *text)
+{
+    return read_numbers(text, &options->damage, 1) == 1 && options->damage >= 0 &&
+           options->damage <= 1e30;
+}
+
+static bool read_map(tp_options *options, const char *text)
+{
+    options->map = text;
+    return text[0] != '\0';
 }
 
 static bool read_camera(tp_options *options, const char *text)
@@ -166,7 +193,14 @@ static const flag flags[] = {
      "a name"},
     {TP_FLAG_PARAM, "--param", "NAME=VALUE", "set a parameter of the effect (repeatable)",
      read_param, "a name and a value, such as rate=5, target=0,2,0, on=true or tint=#ff8030"},
-    {TP_FLAG_SEED, "--seed", "N", "the world's seed", read_seed, "a whole number from 0"},
+    {TP_FLAG_COUNT, "--count", "N", "place this many of a destructible, in a grid", read_count,
+     "a whole number from 1 to 10000"},
+    {TP_FLAG_DAMAGE, "--damage", "AMOUNT", "hit each from the front, at the start and for a click",
+     read_damage, "a number from 0"},
+    {TP_FLAG_PIECES, "--pieces", "N", "how many cells to cut (default: 24)", read_pieces,
+     "a whole number from 1 to 4096"},
+    {TP_FLAG_MAP, "--map", "FILE.png", "also draw the cells into this picture", read_map, "a path"},
+    {TP_FLAG_SEED, "--seed", "N", "the seed of all that is random", read_seed, "a whole number from 0"},
     {TP_FLAG_THREADS, "--threads", "N", "threads for a step (default: one for each processor)",
      read_threads, "a whole number from 1 to 64"},
     {TP_FLAG_CAMERA, "--camera", "X,Y,Z[,X,Y,Z]",

@@ -29,11 +29,16 @@ typedef enum tp_flag
     TP_FLAG_LAYOUT = 1 << 11,
     TP_FLAG_BACKEND = 1 << 12,
     TP_FLAG_HELP = 1 << 13,
+    TP_FLAG_DAMAGE = 1 << 14,
+    TP_FLAG_COUNT = 1 << 15,
+    TP_FLAG_PIECES = 1 << 16,
+    TP_FLAG_MAP = 1 << 17,
 } tp_flag;
 
 enum
 {
     TP_MAX_PACKS = 256,
+    TP_MAX_COUNT = 10000,
 };
 
 /// The system's default comes first.
@@ -56,11 +61,12 @@ typedef struct tp_options
     tephra_argument params[TEPHRA_MAX_PARAMS];
     uint32_t param_count;
     const char *effect;
-    const char *out;
+    const char *out, *map;
     uint64_t seed;
     uint32_t threads;
     uint32_t width, height;
-    double time;
+    uint32_t count, pieces;
+    double time, damage;
     tephra_camera camera;
     tephra_color background;
     tp_backend_choice backend;
