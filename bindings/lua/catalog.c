@@ -4,28 +4,62 @@
 
 #include <string.h>
 
-const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc,
-                                          bool confined)
+static const tp_kind *const kinds[] = {
+    &tp_effect_kind,
+};
+
+tp_script_definition *tp_new_script_definition(lua_State *lua, const tp_kind *kind)
 {
-    tp_holdings *held = &runtime->held;
-    if (!tp_reserve(runtime->context, (void *)&held->drafts, &held->draft_capacity,
-                    held->draft_count + 1, sizeof(tp_definition *)))
-        return NULL;
-    tp_definition *definition = tp_world_compile(runtime->world, desc);
-    if (!definition || (confined && !tp_world_confine(runtime->world, definition)))
+    int id = (int)tp_number_field(lua, "id", 0);
+    tp_script_definition *user = lua_newuserdata(lua, sizeof *user);
+    *user = (tp_script_definition){.runtime = tp_runtime_of(lua), .kind = kind, .id = id};
+    lua_setfield(lua, -2, "user");
+    return user;
+}
+
+static int forget_definition(lua_State *lua)
+{
+    int id = ((const tp_script_definition *)lua_touserdata(lua, 1))->id;
+    tp_push_entry(lua, "release");
+    lua_pushinteger(lua, id);
+    lua_call(lua, 1, 0);
+    return 0;
+}
+
+// If memory is too short even for this, the definition's record stays until the world goes.
+void tp_script_on_release(void *user)
+{
+    tp_script_definition *self = user;
+    self->definition = NULL;
+    tp_runtime_protect(self->runtime, forget_definition, self);
+}
+
+static void release_definition(const tp_script_definition *user)
+{
+    user->kind->release(user->runtime->world, user->definition);
+}
+
+bool tp_pack_hold(tp_script_definition *user, void *definition)
+{
+    tp_holdings *held = &user->runtime->held;
+    user->definition = definition;
+    if (!definition)
+        return false;
+    if (!tp_reserve(user->runtime->context, (void *)&held->drafts, &held->draft_capacity,
+                    held->draft_count + 1, sizeof(tp_script_definition *)))
     {
-        tp_world_release_definition(runtime->world, definition);
-        return NULL;
+        release_definition(user);
+        return false;
     }
-    held->drafts[held->draft_count++] = ((tp_script_effect *)desc->user)->definition = definition;
-    return tp_definition_info(definition);
+    held->drafts[held->draft_count++] = user;
+    return true;
 }
 
 void tp_catalog_drop_drafts(tp_runtime *runtime)
 {
     tp_holdings *held = &runtime->held;
     while (held->draft_count > 0)
-        tp_world_release_definition(runtime->world, held->drafts[--held->draft_count]);
+        release_definition(held->drafts[--held->draft_count]);
 }
 
 tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, const void *data,
@@ -73,7 +107,7 @@ static int keep_textures(lua_State *lua)
 static void read_definition(lua_State *lua, void *item)
 {
     lua_getfield(lua, -1, "user");
-    *(tp_definition **)item = ((const tp_script_effect *)lua_touserdata(lua, -1))->definition;
+    *(tp_script_definition **)item = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
 }
 
@@ -95,14 +129,15 @@ static void read_patch(lua_State *lua, void *item)
 static tp_catalog *read_catalog(lua_State *lua)
 {
     tp_catalog *self = tp_new_array(lua, TP_SCRATCH, 1, sizeof *self);
-    self->definitions = (tp_definition **)tp_read_list(lua, "definitions", &self->definition_count,
-                                                       sizeof(tp_definition *), read_definition);
+    self->definitions =
+        (tp_script_definition **)tp_read_list(lua, "definitions", &self->definition_count,
+                                              sizeof(tp_script_definition *), read_definition);
     self->packs = tp_read_list(lua, "packs", &self->pack_count, sizeof *self->packs, read_pack);
     self->patches =
         tp_read_list(lua, "patches", &self->patch_count, sizeof *self->patches, read_patch);
     self->anchor = luaL_ref(lua, LUA_REGISTRYINDEX);
     for (uint32_t i = 0; i < self->definition_count; i++)
-        tp_world_retain_definition(self->definitions[i]);
+        self->definitions[i]->kind->retain(self->definitions[i]->definition);
     return self;
 }
 
@@ -111,7 +146,7 @@ void tp_catalog_release(tp_runtime *runtime, tp_catalog *catalog)
     if (!catalog)
         return;
     for (uint32_t i = 0; i < catalog->definition_count; i++)
-        tp_world_release_definition(runtime->world, catalog->definitions[i]);
+        release_definition(catalog->definitions[i]);
     luaL_unref(runtime->thread, LUA_REGISTRYINDEX, catalog->anchor);
 }
 
@@ -119,9 +154,16 @@ void tp_catalog_release(tp_runtime *runtime, tp_catalog *catalog)
 static void swap(tephra_world *world, const tp_catalog *out, const tp_catalog *in)
 {
     for (uint32_t i = 0; out && i < out->definition_count; i++)
-        tp_world_uninstall(world, out->definitions[i]);
+        out->definitions[i]->kind->uninstall(world, out->definitions[i]->definition);
     for (uint32_t i = 0; in && i < in->definition_count; i++)
-        tp_world_install(world, in->definitions[i]);
+        in->definitions[i]->kind->install(world, in->definitions[i]->definition);
+}
+
+static void follow(tephra_world *world)
+{
+    for (size_t i = 0; i < TP_COUNT_OF(kinds); i++)
+        if (kinds[i]->follow)
+            kinds[i]->follow(world);
 }
 
 // native.install(catalog, on_trial): true, or nil and why nothing has changed.
@@ -147,6 +189,7 @@ static int install(lua_State *lua)
     }
     held->current = next;
     runtime->installed = true;
+    follow(runtime->world);
     if (on_trial && !held->proven)
         held->proven = old;
     else
@@ -167,6 +210,7 @@ tp_catalog *tp_catalog_end_trial(tp_runtime *runtime, bool passed)
     swap(runtime->world, held->current, loser);
     tp_catalog *failed = held->current;
     held->current = loser;
+    follow(runtime->world);
     return failed;
 }
 
@@ -192,7 +236,8 @@ static int push_states(lua_State *lua)
 // native.is_held(user): whether the engine still has that definition.
 static int is_held(lua_State *lua)
 {
-    lua_pushboolean(lua, ((const tp_script_effect *)lua_touserdata(lua, 1))->definition != NULL);
+    lua_pushboolean(lua,
+                    ((const tp_script_definition *)lua_touserdata(lua, 1))->definition != NULL);
     return 1;
 }
 
@@ -224,7 +269,7 @@ void tp_catalog_destroy(tp_runtime *runtime)
     tp_catalog_release(runtime, held->current);
     tp_catalog_release(runtime, held->proven);
     tp_release(runtime->context, (void *)held->drafts,
-               held->draft_capacity * sizeof(tp_definition *));
+               held->draft_capacity * sizeof(tp_script_definition *));
     tp_release(runtime->context, held->textures, held->texture_capacity * sizeof(tp_decoded));
 }
 

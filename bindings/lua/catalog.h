@@ -7,13 +7,36 @@
 
 #include <tephra/script.h>
 
+#include <lua.h>
+
 typedef struct tp_runtime tp_runtime;
+
+/// How the engine keeps one kind of definition, which is counted by references. None can fail.
+typedef struct tp_kind
+{
+    void (*retain)(void *definition);
+    void (*release)(tephra_world *world, void *definition);
+    void (*install)(tephra_world *world, void *definition); ///< The world takes its own reference.
+    void (*uninstall)(tephra_world *world, void *definition);
+    /// After a swap that stands, moves what is live to the definitions that now have its names. It
+    /// reports its own troubles, and must run no script. May be null.
+    void (*follow)(tephra_world *world);
+} tp_kind;
+
+/// The `user` of a script's definition: a Lua userdata.
+typedef struct tp_script_definition
+{
+    tp_runtime *runtime;
+    const tp_kind *kind;
+    int id;
+    void *definition; ///< The engine's. Null once the engine has let go of it.
+} tp_script_definition;
 
 /// It lies in a Lua userdata, and its strings are Lua's.
 typedef struct tp_catalog
 {
     int anchor; ///< A registry reference to the table that holds all of that.
-    tp_definition **definitions;
+    tp_script_definition **definitions;
     tephra_pack_info *packs;
     tephra_patch_info *patches;
     uint32_t definition_count, pack_count, patch_count;
@@ -29,17 +52,22 @@ typedef struct tp_decoded
 typedef struct tp_holdings
 {
     tp_catalog *current;
-    tp_catalog *proven;     ///< While `current` is on trial, the one to go back to.
-    int faults;             ///< A registry reference to a list of strings, or 0.
-    tp_definition **drafts; ///< Compiled in this change.
+    tp_catalog *proven;            ///< While `current` is on trial, the one to go back to.
+    int faults;                    ///< A registry reference to a list of strings, or 0.
+    tp_script_definition **drafts; ///< Compiled in this change.
     size_t draft_count, draft_capacity;
     tp_decoded *textures;
     size_t texture_count, texture_capacity;
 } tp_holdings;
 
-/// Compiles `desc`, and holds the result until the change ends. Returns null on failure.
-const tephra_effect_info *tp_pack_compile(tp_runtime *runtime, const tephra_effect_desc *desc,
-                                          bool confined);
+/// Makes the `user` of the tephra.fx.Definition on top of the stack.
+tp_script_definition *tp_new_script_definition(lua_State *lua, const tp_kind *kind);
+/// Every definition's `on_release`.
+void tp_script_on_release(void *user);
+
+/// Takes over the reference to what the engine has just compiled, until the change ends. Returns
+/// false, with the world's last error, if that is null or memory runs out.
+bool tp_pack_hold(tp_script_definition *user, void *definition);
 void tp_catalog_drop_drafts(tp_runtime *runtime);
 
 /// Decodes an image, unless a pack holds one from the same file and bytes. The null handle on

@@ -9,6 +9,14 @@ enum
     STACK_NEEDED = 32,
 };
 
+void tp_begin_reading(lua_State *lua)
+{
+    lua_settop(lua, 1);
+    luaL_checkstack(lua, STACK_NEEDED, NULL);
+    lua_newtable(lua);
+    lua_pushvalue(lua, 1);
+}
+
 void *tp_new_array(lua_State *lua, int list, size_t count, size_t item_size)
 {
     void *items = memset(lua_newuserdata(lua, count * item_size), 0, count * item_size);
@@ -32,7 +40,7 @@ void *tp_read_list(lua_State *lua, const char *key, uint32_t *count, size_t item
     return items;
 }
 
-static void read_field(lua_State *lua, const char *key, void *item, tp_item_reader *read)
+void tp_read_field(lua_State *lua, const char *key, void *item, tp_item_reader *read)
 {
     lua_getfield(lua, -1, key);
     if (!lua_isnil(lua, -1))
@@ -40,7 +48,7 @@ static void read_field(lua_State *lua, const char *key, void *item, tp_item_read
     lua_pop(lua, 1);
 }
 
-static int choice_field(lua_State *lua, const char *key, const char *const *names)
+int tp_choice_field(lua_State *lua, const char *key, const char *const *names)
 {
     lua_getfield(lua, -1, key);
     int choice = luaL_checkoption(lua, lua_gettop(lua), names[0], names);
@@ -76,29 +84,29 @@ static void read_value(lua_State *lua, void *item)
 {
     static const char *const kinds[] = {"unset", "single", "range", "curve", NULL};
     tephra_value *value = item;
-    *value = (tephra_value){.kind = (tephra_value_kind)choice_field(lua, "kind", kinds)};
-    read_field(lua, "a", &value->a, read_operand);
-    read_field(lua, "b", &value->b, read_operand);
+    *value = (tephra_value){.kind = (tephra_value_kind)tp_choice_field(lua, "kind", kinds)};
+    tp_read_field(lua, "a", &value->a, read_operand);
+    tp_read_field(lua, "b", &value->b, read_operand);
     value->keys = tp_read_list(lua, "keys", &value->key_count, sizeof(tephra_key), read_key);
 }
 
 void tp_value_field(lua_State *lua, const char *key, tephra_value *value)
 {
-    read_field(lua, key, value, read_value);
+    tp_read_field(lua, key, value, read_value);
 }
 
 static void read_setting(lua_State *lua, void *item)
 {
     tephra_setting *setting = item;
     setting->name = tp_string_field(lua, "name");
-    read_field(lua, "value", &setting->value, read_value);
+    tp_read_field(lua, "value", &setting->value, read_value);
 }
 
 static void read_param(lua_State *lua, void *item)
 {
     tephra_param *param = item;
     param->name = tp_string_field(lua, "name");
-    param->type = (tephra_type)choice_field(lua, "type", type_names);
+    param->type = (tephra_type)tp_choice_field(lua, "type", type_names);
     tp_numbers_field(lua, "value", param->value);
 }
 
@@ -123,7 +131,7 @@ static void read_module(lua_State *lua, void *item)
     desc->source = tp_string_field(lua, "source");
     desc->settings =
         tp_read_list(lua, "settings", &desc->setting_count, sizeof(tephra_setting), read_setting);
-    read_field(lua, "script", (void *)&desc->type, read_module_type);
+    tp_read_field(lua, "script", (void *)&desc->type, read_module_type);
     if (!desc->type)
         return;
     tp_script_module *module = lua_newuserdata(lua, sizeof *module);
@@ -136,14 +144,14 @@ static void read_burst(lua_State *lua, void *item)
 {
     tephra_burst *burst = item;
     burst->time = tp_number_field(lua, "time", 0);
-    read_field(lua, "count", &burst->count, read_value);
+    tp_read_field(lua, "count", &burst->count, read_value);
 }
 
 static void read_lod(lua_State *lua, void *item)
 {
     tephra_lod *lod = item;
     lod->distance = tp_number_field(lua, "distance", 0);
-    read_field(lua, "rate", &lod->rate, read_value);
+    tp_read_field(lua, "rate", &lod->rate, read_value);
     lod->disable = (const char *const *)tp_read_list(lua, "disable", &lod->disable_count,
                                                      sizeof(const char *), read_string);
 }
@@ -155,7 +163,7 @@ static void read_sprite(lua_State *lua, void *item)
     double texture[4] = {0};
     tp_numbers_field(lua, "texture", texture);
     desc->texture = (tephra_texture){(uint32_t)texture[0], (uint32_t)texture[1]};
-    desc->blend = (tephra_blend)choice_field(lua, "blend", blends);
+    desc->blend = (tephra_blend)tp_choice_field(lua, "blend", blends);
 }
 
 static void read_ring(lua_State *lua, void *item)
@@ -176,11 +184,11 @@ static void read_emitter(lua_State *lua, void *item)
     desc->duration = tp_number_field(lua, "duration", desc->duration);
     desc->prewarm = tp_number_field(lua, "prewarm", desc->prewarm);
     desc->loop = tp_boolean_field(lua, "loop");
-    desc->space = (tephra_space)choice_field(lua, "space", spaces);
-    read_field(lua, "rate", &desc->rate, read_value);
-    read_field(lua, "per_meter", &desc->per_meter, read_value);
-    read_field(lua, "render", desc, read_sprite);
-    read_field(lua, "ring", desc, read_ring);
+    desc->space = (tephra_space)tp_choice_field(lua, "space", spaces);
+    tp_read_field(lua, "rate", &desc->rate, read_value);
+    tp_read_field(lua, "per_meter", &desc->per_meter, read_value);
+    tp_read_field(lua, "render", desc, read_sprite);
+    tp_read_field(lua, "ring", desc, read_ring);
     desc->bursts =
         tp_read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
     desc->lods = tp_read_list(lua, "lods", &desc->lod_count, sizeof(tephra_lod), read_lod);
@@ -191,11 +199,7 @@ static void read_emitter(lua_State *lua, void *item)
 // Reads a native's one argument.
 static void read_effect(lua_State *lua, tephra_effect_desc *desc)
 {
-    lua_settop(lua, 1);
-    luaL_checkstack(lua, STACK_NEEDED, NULL);
-    lua_newtable(lua);
-    lua_pushvalue(lua, 1);
-
+    tp_begin_reading(lua);
     *desc = tephra_effect_desc_default();
     desc->name = tp_string_field(lua, "name");
     desc->source = tp_string_field(lua, "source");
@@ -204,10 +208,7 @@ static void read_effect(lua_State *lua, tephra_effect_desc *desc)
     desc->emitters = tp_read_list(lua, "emitters", &desc->emitter_count,
                                   sizeof(tephra_emitter_desc), read_emitter);
 
-    tp_script_effect *effect = lua_newuserdata(lua, sizeof *effect);
-    lua_setfield(lua, 1, "user");
-    *effect = (tp_script_effect){tp_runtime_of(lua), (int)tp_number_field(lua, "id", 0), NULL};
-    desc->user = effect;
+    desc->user = tp_new_script_definition(lua, &tp_effect_kind);
     desc->on_release = tp_script_on_release;
     if (tp_boolean_field(lua, "on_start"))
         desc->on_start = tp_script_on_start;
@@ -272,10 +273,13 @@ static int compile(lua_State *lua)
     tephra_effect_desc desc;
     read_effect(lua, &desc);
 
-    const tephra_effect_info *info =
-        tp_pack_compile(tp_runtime_of(lua), &desc, tp_boolean_field(lua, "sponsor"));
-    if (!info)
+    tp_runtime *runtime = tp_runtime_of(lua);
+    bool confined = tp_boolean_field(lua, "sponsor");
+    tp_definition *definition = tp_world_compile(runtime->world, &desc);
+    if (!tp_pack_hold(desc.user, definition) ||
+        (confined && !tp_world_confine(runtime->world, definition)))
         return tp_return_failure(lua);
+    const tephra_effect_info *info = tp_definition_info(definition);
     lua_newtable(lua);
     for (uint32_t i = 0; i < info->emitter_count; i++)
     {

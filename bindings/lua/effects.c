@@ -3,7 +3,7 @@
 
 typedef struct hook_call
 {
-    const tp_script_effect *definition;
+    const tp_script_definition *definition;
     const char *hook;
     tephra_effect effect;
     const tephra_event *event;
@@ -58,21 +58,28 @@ void tp_script_on_event(void *user, const tephra_event *event)
     run_hook((hook_call){user, finished ? "on_finish" : "on_event", event->effect, event});
 }
 
-static int release_definition(lua_State *lua)
+static void retain(void *definition)
 {
-    int id = ((const tp_script_effect *)lua_touserdata(lua, 1))->id;
-    tp_push_entry(lua, "release");
-    lua_pushinteger(lua, id);
-    lua_call(lua, 1, 0);
-    return 0;
+    tp_world_retain_definition(definition);
 }
 
-// If memory is too short even for this, the definition's record stays until the world goes.
-void tp_script_on_release(void *user)
+static void release(tephra_world *world, void *definition)
 {
-    ((tp_script_effect *)user)->definition = NULL;
-    tp_runtime_protect(((tp_script_effect *)user)->runtime, release_definition, user);
+    tp_world_release_definition(world, definition);
 }
+
+static void install(tephra_world *world, void *definition)
+{
+    tp_world_install(world, definition);
+}
+
+static void uninstall(tephra_world *world, void *definition)
+{
+    tp_world_uninstall(world, definition);
+}
+
+// The catalog migrates playing effects itself, since that can fail and may be on trial.
+const tp_kind tp_effect_kind = {retain, release, install, uninstall, NULL};
 
 // A request is a table with the fields that its `action` needs, already checked.
 typedef struct request

@@ -143,10 +143,16 @@ enum
 
 typedef void tp_item_reader(lua_State *lua, void *item);
 
+/// Puts TP_SCRATCH after a native's one argument, and that argument on top again.
+void tp_begin_reading(lua_State *lua);
 /// Zeroed memory that lives as long as the list in stack slot `list`.
 void *tp_new_array(lua_State *lua, int list, size_t count, size_t item_size);
 void *tp_read_list(lua_State *lua, const char *key, uint32_t *count, size_t item_size,
                    tp_item_reader *read);
+/// Does nothing if the field is absent.
+void tp_read_field(lua_State *lua, const char *key, void *item, tp_item_reader *read);
+/// Its place among `names`, which end in null. 0 if it is absent.
+int tp_choice_field(lua_State *lua, const char *key, const char *const *names);
 void tp_value_field(lua_State *lua, const char *key, tephra_value *value);
 void tp_read_ring(lua_State *lua, tephra_ring_desc *ring);
 
@@ -167,16 +173,9 @@ tephra_module_callback tp_script_spawn, tp_script_update;
 
 // effects.c
 
-/// The `user` of a script's effect: a Lua userdata.
-typedef struct tp_script_effect
-{
-    tp_runtime *runtime;
-    int id;
-    tp_definition *definition; ///< Null once the engine has let go of it.
-} tp_script_effect;
+extern const tp_kind tp_effect_kind;
 
 void tp_script_on_start(void *user, tephra_effect effect);
 void tp_script_on_event(void *user, const tephra_event *event);
-void tp_script_on_release(void *user);
 
 #endif

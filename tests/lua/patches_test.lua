@@ -161,7 +161,7 @@ t.case("a bad patch names its own file and line, and skips only its pack", funct
     t.fails("mod/init.lua:" .. part, world:mount(mod(body)))
     t.equal({ m.order(world), m.rate(world, "fire") }, { "base z", 8 })
   end
-  t.fails('test.lua:1: patch of "base:fier": there is no such effect (did you mean "base:fire"?)',
+  t.fails('test.lua:1: patch of "base:fier": there is no such definition (did you mean "base:fire"?)',
     world:mount(t.script('fx.patch("base:fier", print)')))
 end)
 

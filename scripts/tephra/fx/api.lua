@@ -1,6 +1,8 @@
 -- Makes the table that `require("tephra")` gives to one pack. scripts/tephra/init.lua describes it for editors.
 -- Constructors only record what they are given. It is checked once the whole pack has run.
+local arguments = require("tephra.fx.arguments")
 local hooks = require("tephra.fx.hooks")
+local kinds = require("tephra.fx.kinds")
 local modules = require("tephra.fx.modules")
 local names = require("tephra.common.names")
 local nodes = require("tephra.fx.nodes")
@@ -9,26 +11,7 @@ local vectors = require("tephra.fx.vectors")
 
 local api = {}
 
----@param call string
----@param value any
----@return table
-local function settings(call, value)
-  if value == nil then return {} end
-  if type(value) ~= "table" or nodes.origin(value) then
-    local found = nodes.origin(value) and "fx." .. nodes.kind(value) or names.describe(value)
-    error(("%s takes a table, as in %s {...}, not %s"):format(call, call, found), 0)
-  end
-  return value
-end
-
----@param call string
----@param limit integer
----@param ... any
-local function check_count(call, limit, ...)
-  if select("#", ...) <= limit then return end
-  error(("%s takes %s, not %d: a vector is { x, y, z }, and a range is fx.range(min, max)"):format(call,
-    limit == 1 and "one value" or limit .. " values", select("#", ...)), 0)
-end
+local settings, check_count = arguments.settings, arguments.check_count
 
 local INSTANCE_METHODS = {}
 
@@ -87,8 +70,6 @@ local function add_change(pack, call, list, change)
   list[#list + 1] = change
 end
 
-local PATCHABLE = { effect = true }
-
 ---@param fx table
 ---@param pack tephra.fx.Pack
 local function add_modding(fx, pack)
@@ -103,10 +84,10 @@ local function add_modding(fx, pack)
   function fx.patch_all(kind, fn)
     if type(kind) ~= "string" or type(fn) ~= "function" then
       error('fx.patch_all takes a kind and a function, as in fx.patch_all("effect", function(def) ... end)', 0)
-    elseif not PATCHABLE[kind] then
-      error(("fx.patch_all has no kind %s%s"):format(names.describe(kind), names.suggest(kind, PATCHABLE)), 0)
+    elseif not kinds.by_name[kind] then
+      error(("fx.patch_all has no kind %s%s"):format(names.describe(kind), names.suggest(kind, kinds.by_name)), 0)
     end
-    add_change(pack, "fx.patch_all", pack.defined.patch, { fn = fn })
+    add_change(pack, "fx.patch_all", pack.defined.patch, { kind = kinds.by_name[kind], fn = fn })
   end
 
   function fx.override(target, path)
@@ -125,10 +106,18 @@ function api.new(pack)
   for name, module in pairs(modules.builtins) do
     fx[name] = function(...) return instantiate(pack, module, ...) end
   end
-  for _, kind in ipairs({ "effect", "emitter", "sprite", "curve" }) do
+  for _, kind in ipairs(kinds.list) do
+    fx[kind.name] = function(fields)
+      local node = nodes.new(kind.name, pack, settings("fx." .. kind.name, fields))
+      check_unsealed(pack, "fx." .. kind.name)
+      table.insert(pack.defined.named, node)
+      return node
+    end
+    if kind.furnish then kind.furnish(fx, pack) end
+  end
+  for _, kind in ipairs({ "emitter", "sprite", "curve" }) do
     fx[kind] = function(fields)
       local node = nodes.new(kind, pack, settings("fx." .. kind, fields))
-      if kind == "effect" then check_unsealed(pack, "fx.effect") end
       if pack.defined[kind] then table.insert(pack.defined[kind], node) end
       return node
     end

@@ -24,11 +24,19 @@ local function key_of(owner, path, place)
   return owner.name .. ":" .. (owner:find(path, place) or path)
 end
 
+---@param origin tephra.fx.Origin
+---@return tephra.fx.Pack pack The one that a bare path or name in that node means.
+function assets.home(origin)
+  return origin.owner or origin.pack.lender or origin.pack
+end
+
 ---@param origin tephra.fx.Origin Of the node that has the path.
 ---@param path string The pack's own, or a dependency's as in "base:flame.png".
 ---@return tephra.fx.Pack owner, string path
 function assets.owner(origin, path)
-  local pack = origin.owner or origin.pack.lender or origin.pack
+  local lent = origin.paths and origin.paths[path]
+  if lent then return lent.owner, lent.path end
+  local pack = assets.home(origin)
   local name, rest = path:match("^(.-):(.*)$")
   local named = name == pack.name and pack or pack.dependencies[name]
   if named then return named, rest end

@@ -2,42 +2,29 @@
 -- last word on numbers and limits.
 local Site = require("tephra.fx.site")
 local assets = require("tephra.fx.assets")
+local effects = require("tephra.fx.effects")
 local modules = require("tephra.fx.modules")
 local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
-local order = require("tephra.fx.order")
 local places = require("tephra.fx.places")
 local rings = require("tephra.fx.rings")
 local stages = require("tephra.fx.stages")
 local values = require("tephra.fx.values")
 
-local compile = {}
+---@class tephra.fx.EffectKind: tephra.fx.Kind
+local compile = { name = "effect", paths = { sprite = { texture = true }, emitter = { settings = true } } }
 
----A description in the shape of tephra_effect_desc. It holds all that the engine points at.
----@class tephra.fx.Definition
----@field id integer
----@field name string
----@field pack tephra.fx.Pack
----@field site tephra.fx.Site
+---A description in the shape of tephra_effect_desc.
+---@class tephra.fx.EffectDefinition: tephra.fx.Definition
 ---@field params tephra.fx.Param[]
 ---@field params_by_name tephra.fx.Params
 ---@field emitters table[]
----@field reported table<string, true> The hooks that have had their one error.
----@field overrides tephra.fx.Overrides What stood in for each of its assets.
----@field sponsor tephra.fx.Pack? The last untrusted pack to shape it. It brings limits, and pays for authorless hooks.
----@field user userdata A tp_script_effect.
-
----Every definition that the engine still has, by id.
----@type table<integer, tephra.fx.Definition>
-compile.definitions = {}
 
 local EFFECT_KEYS = { "name", "params", "emitters", "on_start", "on_event", "on_finish" }
 local EMITTER_KEYS = {
   "name", "rate", "bursts", "per_meter", "duration", "loop", "max", "space", "prewarm", "modules", "lods", "render",
 }
 local MAX_PARTICLES = 16777216
-
-local last_id = 0
 
 ---@param item tephra.fx.Site
 ---@return table?
@@ -112,36 +99,17 @@ local function read_emitter(item, params)
 end
 
 ---@param site tephra.fx.Site
----@param pack tephra.fx.Pack
----@return string
-local function full_name(site, pack)
-  local name = site:required():string() --[[@as string]]
-  local prefix = pack.name .. ":"
-  if name:sub(1, #prefix) == prefix then name = name:sub(#prefix + 1) end
-  if name == "" or name:find(":", 1, true) then site:fail('cannot be empty or have a ":"') end
-  return prefix .. name
-end
-
----@param node table
----@return tephra.fx.Definition
-local function read_effect(node)
-  local site = Site.named(node, "effect")
+---@return table
+function compile.read(site)
   site:only(EFFECT_KEYS)
   local params, by_name = values.params(site:at("params"), "effect")
-  last_id = last_id + 1
   return {
-    id = last_id,
-    site = site,
-    pack = site.origin.pack,
-    name = full_name(site:at("name"), site.origin.pack),
-    source = places.show(site.origin.place),
     params = params,
     params_by_name = by_name,
     emitters = site:at("emitters"):list(function(emitter) return read_emitter(emitter, by_name) end),
     on_start = site:at("on_start"):callback(),
     on_event = site:at("on_event"):callback(),
     on_finish = site:at("on_finish"):callback(),
-    reported = {},
   }
 end
 
@@ -173,7 +141,7 @@ local function raise_if_about(part, message)
   site:raise(text)
 end
 
----@param definition tephra.fx.Definition
+---@param definition tephra.fx.EffectDefinition
 ---@param message string
 local function raise_engine_error(definition, message)
   for _, emitter in ipairs(definition.emitters) do
@@ -194,53 +162,36 @@ local function check_module(module)
   error(fault, 0)
 end
 
----The engine lets go of the result when the change ends, unless it has been installed.
----@param node table An effect.
----@param overrides tephra.fx.Overrides
----@param sponsor tephra.fx.Pack? The last untrusted pack that wrote or changed it.
----@return tephra.fx.Definition
-function compile.effect(node, overrides, sponsor)
-  local consulted = assets.use(overrides)
-  local definition = read_effect(node)
-  definition.overrides, definition.sponsor = consulted, sponsor
-  for _, override in order.pairs(consulted) do
-    if override and not override.pack.trusted then definition.sponsor = definition.sponsor or override.pack end
-  end
-  compile.definitions[definition.id] = definition
+---@param definition tephra.fx.EffectDefinition
+function compile.compile(definition)
   local layouts, fault = native.compile(definition)
-  if not layouts then
-    compile.release(definition.id)
-    raise_engine_error(definition, fault)
-  end
+  if not layouts then raise_engine_error(definition, fault) end
   for index, emitter in ipairs(definition.emitters) do stages.bind(emitter.modules, layouts[index]) end
-  return definition
 end
 
----@param definition tephra.fx.Definition
----@return boolean held Whether the engine still has it.
-function compile.is_held(definition)
-  return native.is_held(definition.user)
-end
-
----Checks all that a pack has defined.
 ---@param pack tephra.fx.Pack
----@return tephra.fx.Edition[] effects
-function compile.pack(pack)
+function compile.review(pack)
   for _, node in ipairs(pack.defined.module) do check_module(nodes.origin(node).type) end
   for _, node in ipairs(pack.defined.emitter) do check_emitter_keys(Site.named(node, "emitter")) end
-  local seen, editions, sponsor = {}, {}, not pack.trusted and pack or nil
-  for index, node in ipairs(pack.defined.effect) do
-    local definition = compile.effect(node, {}, sponsor)
-    if seen[definition.name] then definition.site:fail("is already defined at " .. seen[definition.name]) end
-    seen[definition.name] = places.show(definition.site.origin.place)
-    editions[index] = { name = definition.name, pack = pack, node = node, definition = definition }
-  end
-  return editions
 end
 
----@param id integer
-function compile.release(id)
-  compile.definitions[id] = nil
+---@param def table
+---@param tools tephra.fx.DraftTools
+function compile.draft(def, tools)
+  def.params, def.emitters = def.params or {}, tools.named_list(def.emitters)
+  for _, emitter in ipairs(def.emitters) do
+    if not nodes.origin(emitter).ring then emitter.modules = tools.named_list(emitter.modules) end
+  end
+end
+
+---A patch may call the hook that it replaces, but must not pass it objects of its own, nor see what it returns.
+---@param hook function
+---@return function
+function compile.stand_in(hook)
+  return function(effect, event)
+    if not effects.is_object(effect) then error("a hook must be passed the effect that yours was given", 0) end
+    hook(effect, event ~= nil and effects.copy_event(event, effect) or nil)
+  end
 end
 
 return compile

@@ -1,7 +1,6 @@
 -- A draft is the plain copy of a definition that a patch edits. It shares nothing that can be changed with the pack
 -- that wrote the definition, and what is taken back from it shares nothing with the patch.
 local assets = require("tephra.fx.assets")
-local effects = require("tephra.fx.effects")
 local meter = require("tephra.fx.meter")
 local nodes = require("tephra.fx.nodes")
 local tables = require("tephra.fx.tables")
@@ -15,18 +14,25 @@ local drafts = {}
 
 ---@class tephra.fx.Draft: tephra.fx.Taking
 ---@field def table What the patch is given.
+---@field kind tephra.fx.Kind
 ---@field patch tephra.fx.Patch
 
-local PATH_KEYS = { sprite = "texture", emitter = "settings" }
+---@class tephra.fx.DraftTools
+---@field named_list fun(list: table?): table Makes a list answer to the names of its items too.
+---@field qualify fun(name: any): any Gives a bare name its pack, so that a bare one is always the patching pack's.
+
 local SCALARS = { boolean = true, number = true, string = true }
 local DEEPEST, MOST_VALUES = 32, 2 ^ 20
 local VALUE_COST, NAME_COST = 16, 16 -- Operations.
 
 ---@param item any
----@return string? given, string? stem What an emitter or a module is called, or else what it is named after.
+---@return string? given, string? stem What an item is called, or else what it is named after.
 local function name_of(item)
   local origin = nodes.origin(item)
-  if not origin then return nil end
+  if not origin then
+    local name = type(item) == "table" and rawget(item, "name")
+    return type(name) == "string" and name or nil
+  end
   if origin.kind == "instance" then return origin.label, origin.type.name end
   return type(rawget(item, "name")) == "string" and item.name or nil, "emitter"
 end
@@ -36,8 +42,8 @@ end
 local function set_name(item, name)
   if nodes.kind(item) == "instance" then
     nodes.origin(item).label = name
-  elseif nodes.kind(item) == "emitter" then
-    item.name = name
+  elseif nodes.kind(item) == "emitter" or (type(item) == "table" and not nodes.origin(item)) then
+    rawset(item, "name", name)
   end
 end
 
@@ -79,9 +85,7 @@ local function take(draft, value, key, depth)
   if not nodes.origin(value) then return copy end
 
   local node, origin = nodes.clone(value, copy)
-  local path_key = PATH_KEYS[origin.kind]
-  local known = draft.paths[rawget(node, path_key or "")]
-  if known and path_key then origin.owner, node[path_key] = known.owner, known.path end
+  origin.paths = draft.paths
   return node
 end
 
@@ -124,63 +128,56 @@ local function named_list(list)
   return setmetatable(list, NAMED_LIST)
 end
 
----A patch may call the hook that it replaces, but must not pass it objects of its own, nor see what it returns.
----@param hook function
----@return function
-local function stand_in(hook)
-  return function(effect, event)
-    if not effects.is_object(effect) then error("a hook must be passed the effect that yours was given", 0) end
-    hook(effect, event ~= nil and effects.copy_event(event, effect) or nil)
-  end
-end
-
 ---@param draft tephra.fx.Draft
 ---@param value any
 ---@param key any
+---@param within tephra.fx.Origin Of the innermost node.
 ---@return any
-local function lend(draft, value, key)
+local function lend(draft, value, key, within)
+  local path_keys = draft.kind.paths and draft.kind.paths[within.kind]
   if type(value) == "function" then
-    local guarded = stand_in(value)
+    local guarded = draft.kind.stand_in(value, key)
     draft.hooks[guarded] = { key = key, hook = value }
     return guarded
+  elseif type(value) == "string" and path_keys and path_keys[key] then
+    local owner, path = assets.owner(within, value)
+    draft.paths[owner.name .. ":" .. path] = { owner = owner, path = path }
+    return owner.name .. ":" .. path
   elseif type(value) ~= "table" or nodes.kind(value) == "module" then
     if SCALARS[type(value)] then return value end
     return nil
   end
   local copy = {}
+  within = nodes.origin(value) or within
   for name, item in next, value do
-    if SCALARS[type(name)] then copy[name] = lend(draft, item, name) end
+    if SCALARS[type(name)] then copy[name] = lend(draft, item, name, within) end
   end
   if not nodes.origin(value) then return copy end
 
   local node, origin = nodes.clone(value, copy)
-  local path_key = PATH_KEYS[origin.kind]
-  if path_key and node[path_key] then
-    local owner, path = assets.owner(origin, node[path_key])
-    node[path_key] = owner.name .. ":" .. path
-    draft.paths[node[path_key]] = { owner = owner, path = path }
-  end
   origin.patch, origin.owner = draft.patch, draft.patch.pack
   return node
 end
 
 ---Paths in a draft are "pack:path", so a bare one is always the patching pack's.
----@param effect table A node that has been checked.
+---@param kind tephra.fx.Kind
+---@param node table One that has been checked.
 ---@param patch tephra.fx.Patch
 ---@return tephra.fx.Draft
-function drafts.new(effect, patch)
-  local draft = { patch = patch, paths = {}, hooks = {}, room = 0 }
-  local def = lend(draft, effect)
-  def.params, def.emitters = def.params or {}, named_list(def.emitters)
-  for _, emitter in ipairs(def.emitters) do
-    if not nodes.origin(emitter).ring then emitter.modules = named_list(emitter.modules) end
+function drafts.new(kind, node, patch)
+  local origin = nodes.origin(node) --[[@as tephra.fx.Origin]]
+  local draft = { kind = kind, patch = patch, paths = {}, hooks = {}, room = 0 }
+  draft.def = lend(draft, node, nil, origin)
+  local prefix = assets.home(origin).name .. ":"
+  local function qualify(name)
+    return type(name) == "string" and not name:find(":", 1, true) and prefix .. name or name
   end
-  draft.def = def
+  if kind.draft then kind.draft(draft.def, { named_list = named_list, qualify = qualify }) end
   return draft
 end
 
 ---@param draft tephra.fx.Draft
----@return table effect The draft as it stands, as nodes that no script holds.
+---@return table node The draft as it stands, as nodes that no script holds.
 function drafts.finish(draft)
   draft.room = MOST_VALUES
   return take(draft, draft.def, nil, 0)

@@ -13,7 +13,7 @@ local DEFAULT_MAX = 2048
 ---@class tephra.fx.Handle
 ---@field [1] integer
 ---@field [2] integer
----@field definition tephra.fx.Definition
+---@field definition tephra.fx.EffectDefinition
 
 ---@type table<string, fun(...): table>
 local constructors = {}
@@ -138,7 +138,7 @@ end
 
 ---@param check_in_hook fun(call: string)
 ---@param defer fun(call: string, action: string, request: table)
----@return fun(definition: tephra.fx.Definition, index: integer, generation: integer): userdata
+---@return fun(definition: tephra.fx.EffectDefinition, index: integer, generation: integer): userdata
 function effects.factory(check_in_hook, defer)
   local guarded = guarded_methods(check_in_hook, defer)
   local objects = setmetatable({}, { __mode = "v" }) -- By index, so an effect that a script keeps stays one object.

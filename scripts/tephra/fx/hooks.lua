@@ -1,6 +1,6 @@
 -- Runs an effect's on_start, on_event and on_finish, and the plays and restarts that they ask for.
-local compile = require("tephra.fx.compile")
 local effects = require("tephra.fx.effects")
+local held = require("tephra.fx.held")
 local memory = require("tephra.fx.memory")
 local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
@@ -119,7 +119,7 @@ end
 ---@param name? string An event's, which its position follows.
 ---@param ... number
 function hooks.run(outermost, steps, id, hook, index, generation, name, ...)
-  local source = { definition = compile.definitions[id], hook = hook }
+  local source = { definition = held[id], hook = hook }
   if not source.definition[hook] then return end
   if outermost then running, chain, waiting = nil, 0, {} end -- Here, since a lack of memory can cut a call short.
   source.pack = answerable(source.definition, source.definition[hook])

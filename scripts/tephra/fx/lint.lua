@@ -1,6 +1,6 @@
 -- Warnings about per-particle functions. bindings/lua/watch.c notices one that is not compiled; this says why.
 local bytecode = require("tephra.fx.bytecode")
-local compile = require("tephra.fx.compile")
+local held = require("tephra.fx.held")
 local ffi = require("ffi")
 local memory = require("tephra.fx.memory")
 local meter = require("tephra.fx.meter")
@@ -132,8 +132,8 @@ end
 
 ---tephra_world_check_scripts()
 function lint.check()
-  for _, definition in order.pairs(compile.definitions) do
-    for _, emitter in ipairs(definition.emitters) do
+  for _, definition in order.pairs(held) do
+    for _, emitter in ipairs(definition.emitters or {}) do
       for _, instance in ipairs(emitter.modules) do
         check_writes(instance.spawn)
         check_writes(instance.update)

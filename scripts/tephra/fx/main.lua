@@ -1,5 +1,5 @@
 -- Starts a world's Lua state, and returns what bindings/lua calls.
-local compile = require("tephra.fx.compile")
+local definitions = require("tephra.fx.definitions")
 local hooks = require("tephra.fx.hooks")
 local import = require("tephra.fx.import")
 local lint = require("tephra.fx.lint")
@@ -41,7 +41,7 @@ return {
   reload = reload.run,
   retreat = reload.retreat,
   confirm = reload.confirm,
-  release = compile.release,
+  release = definitions.release,
   import = import.convert,
   hook = hooks.run,
   stopped = stopped,

@@ -30,7 +30,11 @@ function mounts.install(state, on_trial)
     listed[index] = { name = pack.name, version = pack.version, path = pack.mount.path, trusted = pack.trusted }
   end
   local catalog = { state = state, definitions = state.definitions, packs = listed, patches = patches.list(state) }
-  stages.sweep(state.definitions)
+  local effects = {}
+  for _, definition in ipairs(state.definitions) do
+    if definition.kind.name == "effect" then effects[#effects + 1] = definition end
+  end
+  stages.sweep(effects)
   local installed, fault = native.install(catalog, on_trial)
   if not installed then error(fault, 0) end
   for _, mount in ipairs(state.mounts) do

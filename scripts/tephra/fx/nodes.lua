@@ -13,6 +13,7 @@ local nodes = {}
 ---@field label? string
 ---@field patch? tephra.fx.Patch The one that was given this copy, and so answers for any fault in it.
 ---@field owner? tephra.fx.Pack Whose file a bare path in it names, if not `pack`'s.
+---@field paths? table<string, {owner: tephra.fx.Pack, path: string}> What a patch's "pack:path" strings stood for.
 ---@field ring? boolean Whether an emitter is a ring emitter.
 
 local NODE_COST, FIELD_COST = 100, 2 -- Operations.

@@ -1,7 +1,7 @@
 -- One pack: opens it, runs its files, and checks what they define.
 local api = require("tephra.fx.api")
 local assets = require("tephra.fx.assets")
-local compile = require("tephra.fx.compile")
+local definitions = require("tephra.fx.definitions")
 local import = require("tephra.fx.import")
 local loader = require("tephra.fx.loader")
 local manifest = require("tephra.fx.manifest")
@@ -38,9 +38,9 @@ local LOADING = {} -- Stands for a file's result while it runs.
 ---@field dependencies table<string, tephra.fx.Pack|false> Set when it runs. False for an optional one that is absent.
 ---@field globals table
 ---@field fx table
----@field defined table<string, table[]> Its effects, emitters, modules, patches and overrides, each in their order.
+---@field defined table<string, table[]> Its named definitions, emitters, modules, patches and so on, each in order.
 ---@field sealed boolean? Its scripts have run, so it can define no more.
----@field effects tephra.fx.Edition[] Before any patch.
+---@field editions tephra.fx.Edition[] Before any patch.
 ---@field sources table<string, string> By path.
 ---@field results table<string, any> What each file returned, by path.
 ---@field unreadable table<string, string> Why each of the others could not be read, by path.
@@ -136,7 +136,7 @@ end
 
 function Pack:furnish()
   self.unreadable = {}
-  self.results, self.defined = {}, { effect = {}, emitter = {}, module = {}, patch = {}, override = {} }
+  self.results, self.defined = {}, { named = {}, emitter = {}, module = {}, patch = {}, override = {} }
   self.fx = api.new(self)
   sandbox.furnish(self, function(name) return (self:require(name)) end)
 end
@@ -226,7 +226,7 @@ local function define(pack)
   pack:run_once(pack.source.entry, pack.name)
   native.follow(false)
   pack.sealed = true
-  pack.effects = meter.review(pack, compile.pack, pack)
+  pack.editions = meter.review(pack, definitions.of_pack, pack)
   for _, override in ipairs(pack.defined.override) do assets.check(override) end
 end
 
@@ -244,7 +244,7 @@ end
 function Pack:forget()
   for key in next, self.globals do rawset(self.globals, key, nil) end
   for kind in pairs(self.defined) do self.defined[kind] = {} end
-  self.results, self.loans, self.effects = {}, {}, {}
+  self.results, self.loans, self.editions = {}, {}, {}
 end
 
 ---Takes a pack and its dependants out, as by unmount, as soon as no step is under way. They come back when it is next

@@ -1,5 +1,5 @@
--- Applies the packs' patches and overrides to their effects, and compiles the results.
-local compile = require("tephra.fx.compile")
+-- Applies the packs' patches and overrides to their definitions, and compiles the results.
+local definitions = require("tephra.fx.definitions")
 local drafts = require("tephra.fx.drafts")
 local loader = require("tephra.fx.loader")
 local meter = require("tephra.fx.meter")
@@ -13,12 +13,14 @@ local patches = {}
 ---@class tephra.fx.Patch
 ---@field pack tephra.fx.Pack
 ---@field place tephra.fx.Place
----@field target string? "pack:name". Nil for every effect.
+---@field target string? "pack:name". Nil for all of a `kind`.
+---@field kind tephra.fx.Kind?
 ---@field fn function
 
----An effect as its pack wrote it, or as one patch left it. It is used again for as long as all before it are.
+---A definition as its pack wrote it, or as one patch left it. It is used again for as long as all before it are.
 ---@class tephra.fx.Edition
 ---@field name string
+---@field kind tephra.fx.Kind
 ---@field pack tephra.fx.Pack Whose doing it is.
 ---@field node table
 ---@field patch tephra.fx.Patch?
@@ -28,7 +30,7 @@ local patches = {}
 
 ---@class tephra.fx.Patching
 ---@field overrides tephra.fx.Overrides
----@field known table<string, tephra.fx.Edition> The last edition of each effect, from an earlier time.
+---@field known table<string, tephra.fx.Edition> The last edition of each name, from an earlier time.
 ---@field suspect tephra.fx.Pack? Whose fault an error would be.
 
 ---@param patch tephra.fx.Patch
@@ -45,7 +47,7 @@ end
 local function compile_edition(self, edition)
   local earlier = edition
   while earlier and (earlier.idle or earlier.pack.trusted) do earlier = earlier.before end
-  edition.definition = compile.effect(edition.node, self.overrides, earlier and earlier.pack)
+  edition.definition = definitions.compile(edition.node, self.overrides, earlier and earlier.pack, edition)
 end
 
 ---@param self tephra.fx.Patching
@@ -56,6 +58,7 @@ end
 local function take_back(self, before, draft, untouched)
   local patch = draft.patch
   local edition = { name = before.name, pack = patch.pack, node = drafts.finish(draft), patch = patch, before = before }
+  edition.kind = before.kind
   if rawget(edition.node, "name") ~= untouched.name then error("a patch cannot rename what it patches", 0) end
   edition.idle = drafts.same(edition.node, untouched)
   if edition.idle then
@@ -71,7 +74,7 @@ end
 ---@param patch tephra.fx.Patch
 ---@return tephra.fx.Edition
 local function apply(self, before, patch)
-  local draft = drafts.new(before.node, patch)
+  local draft = drafts.new(before.kind, before.node, patch)
   local untouched = drafts.finish(draft)
   native.follow(true)
   local ok, fault = loader.call(patch.pack, patch.fn, places.locate, draft.def, before.name)
@@ -100,7 +103,7 @@ end
 ---@return tephra.fx.Definition
 local function definition_of(self, edition)
   local definition = edition.definition --[[@as tephra.fx.Definition]]
-  local current = compile.is_held(definition)
+  local current = definitions.is_held(definition)
   self.suspect = edition.pack
   for key, used in order.pairs(definition.overrides) do
     local override = self.overrides[key]
@@ -116,7 +119,7 @@ end
 local function check_target(patch, editions, loaded)
   local owner = patch.target:match("^(.-):")
   if editions[patch.target] or patch.pack.dependencies[owner] == false then return end
-  local cause = loaded[owner] and "there is no such effect" .. names.suggest(patch.target, editions)
+  local cause = loaded[owner] and "there is no such definition" .. names.suggest(patch.target, editions)
     or ('no pack "%s" is loaded (if it is optional, list "? %s" under "depends" in pack.json)'):format(owner, owner)
   raise(patch, patch.target, cause)
 end
@@ -127,7 +130,7 @@ local function patch_all(self, state)
   local editions, listed, loaded = {}, {}, {}
   for _, pack in ipairs(state.order) do
     loaded[pack.name] = pack
-    for _, edition in ipairs(pack.effects) do editions[edition.name], listed[#listed + 1] = edition, edition.name end
+    for _, edition in ipairs(pack.editions) do editions[edition.name], listed[#listed + 1] = edition, edition.name end
     for _, override in ipairs(pack.defined.override) do
       if override.key then self.overrides[override.key] = override end
     end
@@ -137,12 +140,21 @@ local function patch_all(self, state)
       self.suspect = pack
       if patch.target then check_target(patch, editions, loaded) end
       for _, name in ipairs(patch.target and { patch.target } or listed) do
-        editions[name] = editions[name] and follow(self, editions[name], patch)
+        local edition = editions[name]
+        if edition and (patch.target or edition.kind == patch.kind) then
+          editions[name] = follow(self, edition, patch)
+        end
       end
     end
   end
   state.editions, state.definitions = editions, {}
   for index, name in ipairs(listed) do state.definitions[index] = definition_of(self, editions[name]) end
+  for _, name in ipairs(listed) do
+    local edition = editions[name]
+    while edition.idle do edition = edition.before end
+    self.suspect = edition.pack
+    if edition.kind.link then meter.review(edition.pack, edition.kind.link, editions[name].definition, editions) end
+  end
 end
 
 ---Fills in the state's `editions` and `definitions`. Patches run in load order, once every pack has loaded.
@@ -167,7 +179,7 @@ function patches.list(state)
   for _, definition in ipairs(state.definitions) do
     local edition, position = state.editions[definition.name], #changes + 1
     while edition and edition.patch do
-      if not edition.idle then add(position, "effect", edition.name, edition.patch) end
+      if not edition.idle then add(position, edition.kind.name, edition.name, edition.patch) end
       edition = edition.before
     end
   end

@@ -75,7 +75,7 @@ end
 ---@param pack tephra.fx.Pack
 ---@return integer
 local function count_definitions(pack)
-  return #pack.effects + #pack.defined.patch + #pack.defined.override
+  return #pack.editions + #pack.defined.patch + #pack.defined.override
 end
 
 ---The first part of a script often runs without an error, and merely defines less. So does one from which something
@@ -87,7 +87,7 @@ function saves.looks_cut_short(old, new)
   local count = count_definitions(new)
   if count >= count_definitions(old) then return false end
   local function is_start(before, after) return #after < #before and before:sub(1, #after) == after end
-  return saves.is_open(old) or (count == 0 and #old.effects > 0 and find_script(old, new, is_start) ~= nil)
+  return saves.is_open(old) or (count == 0 and #old.editions > 0 and find_script(old, new, is_start) ~= nil)
 end
 
 return saves
