@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-static const tp_kind *const kinds[] = {
+static const tp_catalog_kind *const kinds[] = {
     &tp_effect_kind,
 };
 
-tp_script_definition *tp_new_script_definition(lua_State *lua, const tp_kind *kind)
+tp_script_definition *tp_new_script_definition(lua_State *lua, const tp_catalog_kind *kind)
 {
     int id = (int)tp_number_field(lua, "id", 0);
     tp_script_definition *user = lua_newuserdata(lua, sizeof *user);

@@ -12,7 +12,7 @@
 typedef struct tp_runtime tp_runtime;
 
 /// How the engine keeps one kind of definition, which is counted by references. None can fail.
-typedef struct tp_kind
+typedef struct tp_catalog_kind
 {
     void (*retain)(void *definition);
     void (*release)(tephra_world *world, void *definition);
@@ -21,13 +21,13 @@ typedef struct tp_kind
     /// After a swap that stands, moves what is live to the definitions that now have its names. It
     /// reports its own troubles, and must run no script. May be null.
     void (*follow)(tephra_world *world);
-} tp_kind;
+} tp_catalog_kind;
 
 /// The `user` of a script's definition: a Lua userdata.
 typedef struct tp_script_definition
 {
     tp_runtime *runtime;
-    const tp_kind *kind;
+    const tp_catalog_kind *kind;
     int id;
     void *definition; ///< The engine's. Null once the engine has let go of it.
 } tp_script_definition;
@@ -61,7 +61,7 @@ typedef struct tp_holdings
 } tp_holdings;
 
 /// Makes the `user` of the tephra.fx.Definition on top of the stack.
-tp_script_definition *tp_new_script_definition(lua_State *lua, const tp_kind *kind);
+tp_script_definition *tp_new_script_definition(lua_State *lua, const tp_catalog_kind *kind);
 /// Every definition's `on_release`.
 void tp_script_on_release(void *user);
 

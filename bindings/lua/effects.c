@@ -79,7 +79,7 @@ static void uninstall(tephra_world *world, void *definition)
 }
 
 // The catalog migrates playing effects itself, since that can fail and may be on trial.
-const tp_kind tp_effect_kind = {retain, release, install, uninstall, NULL};
+const tp_catalog_kind tp_effect_kind = {retain, release, install, uninstall, NULL};
 
 // A request is a table with the fields that its `action` needs, already checked.
 typedef struct request

@@ -173,7 +173,7 @@ tephra_module_callback tp_script_spawn, tp_script_update;
 
 // effects.c
 
-extern const tp_kind tp_effect_kind;
+extern const tp_catalog_kind tp_effect_kind;
 
 void tp_script_on_start(void *user, tephra_effect effect);
 void tp_script_on_event(void *user, const tephra_event *event);

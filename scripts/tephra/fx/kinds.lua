@@ -1,5 +1,5 @@
 -- The kinds of thing that a pack can define by name. Each is a Lua file that returns a tephra.fx.Kind, and a C file
--- with a tp_kind.
+-- with a tp_catalog_kind.
 local kinds = {}
 
 ---@class tephra.fx.Kind
