@@ -17,10 +17,12 @@
 #define TEPHRA_TEPHRA_H
 
 #include <tephra/base.h>
+#include <tephra/collider.h>
 #include <tephra/definition.h>
 #include <tephra/draw.h>
 #include <tephra/effect.h>
 #include <tephra/host.h>
+#include <tephra/mesh.h>
 #include <tephra/module.h>
 #include <tephra/render.h>
 #include <tephra/ring.h>
