@@ -110,6 +110,7 @@ static void *buy(tp_heap *heap, size_t size)
     memcpy(memory + size, &heap->purse, sizeof heap->purse);
     heap->bytes += size;
     heap->held[heap->purse] += size;
+    heap->largest = TP_MAX(heap->largest, size);
     return memory;
 }
 

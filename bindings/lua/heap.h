@@ -26,6 +26,7 @@ typedef struct tp_heap
 
     uint16_t purse; ///< Who pays for what is allocated now: an untrusted pack, or 0.
     uint64_t held[TP_HEAP_PURSES];
+    size_t largest; ///< Of the requests since this was last cleared.
     uint64_t alarm;
     /// Called for each request that leaves a pack's purse above `alarm`. It must not allocate.
     void (*on_alarm)(struct tp_heap *heap);

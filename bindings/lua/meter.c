@@ -12,7 +12,16 @@ enum
     BUDGETS_IN_A_TURN = 32, // all that a pack may spend in one, allowances included
     DEEPEST_CALL = 200,     // each takes C stack, which LuaJIT does not check
     FRAMES_SEARCHED = 64,
+
+    // One operation can scan a whole table, so the larger a pack's objects, the smaller its slices.
+    LARGEST_SLICE = 65536, // operations
+    SMALLEST_SLICE = 16,
+    BULKY = 256 << 10,    // bytes
+    DIGIT_WEIGHT = 8,     // a string is that much slower to read as a number than a table to scan
+    LONGEST_STRING = 16 << 20,
 };
+
+static const double bytes_in_a_slice = 0x1p32;
 
 // The slots of the list that native.attach_meter is given. After them come the accounts that
 // loaded themselves, by depth, which nothing else need be keeping alive.
@@ -56,13 +65,52 @@ static void choose_string_methods(const tp_meter *meter, lua_State *lua, int met
     lua_pop(lua, 1);
 }
 
-static void save_account(tp_meter *meter, lua_State *lua)
+static double budget_of(const tp_runtime *runtime)
 {
-    tp_account *account = meter->account;
-    if (!account || account->stopped)
+    return (double)tp_world_script_limits(runtime->world).budget;
+}
+
+static double allowance_of(const tp_runtime *runtime, uint32_t calls)
+{
+    return calls * fmax(LEAST_ALLOWANCE, budget_of(runtime) / ALLOWANCES_IN_A_BUDGET);
+}
+
+static void show_patch(tp_meter *meter, lua_State *lua)
+{
+    bool patched = meter->account && meter->account->patch;
+    if (patched == meter->patched)
         return;
-    account->pool = read_cell(meter, lua);
-    account->ceiling -= meter->loaded - account->pool;
+    meter->patched = patched;
+    push_part(meter, lua, CELL);
+    lua_pushboolean(lua, patched);
+    lua_setfield(lua, -2, "patched");
+    lua_pop(lua, 1);
+}
+
+static void resume_clock(tp_account *account)
+{
+    if (account && !account->untimed)
+        tp_backstop_start(&account->backstop);
+}
+
+static void pause_clock(const tp_runtime *runtime, tp_account *account)
+{
+    if (account)
+        tp_backstop_end(&account->backstop, 0, budget_of(runtime));
+}
+
+// A module that keeps within its allowance gets all of that at once, and so never leaves its loop.
+static void load_slice(tp_runtime *runtime, lua_State *lua, uint32_t calls)
+{
+    tp_meter *meter = &runtime->meter;
+    tp_account *account = meter->account;
+    double slice = fmax(bytes_in_a_slice / (double)(account->bulk + 1), SMALLEST_SLICE);
+    slice = fmin(slice, LARGEST_SLICE) + (account->bulk < BULKY ? allowance_of(runtime, calls) : 0);
+    meter->loaded = account->stopped ? -1 : fmin(account->pool, account->ceiling);
+    meter->reserve = fmax(meter->loaded - slice, 0);
+    write_cell(meter, lua, meter->loaded - meter->reserve);
+    runtime->heap.largest = 0;
+    resume_clock(account);
 }
 
 static void load_account(tp_runtime *runtime, lua_State *lua, tp_account *account)
@@ -73,8 +121,11 @@ static void load_account(tp_runtime *runtime, lua_State *lua, tp_account *accoun
     if (!account != !meter->account)
         choose_string_methods(meter, lua, account ? METERED_METHODS : PLAIN_METHODS);
     meter->account = account;
-    meter->loaded = account && !account->stopped ? fmin(account->pool, account->ceiling) : -1;
-    write_cell(meter, lua, meter->loaded);
+    if (account)
+        load_slice(runtime, lua, meter->calls);
+    else
+        write_cell(meter, lua, -1);
+    show_patch(meter, lua);
     runtime->heap.purse = account ? account->purse : 0;
     runtime->heap.alarm = account ? account->alarm : UINT64_MAX;
 }
@@ -83,15 +134,16 @@ static void load_account(tp_runtime *runtime, lua_State *lua, tp_account *accoun
 static void fund(const tp_runtime *runtime, tp_account *account, uint32_t calls)
 {
     tp_turn turn = tp_world_turn(runtime->world);
-    double budget = (double)tp_world_script_limits(runtime->world).budget;
+    double budget = budget_of(runtime);
     if (account->turn != turn.number)
     {
         account->turn = turn.number;
         account->pool = budget;
         account->ceiling = BUDGETS_IN_A_TURN * fmax(budget, TEPHRA_SCRIPT_BUDGET) * turn.slices;
+        account->backstop = (tp_backstop){0};
     }
-    account->pool = fmin(account->pool, budget) +
-                    calls * fmax(LEAST_ALLOWANCE, budget / ALLOWANCES_IN_A_BUDGET);
+    account->pool = fmin(account->pool, budget) + allowance_of(runtime, calls);
+    account->untimed = false;
 }
 
 bool tp_find_pack_frame(lua_State *lua, lua_Debug *frame)
@@ -114,8 +166,26 @@ static void stop(tp_runtime *runtime, lua_State *lua, const char *cause)
     if (tp_find_pack_frame(lua, &frame))
         snprintf(place, sizeof place, "%s:%d: ", frame.source + 1, frame.currentline);
     account->stopped = true;
-    snprintf(account->message, sizeof account->message, "%s%.200s, so pack \"%s\" is disabled",
-             place, cause, account->name);
+    int length = snprintf(account->message, sizeof account->message,
+                          "%s%.200s, so pack \"%s\" is disabled", place, cause, account->name);
+    if (account->patch && (size_t)length < sizeof account->message)
+        snprintf(account->message + length, sizeof account->message - (size_t)length, ": %s",
+                 account->patch);
+}
+
+static void save_account(tp_runtime *runtime, lua_State *lua)
+{
+    tp_meter *meter = &runtime->meter;
+    tp_account *account = meter->account;
+    if (!account || account->stopped)
+        return;
+    double left = read_cell(meter, lua) + meter->reserve, spent = meter->loaded - left;
+    account->pool -= spent;
+    account->ceiling -= spent;
+    account->bulk = TP_MAX(account->bulk, runtime->heap.largest);
+    if (tp_backstop_end(&account->backstop, spent, budget_of(runtime)))
+        stop(runtime, lua,
+             "the script ran past its budget of time, in operations that are unusually slow");
 }
 
 static int raise_stop(lua_State *lua)
@@ -124,14 +194,21 @@ static int raise_stop(lua_State *lua)
     return lua_error(lua);
 }
 
-static int overdraw(tp_runtime *runtime, lua_State *lua)
+// The cell is negative. Returns only if there is another slice.
+static int next_slice(tp_runtime *runtime, lua_State *lua)
 {
-    const tp_meter *meter = &runtime->meter;
+    const tp_account *account = runtime->meter.account;
+    save_account(runtime, lua);
+    if (!account->stopped && account->pool >= 0 && account->ceiling >= 0)
+    {
+        load_slice(runtime, lua, 0);
+        return 0;
+    }
     char cause[TP_MESSAGE_SIZE / 4] = "the callbacks of one step ran past their budget in all";
-    if (meter->account->pool <= meter->account->ceiling)
+    if (account->pool <= account->ceiling)
         snprintf(cause, sizeof cause,
                  "the script ran past its budget of %.0f operations (is there an endless loop?)",
-                 (double)tp_world_script_limits(runtime->world).budget);
+                 budget_of(runtime));
     stop(runtime, lua, cause);
     return raise_stop(lua);
 }
@@ -139,20 +216,35 @@ static int overdraw(tp_runtime *runtime, lua_State *lua)
 double tp_meter_left(lua_State *lua)
 {
     const tp_runtime *runtime = tp_runtime_of(lua);
-    return runtime->meter.account ? read_cell(&runtime->meter, lua)
-                                  : (double)tp_world_script_limits(runtime->world).budget;
+    const tp_meter *meter = &runtime->meter;
+    if (!meter->account)
+        return budget_of(runtime);
+    return meter->account->stopped ? -1 : read_cell(meter, lua) + meter->reserve;
 }
 
 void tp_meter_charge(lua_State *lua, double operations)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
-    double left = tp_meter_left(lua) - operations;
-    if (left < 0 && !runtime->meter.account)
-        luaL_error(lua, "a function from an untrusted pack ran past its budget");
-    else if (left < 0)
-        overdraw(runtime, lua);
-    else if (runtime->meter.account)
-        write_cell(&runtime->meter, lua, left);
+    if (!runtime->meter.account)
+    {
+        if (operations > budget_of(runtime))
+            luaL_error(lua, "a function from an untrusted pack ran past its budget");
+        return;
+    }
+    double left = read_cell(&runtime->meter, lua) - operations;
+    write_cell(&runtime->meter, lua, left);
+    if (left < 0)
+        next_slice(runtime, lua);
+}
+
+void tp_meter_answer_for(tp_runtime *runtime, lua_State *lua, const char *note)
+{
+    tp_account *account = runtime->meter.account;
+    if (!account || account->patch)
+        return;
+    account->patch = note;
+    account->patch_depth = runtime->meter.depth;
+    show_patch(&runtime->meter, lua);
 }
 
 static void notice_overflow(tp_runtime *runtime, lua_State *lua, const char *error)
@@ -177,8 +269,10 @@ static void audit(tp_runtime *runtime, lua_State *lua)
     if (!account || account->stopped || heap->held[account->purse] <= account->alarm)
         return;
     heap->alarm = UINT64_MAX;
+    pause_clock(runtime, account); // the garbage is every pack's
     if (lua_cpcall(lua, collect, NULL) != LUA_OK)
         lua_pop(lua, 1);
+    resume_clock(account);
     uint64_t limit = tp_world_script_limits(runtime->world).memory;
     uint64_t held = heap->held[account->purse];
     // The margin keeps a pack that is near its limit from causing one collection after another.
@@ -222,7 +316,7 @@ tp_account *tp_meter_enter(tp_runtime *runtime, lua_State *lua, tp_account *acco
     if (meter->depth++ == 0)
         tp_world_begin_turn(runtime->world);
     meter->calls = calls;
-    save_account(meter, lua);
+    save_account(runtime, lua);
     if (account && account != outer) // or a hook could keep itself in funds by emitting
         fund(runtime, account, calls);
     load_account(runtime, lua, account);
@@ -247,7 +341,9 @@ const char *tp_meter_leave(tp_runtime *runtime, lua_State *lua, tp_account *oute
     tp_account *account = meter->account;
     notice_overflow(runtime, lua, error);
     audit(runtime, lua);
-    save_account(meter, lua);
+    save_account(runtime, lua);
+    if (account && account->patch_depth == meter->depth)
+        account->patch = NULL;
     bool stopped = account && account->stopped;
     if (stopped && !account->told)
     {
@@ -322,8 +418,10 @@ static int overdrawn(lua_State *lua)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
     tp_account *account = lua_touserdata(lua, 1);
+    if (account && account == runtime->meter.account)
+        account->untimed = false;
     if (runtime->meter.account)
-        return overdraw(runtime, lua);
+        return next_slice(runtime, lua);
     if (!account)
         return 0;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, runtime->meter.parts);
@@ -334,14 +432,46 @@ static int overdrawn(lua_State *lua)
     return account->stopped ? raise_stop(lua) : 0;
 }
 
-// native.stop(cause): stops the running pack, if there is one, and does not return then.
-static int stop_running(lua_State *lua)
+// native.long_string(bytes): the running pack, if there is one, is making such a string.
+static int long_string(lua_State *lua)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
-    if (!runtime->meter.account)
+    tp_account *account = runtime->meter.account;
+    double bytes = luaL_checknumber(lua, 1);
+    if (!account)
         return 0;
-    stop(runtime, lua, luaL_checkstring(lua, 1));
-    return raise_stop(lua);
+    if (bytes > LONGEST_STRING)
+        stop(runtime, lua, "a string needs more than the 16 MiB of memory that one may have");
+    else
+        account->bulk = TP_MAX(account->bulk, (uint64_t)bytes * DIGIT_WEIGHT);
+    return next_slice(runtime, lua);
+}
+
+// native.answer_for(note): as tp_meter_answer_for().
+static int answer_for(lua_State *lua)
+{
+    tp_meter_answer_for(tp_runtime_of(lua), lua, luaL_checkstring(lua, 1));
+    return 0;
+}
+
+// native.untimed(): keeps the backstop off for this call, unless the pack's own code is found busy.
+static int untimed(lua_State *lua)
+{
+    tp_runtime *runtime = tp_runtime_of(lua);
+    pause_clock(runtime, runtime->meter.account);
+    if (runtime->meter.account)
+        runtime->meter.account->untimed = true;
+    return 0;
+}
+
+// native.compiling(has_started): the JIT's time is not the running pack's.
+static int compiling(lua_State *lua)
+{
+    tp_runtime *runtime = tp_runtime_of(lua);
+    pause_clock(runtime, runtime->meter.account);
+    if (!lua_toboolean(lua, 1))
+        resume_clock(runtime->meter.account);
+    return 0;
 }
 
 // native.verdict(error): why the running pack has been stopped, by this error or before it, or nil.
@@ -382,7 +512,7 @@ static int steps(lua_State *lua)
 const luaL_Reg tp_meter_natives[] = {
     {"attach_meter", attach},  {"account", new_account},
     {"metered", call_metered}, {"overdrawn", overdrawn},
-    {"stop", stop_running},    {"verdict", verdict},
+    {"long_string", long_string}, {"answer_for", answer_for}, {"untimed", untimed}, {"compiling", compiling},    {"verdict", verdict},
     {"steps", steps},          {"pack_frame", pack_frame},
     {"purse", running_purse},  {NULL, NULL},
 };

@@ -3,10 +3,12 @@
 // Debug hooks do not fire in compiled loops, so tephra.fx.instrument has a pack's own code count
 // down `left` in one table, the cell. Whoever calls a script loads the cell from that pack's
 // account. While no account is loaded the cell is negative: trusted code never looks at it, and
-// untrusted code that it calls finds it overdrawn and has its own account loaded.
+// untrusted code that it calls finds it overdrawn and has its own account loaded. The cell is given
+// a slice at a time, so that the backstop can look at the clock in between.
 #ifndef TEPHRA_LUA_METER_H
 #define TEPHRA_LUA_METER_H
 
+#include "backstop.h"
 #include "heap.h"
 
 #include <tephra/module.h>
@@ -25,6 +27,11 @@ typedef struct tp_account
     double pool;    ///< Operations that it may spend now.
     double ceiling; ///< Operations that it may yet spend in this turn, whatever it is allowed.
     uint64_t alarm; ///< Bytes, garbage included, at which to see how many are really in use.
+    uint64_t bulk;  ///< Bytes that one of its operations could have to go through.
+    tp_backstop backstop;
+    bool untimed;        ///< The library is at work for it, perhaps decoding an image.
+    const char *patch;   ///< While it pays for another pack's code, why. Else null.
+    uint32_t patch_depth; ///< That of the call for which `patch` holds.
     char name[TEPHRA_MAX_NAME + 1];
     char message[TP_MESSAGE_SIZE]; ///< Why it was stopped.
 } tp_account;
@@ -32,7 +39,9 @@ typedef struct tp_account
 typedef struct tp_meter
 {
     tp_account *account;              ///< Loaded now, or null.
-    double loaded;                    ///< What the cell held then.
+    double loaded;                    ///< What it could spend at the latest count.
+    double reserve;                   ///< The part of that which the cell was not given.
+    bool patched;                     ///< As the cell has it: trusted code counts down too.
     uint32_t depth, calls;            ///< `calls` is as the latest tp_meter_enter() was told.
     uint32_t effects[TP_HEAP_PURSES]; ///< By purse: those alive that its pack has started.
     int parts;     ///< A registry reference to what native.attach_meter was given, or 0.
@@ -49,6 +58,10 @@ tp_account *tp_meter_enter(struct tp_runtime *runtime, lua_State *lua, tp_accoun
 /// was, and has it disabled.
 const char *tp_meter_leave(struct tp_runtime *runtime, lua_State *lua, tp_account *outer,
                            const char *error);
+
+/// Until the current call ends, the loaded account pays for trusted code too. `note` says why, and
+/// must last as long.
+void tp_meter_answer_for(struct tp_runtime *runtime, lua_State *lua, const char *note);
 
 /// For a lua_CFunction: what the running pack may yet spend, or a whole budget if none is running.
 double tp_meter_left(lua_State *lua);

@@ -18,7 +18,8 @@ _Static_assert((int)TP_FRAME_NEWBORN == (int)TEPHRA_LANES, "a frame holds one bl
 typedef struct tp_script_stage
 {
     int id;
-    tp_account *account;  ///< Of the module's pack, or null if that is trusted.
+    tp_account *account;  ///< Of the pack that pays, or null if that is trusted.
+    const char *patch; ///< Why that is not the module's own, or null.
     uint32_t frozen_mask; ///< All ones if frozen particles are skipped.
     /// For update_block: the pointers inside the two cdata that its driver passes on. Writing them
     /// here saves making new ones, as garbage, for each run.
@@ -122,6 +123,8 @@ static bool call_driver(tp_runtime *runtime, tp_script_stage *stage, uint32_t fi
     lua_pushinteger(lua, first);
 
     tp_account *outer = tp_meter_enter(runtime, lua, stage->account, count);
+    if (stage->patch)
+        tp_meter_answer_for(runtime, lua, stage->patch);
     if (watched)
         tp_watch_begin(runtime, &stage->watch);
     runtime->cursor->stage = stage->id;
@@ -211,19 +214,20 @@ const char *tp_script_update(void *user, const tephra_batch *batch)
     return keep_fault(module->runtime, run_stage(module->runtime, module->update, batch));
 }
 
-// native.stage(id, account, skips_frozen, base, own, longest_run): the last three only for
-// update_block.
+// native.stage(id, account, patch, skips_frozen, base, own, longest_run): the last three only for
+// update_block. The caller keeps them all alive.
 static int new_stage(lua_State *lua)
 {
-    lua_settop(lua, 6);
+    lua_settop(lua, 7);
     tp_script_stage *stage = lua_newuserdata(lua, sizeof *stage);
     *stage = (tp_script_stage){
         .id = (int)luaL_checkinteger(lua, 1),
         .account = lua_touserdata(lua, 2),
-        .frozen_mask = lua_toboolean(lua, 3) ? UINT32_MAX : 0,
-        .base = (float **)lua_topointer(lua, 4),
-        .own = (float **)lua_topointer(lua, 5),
-        .longest_run = (uint32_t)lua_tointeger(lua, 6),
+        .patch = lua_tostring(lua, 3),
+        .frozen_mask = lua_toboolean(lua, 4) ? UINT32_MAX : 0,
+        .base = (float **)lua_topointer(lua, 5),
+        .own = (float **)lua_topointer(lua, 6),
+        .longest_run = (uint32_t)lua_tointeger(lua, 7),
     };
     return 1;
 }

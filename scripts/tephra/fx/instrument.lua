@@ -1,10 +1,12 @@
--- Rewrites an untrusted pack's source so that it counts its own operations. Every line keeps its number.
+-- Rewrites a pack's source so that it counts its own operations. Every line keeps its number. A trusted pack's counts
+-- only its functions and loops, and only while a patch has to pay for them.
 --
 -- A function pays for all of its own text when it is entered, and a loop for its text on each pass, so the cost of a
 -- pass is known here. Only `..`, `<` and `...` can take long by themselves, and they are measured as they run.
 --
 -- LuaJIT has already accepted the source, so this parser only has to follow it. What it cannot follow is refused.
 local lexer = require("tephra.fx.lexer")
+local meter = require("tephra.fx.meter")
 
 local instrument = {}
 
@@ -36,6 +38,7 @@ local BLOCK_ENDS = { ["end"] = true, ["else"] = true, ["elseif"] = true, ["until
 ---@class tephra.fx.Parser
 ---@field source string
 ---@field path string
+---@field trusted boolean
 ---@field cell string The name of tephra.fx.meter's cell.
 ---@field kinds string[] With `firsts` and `lasts`, from lexer.split.
 ---@field firsts integer[]
@@ -77,6 +80,7 @@ end
 ---@param first integer
 ---@param helper string
 function Parser:wrap(first, helper)
+  if self.trusted then return end
   self.before[first] = (" %s_helpers.%s(%s"):format(self.cell, helper, self.before[first] or "")
   self.after[self.at - 1] = (self.after[self.at - 1] or "") .. ")"
 end
@@ -155,8 +159,11 @@ end
 
 function Parser:operand()
   local kind = self.kinds[self.at]
-  if kind == "<number>" and self:text():find("[IiLlUu]") then
+  if kind == "<number>" and not self.trusted and self:text():find("[IiLlUu]") then
     self:fail(("%s is an FFI number, which only a trusted pack may use"):format(self:text()))
+  elseif kind == "<string>" and self.lasts[self.at] - self.firsts[self.at] > meter.LONG_STRING then
+    self:expect(kind)
+    self:wrap(self.at - 1, "sized")
   elseif CONSTANTS[kind] then
     self:expect(kind)
   elseif self:accept("...") then
@@ -312,8 +319,9 @@ end
 function Parser:check(regions)
   local cost, cell = 0, self.cell
   for _, region in ipairs(regions) do cost = cost + region.cost end
-  return (" %s.left = %s.left - %d if %s.left < 0 then %s_helpers.overdrawn() end ")
+  local check = (" %s.left = %s.left - %d if %s.left < 0 then %s_helpers.overdrawn() end ")
     :format(cell, cell, cost, cell, cell)
+  return self.trusted and (" if %s.patched then%send "):format(cell, check) or check
 end
 
 ---@return string
@@ -344,15 +352,16 @@ end
 ---@param source string Valid Lua, with "\n" line ends.
 ---@param path string For messages.
 ---@param most integer Tokens.
+---@param trusted boolean
 ---@return string? source A chunk that takes the cell and the pack's helpers, and returns the original.
 ---@return integer tokens If they are too many, there is no source.
-function instrument.rewrite(source, path, most)
+function instrument.rewrite(source, path, most, trusted)
   source = source:gsub("^#[^\n]*", "")
   local kinds, firsts, lasts = lexer.split(source, most)
   if #kinds - 1 > most then return nil, #kinds - 1 end
   local parser = setmetatable({
     source = source, path = path, cell = unused_name(source), kinds = kinds, firsts = firsts, lasts = lasts, at = 1,
-    before = {}, after = {}, checks = {},
+    before = {}, after = {}, checks = {}, trusted = trusted,
   }, Parser)
   parser:open()
   parser:paid_block()

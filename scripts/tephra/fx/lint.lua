@@ -43,6 +43,7 @@ end
 ---@param fn function
 ---@param pc integer
 local function on_trace(event, _, fn, pc)
+  native.compiling(event == "start")
   if event == "flush" and not stages.sweeping then native.report("warning", FLUSHED) end
   local stage = event == "abort" and stages.all[memory.cursor.stage]
   if stage and METERED[fn] then stage.called_in, stage.called_at = native.pack_frame() end

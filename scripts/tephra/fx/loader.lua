@@ -24,17 +24,26 @@ end
 
 ---@param pack tephra.fx.Pack
 ---@param path string
+---@return function
+local function metered_chunk(pack, path)
+  local spent = not pack.trusted and pack.payer.source_tokens or 0
+  local metered, tokens = instrument.rewrite(pack.sources[path], path, MOST_TOKENS - spent, pack.trusted)
+  if not pack.trusted then pack.payer.source_tokens = spent + tokens end
+  if not metered then error(TOO_MUCH:format(path), 0) end
+  return (compile(pack, path, metered)(meter.cell, meter.helpers(pack)))
+end
+
+---@param pack tephra.fx.Pack
+---@param path string
 ---@param text string
 ---@return function
 local function make_chunk(pack, path, text)
   pack.sources[path] = lexer.plain_spaces(text)
   local chunk = compile(pack, path, pack.sources[path]) -- So that a syntax error is about the author's own text.
-  if pack.trusted then return chunk end
-  local spent = pack.payer.source_tokens or 0
-  local metered, tokens = instrument.rewrite(pack.sources[path], path, MOST_TOKENS - spent)
-  pack.payer.source_tokens = spent + tokens
-  if not metered then error(TOO_MUCH:format(path), 0) end
-  return (compile(pack, path, metered)(meter.cell, meter.helpers(pack)))
+  if not pack.trusted then return (metered_chunk(pack, path)) end
+  if not text:find("function", 1, true) then return chunk end
+  local fits, metered = pcall(metered_chunk, pack, path) -- The checks take two upvalues, which it may not have to spare.
+  return fits and metered or chunk
 end
 
 ---@param pack tephra.fx.Pack

@@ -7,14 +7,14 @@ local native = require("tephra.fx.native")
 ---@field counted function
 local meter = {}
 
-local LONGEST_STRING = 16 * 1024 * 1024
+meter.LONG_STRING = 32 * 1024 -- Bytes. Arithmetic on one that long is slow enough for the backstop to need telling.
 local BYTES_IN_AN_OPERATION = 64 -- Of those that are copied or compared in bulk.
 local REVIEW_ALLOWANCES = 40000 -- About 20 million operations.
 
-local overdrawn = native.overdrawn
+local LONG_STRING, overdrawn = meter.LONG_STRING, native.overdrawn
 
----Instrumented code has this table under a name that it cannot spell.
-local cell = { left = -1 }
+---Instrumented code has this table under a name that it cannot spell. Trusted code counts only while `patched`.
+local cell = { left = -1, patched = false }
 meter.cell = cell
 
 ---@type table<integer, tephra.fx.Pack>
@@ -29,7 +29,7 @@ end
 
 ---@param bytes number The length of a string that the running pack is making.
 local function charge_string(bytes)
-  if bytes > LONGEST_STRING then native.stop("a string needs more than the 16 MiB of memory that one may have") end
+  if bytes > LONG_STRING then native.long_string(bytes) end
   charge(bytes / BYTES_IN_AN_OPERATION)
 end
 
@@ -117,6 +117,14 @@ local function as_text(fault)
   return type(fault) == "string" and fault or ("a metamethod raised %s"):format(names.describe(fault))
 end
 
+---@param fn function
+---@param ... any
+---@return any result
+local function untimed(fn, ...)
+  native.untimed()
+  return (fn(...))
+end
+
 ---Runs library code that checks what a pack has defined. It has funds of its own, which a host's small budget does not
 ---cut, and which shared nodes cannot multiply without end.
 ---@param pack tephra.fx.Pack
@@ -124,7 +132,7 @@ end
 ---@param ... any
 ---@return any result
 function meter.review(pack, fn, ...)
-  local done, result, stopped = native.metered(pack.account, REVIEW_ALLOWANCES, as_text, fn, ...)
+  local done, result, stopped = native.metered(pack.account, REVIEW_ALLOWANCES, as_text, untimed, fn, ...)
   if stopped and not result:find("^.-:%d+: ") then
     local entry = pack.source:show(pack.source.entry)
     result = ('%s:1: the definitions are too large, so pack "%s" is disabled'):format(entry, pack.name)

@@ -17,6 +17,7 @@ local stages = {}
 ---@class tephra.fx.Stage
 ---@field module tephra.fx.ModuleType
 ---@field phase tephra.fx.Phase
+---@field liability tephra.fx.Liability?
 ---@field run fun(count: integer, first: integer)
 ---@field run_young function
 ---@field state userdata A tp_script_stage.
@@ -30,6 +31,7 @@ local stages = {}
 ---@field emitter tephra.fx.EmitterLayout
 ---@field own tephra.fx.ModuleLayout
 ---@field used tephra.fx.ModuleLayout[]
+---@field liability tephra.fx.Liability? Who pays for it, if not its author.
 
 -- Both are by id. A stage lives as long as a definition has it.
 ---@type table<integer, tephra.fx.Stage>
@@ -94,17 +96,19 @@ local function build(module, phase, binding)
   local ctx = views.build(scope, members.context(binding.own, at_spawn, payloads, functions))
 
   local stage = { module = module, phase = phase, aborted_in = false, aborted_at = 0, called_in = false, called_at = 0 }
-  local account, skips_frozen = module.site.origin.pack.account, not at_spawn and not module.update_frozen
+  local owed, skips_frozen = binding.liability, not at_spawn and not module.update_frozen
+  local account, note = (owed and owed.pack or module.site.origin.pack).account, owed and owed.note
+  stage.liability = owed
   if raw then
     local pointers = blocks.pointers(binding.emitter, binding.own)
     local longest_run = has_ranged_param(binding.own) and 1 or memory.LANES -- ctx.params holds for a whole run
     stage.run = driver.each_run(module[phase], pointers, ctx)
-    stage.state = native.stage(id, account, skips_frozen, pointers[1], pointers[2], longest_run)
+    stage.state = native.stage(id, account, note, skips_frozen, pointers[1], pointers[2], longest_run)
   else
     local p = views.build(scope, members.particle(binding.emitter, at_spawn, driver.kill))
     local own = views.build(scope, members.payload("own", binding.own, true))
     stage.run = driver.each_particle(module[phase], p, own, ctx)
-    stage.state = native.stage(id, account, skips_frozen)
+    stage.state = native.stage(id, account, note, skips_frozen)
   end
   stage.run_young = while_young(id, stage.run)
   stages.all[id], stages.drivers[id] = stage, stage.run_young
@@ -114,7 +118,8 @@ end
 ---@param binding tephra.fx.Binding
 ---@return string
 local function signature(binding)
-  local parts = { tostring(binding.own.column) }
+  local owed = binding.liability
+  local parts = { tostring(binding.own.column), owed and tostring(owed.pack.account) .. owed.note }
   for _, param in ipairs(binding.own.params) do parts[#parts + 1] = tostring(param.column) end
   for _, used in ipairs(binding.used) do
     parts[#parts + 1] = "|"
@@ -158,6 +163,7 @@ function stages.bind(instances, layout)
     if instance.script then
       local module = instance.type
       local binding = { emitter = layout, own = layout.modules[index], used = used_layouts(instance, layout) }
+      binding.liability = instance.liability
       local spawn = stage_for(module, "spawn", binding)
       local update = stage_for(module, "update", binding) or stage_for(module, "update_block", binding)
       instance.binding, instance.spawn, instance.update = binding, spawn, update
