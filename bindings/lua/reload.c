@@ -3,6 +3,7 @@
 #include "runtime.h"
 
 #include "base/platform.h"
+#include "world/orphans.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ static const double patrol_interval = 0.08;
 static const double settling_time = 0.03;
 static const double late_patrol = 0.12;
 static const double longest_settling = 0.12;
+static const double orphans_wait = 10;
 
 static void report_failure(tp_runtime *runtime, tephra_result result)
 {
@@ -82,6 +84,15 @@ static void enforce(tp_runtime *runtime)
     runtime->reloading.fault[0] = '\0';
 }
 
+static void release_orphans(tp_runtime *runtime)
+{
+    double *until = &runtime->reloading.holding_until;
+    if (*until == 0 || runtime->held.proven || tp_platform_seconds() < *until)
+        return;
+    *until = 0;
+    tp_world_release_orphans(runtime->world);
+}
+
 void tp_reload_before_step(void *state, double dt)
 {
     (void)dt;
@@ -90,6 +101,7 @@ void tp_reload_before_step(void *state, double dt)
     if (runtime->loading)
         return;
     enforce(runtime);
+    release_orphans(runtime);
     if (tp_world_watches(runtime->world))
         watch(runtime);
 }
@@ -155,6 +167,15 @@ static int look_again(lua_State *lua)
     return 0;
 }
 
+// native.hold_orphans(): says that the rest of a file may yet bring back the effects that have gone.
+static int hold_orphans(lua_State *lua)
+{
+    tp_runtime *runtime = tp_runtime_of(lua);
+    tp_world_hold_orphans(runtime->world);
+    runtime->reloading.holding_until = tp_platform_seconds() + orphans_wait;
+    return 0;
+}
+
 // native.caught_up(): says that no pack is behind any of its files' revisions.
 static int caught_up(lua_State *lua)
 {
@@ -179,6 +200,7 @@ static int count_reload(lua_State *lua)
 
 const luaL_Reg tp_reload_natives[] = {
     {"look_again", look_again},
+    {"hold_orphans", hold_orphans},
     {"caught_up", caught_up},
     {"enforce_soon", enforce_soon},
     {"count_reload", count_reload},

@@ -18,6 +18,7 @@
 typedef struct tp_reloading
 {
     double patrolled, noticed;   ///< When the files were last looked at, and a change first seen.
+    double holding_until;        ///< When to release the orphans that are held, or 0.
     uint32_t known;              ///< The lookout's `revisions` when Lua last saw them.
     bool settling;               ///< A change is being left for a moment, in case more follows.
     bool again;                  ///< Lua wants a call whether or not anything changes.

@@ -235,7 +235,7 @@ void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
         effect->finished = false;
 }
 
-bool tp_effect_is_done(const tp_effect *effect)
+bool tp_effect_would_be_done(const tp_effect *effect, bool orphaned)
 {
     const tp_definition *definition = effect->definition;
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
@@ -244,10 +244,15 @@ bool tp_effect_is_done(const tp_effect *effect)
         // An emitter that only waits for `emit` holds the effect open only if they all do.
         bool waits =
             (!emitter->def->passive || definition->passive) && tp_emitter_births_left(emitter) > 0;
-        if (emitter->count > 0 || (waits && !emitter->timeline.over && !effect->orphaned))
+        if (emitter->count > 0 || (waits && !emitter->timeline.over && !orphaned))
             return false;
     }
     return true;
+}
+
+bool tp_effect_is_done(const tp_effect *effect)
+{
+    return tp_effect_would_be_done(effect, effect->orphaned);
 }
 
 uint32_t tp_effect_count(const tp_effect *effect)

@@ -30,6 +30,8 @@ typedef struct tp_effect
     bool keep;
     bool stopped;        // by the host or a hook
     bool orphaned;       // its definition has been removed, so it runs out
+    bool held;           // so `keep` is set, in case the definition comes back
+    bool host_keeps;     // what `keep` was before that
     tp_basis gravity[2]; // from the world into each tephra_space, scale included
     tp_motion motion;
 
@@ -85,6 +87,7 @@ void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
 
 /// Has no particles, and will make none unless told to.
 bool tp_effect_is_done(const tp_effect *effect);
+bool tp_effect_would_be_done(const tp_effect *effect, bool orphaned);
 
 /// Places in use, which in a ring can be more than the live particles.
 uint32_t tp_effect_count(const tp_effect *effect);

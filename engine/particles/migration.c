@@ -67,13 +67,18 @@ static bool carry_emitter(tp_emitter *emitter, const tp_emitter *old, tp_pool *p
     return true;
 }
 
+// Whether it has finished only for want of a definition.
+static bool was_cut_off(const tp_effect *effect)
+{
+    return effect->held && !effect->stopped && !tp_effect_would_be_done(effect, false);
+}
+
 tp_effect *tp_effect_migrate(const tp_effect *old, tp_definition *definition, tp_pool *pool,
                              const tp_step *step)
 {
     tephra_play_desc desc = {.scale = old->scale,
                              .position = old->pose.position,
                              .rotation = old->pose.rotation,
-                             .keep = old->keep,
                              .seed = old->seed,
                              .user = old->user};
     tp_effect *effect = tp_effect_create(pool, definition, &desc);
@@ -84,7 +89,10 @@ tp_effect *tp_effect_migrate(const tp_effect *old, tp_definition *definition, tp
     effect->handle = old->handle;
     effect->stepped = old->stepped;
     effect->stopped = old->stopped;
-    effect->finished = old->finished;
+    effect->finished = old->finished && !was_cut_off(old);
+    effect->held = old->held && effect->finished;
+    effect->host_keeps = old->host_keeps;
+    effect->keep = old->held && !effect->held ? old->host_keeps : old->keep;
     tp_effect_add_tally(old, &effect->tally);
     carry_params(effect, old);
 

@@ -258,6 +258,66 @@ t.case("code that is patched into a trusted effect answers to its author's budge
   end
 end)
 
+local LOOPING = [[local function repeated(times, fn) for _ = 1, times do pcall(fn) end end
+  local function idle() end
+  local m = fx.module { name = "m", params = { passes = 2 }, %s }
+  fx.effect { name = "e", params = { n = 2 }, %s emitters = { fx.emitter { rate = 60, modules = { m { %s } } } } }]]
+local UPDATE = "update = function(p, _, ctx) repeated(ctx.params.passes, idle) p.rotation = ctx.params.passes end"
+
+local function patched(base, trusted, ...)
+  local world = t.world(nil, s.SMALL)
+  assert(world:mount(s.pack("base", base), { trusted = trusted }))
+  for index, change in ipairs({ ... }) do
+    local patch = ('fx.patch("base:e", function(def) %s end)'):format(change)
+    assert(world:mount(s.pack("mod" .. index, patch, '"base"')))
+  end
+  local effect = world:play("base:e")
+  t.advance(world, 0.1)
+  return world, effect
+end
+
+t.case("a patch that makes another pack's code loop is disabled, and that pack plays on", function()
+  local setting, param = "def.emitters[1].modules.m.passes = 1e15", "def.params.n = 1e15"
+  local hook = 'on_start = function(effect) repeated(effect:get("n"), idle) end,'
+  for _, case in ipairs({
+    { UPDATE, "", "", setting }, { UPDATE, "", 'passes = fx.param("n")', param }, { UPDATE, hook, "", param },
+    { UPDATE .. ", spawn = function(_, _, ctx) repeated(ctx.params.passes, idle) end", "", "", setting },
+    { UPDATE, hook, "", param .. " local old = def.on_start def.on_start = function(effect) old(effect) end" },
+  }) do
+    for _, trusted in ipairs({ true, false }) do
+      local world, effect = patched(LOOPING:format(unpack(case)), trusted, case[4], "def.emitters[1].max = 99")
+      local message = h.only(world:errors())
+      t.contains(message, "base/init.lua:")
+      t.contains(message, 'pack "mod1" is disabled: it')
+      t.equal({ s.loaded(world), effect:particles()[1].rotation }, { { "base", "mod2" }, 2 }, case[4])
+    end
+  end
+end)
+
+t.case("a patch answers for a trusted update_block too", function()
+  local block = "update_block = function(_, _, _, ctx) local n = 0LL while n < ctx.params.passes do n = n + 1 end end"
+  local world = patched(LOOPING:format(block, "", ""), true, "def.emitters[1].modules.m.passes = 1e15")
+  t.contains(s.errors(world), 'mod1/init.lua:1 changed the settings of module "m"')
+  t.equal(s.loaded(world), { "base" })
+end)
+
+t.case("a patch does not answer for a module whose settings it left alone", function()
+  local change = "def.emitters[1].rate = 30 def.params.n = 3"
+  t.equal(patched(LOOPING:format(UPDATE, "", "passes = 1e5"), true, change):errors(), {})
+  t.contains(s.errors((patched(LOOPING:format(UPDATE, "", "passes = 1e15"), false, change))), '"base" is disabled')
+end)
+
+t.case("operations that were built to be slow are stopped by the clock", function()
+  local emptied = "local t = {} for i = 1, 1e6 do t[i] = i end for i = 2, 1e6 do t[i] = nil end "
+  s.stopped(emptied .. "while true do next(t, 1) end", "budget of time", {})
+  s.stopped('local digits, sum = ("1"):rep(1e6), 0 while true do sum = digits + 1 end', "budget of time", {})
+  local world = t.world(emptied .. s.module("update = function() for _ in pairs(t) do end end",
+    "max = 1e5, bursts = { { count = 1e5 } }"))
+  world:play("e")
+  world:step(1 / 60)
+  t.contains(s.errors(world), "budget of time")
+end)
+
 t.case("untrusted code has its budget when a trusted pack calls it", function()
   local world = t.world(nil, s.SMALL)
   assert(world:mount(s.pack("lib", "", nil, { ["spin.lua"] = "return function() while true do end end" })))

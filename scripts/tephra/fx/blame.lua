@@ -37,7 +37,7 @@ local function liability(patch, what, code)
 end
 
 ---@param instance table
----@param definition tephra.fx.Definition
+---@param definition tephra.fx.EffectDefinition
 ---@return table inputs Its settings, and the parameters that they follow.
 local function inputs_of(instance, definition)
   local inputs = { instance.settings }
@@ -49,7 +49,7 @@ local function inputs_of(instance, definition)
   return inputs
 end
 
----@param definition tephra.fx.Definition
+---@param definition tephra.fx.EffectDefinition
 ---@return table[] instances Of script modules.
 local function instances_of(definition)
   local instances = {}
@@ -59,8 +59,8 @@ local function instances_of(definition)
   return instances
 end
 
----@param definition tephra.fx.Definition
----@param before tephra.fx.Definition
+---@param definition tephra.fx.EffectDefinition
+---@param before tephra.fx.EffectDefinition
 ---@param patch tephra.fx.Patch
 local function assign_modules(definition, before, patch)
   local formers = instances_of(before)
@@ -87,8 +87,8 @@ local function on_behalf(hook, owed)
   end, owed.pack.globals)
 end
 
----@param definition tephra.fx.Definition
----@param before tephra.fx.Definition
+---@param definition tephra.fx.EffectDefinition
+---@param before tephra.fx.EffectDefinition
 ---@param patch tephra.fx.Patch
 local function assign_hooks(definition, before, patch)
   local untouched = true
@@ -105,8 +105,8 @@ local function assign_hooks(definition, before, patch)
 end
 
 ---Gives a `liability` to each instance that needs one, and wraps each such hook. Call it before stages are bound.
----@param definition tephra.fx.Definition
----@param before tephra.fx.Definition As it was before the patch.
+---@param definition tephra.fx.EffectDefinition
+---@param before tephra.fx.EffectDefinition As it was before the patch.
 ---@param patch tephra.fx.Patch
 function blame.assign(definition, before, patch)
   assign_modules(definition, before, patch)

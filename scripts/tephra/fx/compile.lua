@@ -2,6 +2,7 @@
 -- last word on numbers and limits.
 local Site = require("tephra.fx.site")
 local assets = require("tephra.fx.assets")
+local blame = require("tephra.fx.blame")
 local effects = require("tephra.fx.effects")
 local modules = require("tephra.fx.modules")
 local native = require("tephra.fx.native")
@@ -19,6 +20,7 @@ local compile = { name = "effect", paths = { sprite = { texture = true }, emitte
 ---@field params tephra.fx.Param[]
 ---@field params_by_name tephra.fx.Params
 ---@field emitters table[]
+---@field liabilities table<function, tephra.fx.Liability>? Of its hooks.
 
 local EFFECT_KEYS = { "name", "params", "emitters", "on_start", "on_event", "on_finish" }
 local EMITTER_KEYS = {
@@ -163,7 +165,10 @@ local function check_module(module)
 end
 
 ---@param definition tephra.fx.EffectDefinition
-function compile.compile(definition)
+---@param edition tephra.fx.Edition?
+function compile.compile(definition, edition)
+  while edition and edition.idle do edition = edition.before end
+  if edition and edition.patch then blame.assign(definition, edition.before.definition, edition.patch) end
   local layouts, fault = native.compile(definition)
   if not layouts then raise_engine_error(definition, fault) end
   for index, emitter in ipairs(definition.emitters) do stages.bind(emitter.modules, layouts[index]) end
@@ -190,6 +195,7 @@ end
 function compile.stand_in(hook)
   return function(effect, event)
     if not effects.is_object(effect) then error("a hook must be passed the effect that yours was given", 0) end
+    native.answer_for("it patched the hook, and called the one that it replaced")
     hook(effect, event ~= nil and effects.copy_event(event, effect) or nil)
   end
 end

@@ -32,7 +32,7 @@ local function judge(round, before, after)
     elseif fault then
       local early = not round.asked and age <= PATIENCE and (saves.has_gap(old) or saves.is_open(old))
       return { fault = not early and fault or nil }
-    elseif new ~= old and age <= LONG_PATIENCE and saves.looks_cut_short(old, new) then
+    elseif new ~= old and age <= LONG_PATIENCE and saves.is_worth_waiting_for(old, new, round.asked) then
       return {}
     end
   end
@@ -109,7 +109,12 @@ function reload.run(asked)
   local after = take_up(round, before, find_pending(before))
   if after ~= before then
     mounts.install(after, true)
-    if newcomers(before, after)[1] then native.count_reload() end
+    local reloaded = newcomers(before, after)
+    if reloaded[1] then native.count_reload() end
+    for _, pack in ipairs(reloaded) do
+      local old = assembly.loaded(before, pack.mount)
+      if old and saves.may_be_cut_short(old, pack) then native.hold_orphans() end
+    end
   end
   local faults = mounts.finish()
   mounts.report("error", faults)

@@ -75,19 +75,28 @@ end
 ---@param pack tephra.fx.Pack
 ---@return integer
 local function count_definitions(pack)
-  return #pack.editions + #pack.defined.patch + #pack.defined.override
+  return #pack.editions + #pack.defined.patch + #pack.defined.override + #(pack.defined.policy or {})
 end
 
----The first part of a script often runs without an error, and merely defines less. So does one from which something
----was deleted on purpose, and that must not be kept waiting without a reason.
+---The first part of a script often runs without an error, and merely defines less. So does one from whose end
+---something was deleted on purpose.
 ---@param old tephra.fx.Pack
 ---@param new tephra.fx.Pack Both have loaded.
 ---@return boolean
-function saves.looks_cut_short(old, new)
+function saves.may_be_cut_short(old, new)
+  local function is_start(before, after) return #after < #before and before:sub(1, #after) == after end
+  return count_definitions(new) < count_definitions(old) and find_script(old, new, is_start) ~= nil
+end
+
+---A deletion must not be kept waiting without a better reason than that it may be cut short.
+---@param old tephra.fx.Pack
+---@param new tephra.fx.Pack Both have loaded.
+---@param asked boolean By the host, who has said that the files are ready.
+---@return boolean
+function saves.is_worth_waiting_for(old, new, asked)
   local count = count_definitions(new)
   if count >= count_definitions(old) then return false end
-  local function is_start(before, after) return #after < #before and before:sub(1, #after) == after end
-  return saves.is_open(old) or (count == 0 and #old.editions > 0 and find_script(old, new, is_start) ~= nil)
+  return saves.is_open(old) or (not asked and count == 0 and saves.may_be_cut_short(old, new))
 end
 
 return saves
