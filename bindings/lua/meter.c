@@ -16,8 +16,8 @@ enum
     // One operation can scan a whole table, so the larger a pack's objects, the smaller its slices.
     LARGEST_SLICE = 65536, // operations
     SMALLEST_SLICE = 16,
-    BULKY = 256 << 10,    // bytes
-    DIGIT_WEIGHT = 8,     // a string is that much slower to read as a number than a table to scan
+    BULKY = 256 << 10, // bytes
+    DIGIT_WEIGHT = 8,  // a string is that much slower to read as a number than a table to scan
     LONGEST_STRING = 16 << 20,
 };
 
@@ -510,9 +510,17 @@ static int steps(lua_State *lua)
 }
 
 const luaL_Reg tp_meter_natives[] = {
-    {"attach_meter", attach},  {"account", new_account},
-    {"metered", call_metered}, {"overdrawn", overdrawn},
-    {"long_string", long_string}, {"answer_for", answer_for}, {"untimed", untimed}, {"compiling", compiling},    {"verdict", verdict},
-    {"steps", steps},          {"pack_frame", pack_frame},
-    {"purse", running_purse},  {NULL, NULL},
+    {"attach_meter", attach},
+    {"account", new_account},
+    {"metered", call_metered},
+    {"overdrawn", overdrawn},
+    {"long_string", long_string},
+    {"answer_for", answer_for},
+    {"untimed", untimed},
+    {"compiling", compiling},
+    {"verdict", verdict},
+    {"steps", steps},
+    {"pack_frame", pack_frame},
+    {"purse", running_purse},
+    {NULL, NULL},
 };

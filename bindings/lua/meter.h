@@ -29,8 +29,8 @@ typedef struct tp_account
     uint64_t alarm; ///< Bytes, garbage included, at which to see how many are really in use.
     uint64_t bulk;  ///< Bytes that one of its operations could have to go through.
     tp_backstop backstop;
-    bool untimed;        ///< The library is at work for it, perhaps decoding an image.
-    const char *patch;   ///< While it pays for another pack's code, why. Else null.
+    bool untimed;         ///< The library is at work for it, perhaps decoding an image.
+    const char *patch;    ///< While it pays for another pack's code, why. Else null.
     uint32_t patch_depth; ///< That of the call for which `patch` holds.
     char name[TEPHRA_MAX_NAME + 1];
     char message[TP_MESSAGE_SIZE]; ///< Why it was stopped.

@@ -167,7 +167,8 @@ static int look_again(lua_State *lua)
     return 0;
 }
 
-// native.hold_orphans(): says that the rest of a file may yet bring back the effects that have gone.
+// native.hold_orphans(): says that the rest of a file may yet bring back the effects that have
+// gone.
 static int hold_orphans(lua_State *lua)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
@@ -199,10 +200,6 @@ static int count_reload(lua_State *lua)
 }
 
 const luaL_Reg tp_reload_natives[] = {
-    {"look_again", look_again},
-    {"hold_orphans", hold_orphans},
-    {"caught_up", caught_up},
-    {"enforce_soon", enforce_soon},
-    {"count_reload", count_reload},
-    {NULL, NULL},
+    {"look_again", look_again},     {"hold_orphans", hold_orphans}, {"caught_up", caught_up},
+    {"enforce_soon", enforce_soon}, {"count_reload", count_reload}, {NULL, NULL},
 };

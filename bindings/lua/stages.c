@@ -19,7 +19,7 @@ typedef struct tp_script_stage
 {
     int id;
     tp_account *account;  ///< Of the pack that pays, or null if that is trusted.
-    const char *patch; ///< Why that is not the module's own, or null.
+    const char *patch;    ///< Why that is not the module's own, or null.
     uint32_t frozen_mask; ///< All ones if frozen particles are skipped.
     /// For update_block: the pointers inside the two cdata that its driver passes on. Writing them
     /// here saves making new ones, as garbage, for each run.
