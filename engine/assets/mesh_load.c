@@ -41,8 +41,7 @@ static bool make_data(tp_load *load, tephra_mesh_data *data)
     if (recipe->kind == TP_RECIPE_FILE)
         ok = tp_read_mesh(load);
     else if (recipe->kind == TP_RECIPE_FRACTURE)
-        ok = tp_fail(load->arena.context, TEPHRA_ERROR_INVALID, "meshes cannot be cut yet") ==
-             TEPHRA_OK;
+        ok = tp_fracture(&load->model, load->whole, recipe->name, &recipe->fracture) == TEPHRA_OK;
     *data = recipe->kind == TP_RECIPE_ARRAYS ? recipe->model.data : load->model.data;
     return ok;
 }

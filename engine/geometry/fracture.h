@@ -10,4 +10,9 @@
 tephra_result tp_fracture(tp_model *model, const tephra_mesh_data *source, const char *name,
                           const tephra_fracture_desc *desc);
 
+/// The same round given seeds: `desc->pieces` different points. A face that lies exactly in the
+/// wall between two cells, as it never does for random seeds, gets the inside's material.
+tephra_result tp_fracture_at(tp_model *model, const tephra_mesh_data *source, const char *name,
+                             const tephra_fracture_desc *desc, const tephra_position *seeds);
+
 #endif

@@ -95,7 +95,8 @@ bool tp_solids_build(tp_arena *arena, const tephra_mesh_data *mesh, tp_solids *s
     for (uint32_t i = 0; ok && i < count; i++)
     {
         masses[i] = tp_mass_of_part(mesh, i);
-        ok = build_solid(arena, mesh, i, masses[i], points, &items[i]);
+        ok = !tp_is_cancelled(arena->context) &&
+             build_solid(arena, mesh, i, masses[i], points, &items[i]);
     }
     ok = ok && tp_find_bonds(arena, mesh, masses, solids);
     solids->signature = ok ? sign(mesh, &solids->box, items) : 0;

@@ -54,6 +54,14 @@ static tp_mass conclude(const sums *sum, bool closed)
     return mass;
 }
 
+// Of the grid cell that a point is in, so that the sides of a seam may differ by rounding. The
+// grid's lines keep away from round numbers.
+static uint64_t hash_place(tp_dvec p)
+{
+    return tp_hash_position(
+        (float[]){(float)floor(p.x + 0.382), (float)floor(p.y + 0.382), (float)floor(p.z + 0.382)});
+}
+
 tp_mass tp_mass_of_part(const tephra_mesh_data *mesh, uint32_t part)
 {
     tp_box box = tp_mesh_box(mesh, part, 1);
@@ -61,6 +69,7 @@ tp_mass tp_mass_of_part(const tephra_mesh_data *mesh, uint32_t part)
                     mesh->parts[part].vertex_count ? tp_box_middle(&box) : (tp_dvec){0, 0, 0}};
     // In a closed surface each edge is run as often one way as the other, so these hashes cancel.
     uint64_t balance = 0;
+    double steps = 0x1p16 / fmax(tp_position_length(tp_box_span(&box)), 1e-30);
     for (uint32_t s = 0; s < mesh->parts[part].surface_count; s++)
     {
         const tephra_mesh_surface *surface = &mesh->surfaces[mesh->parts[part].first_surface + s];
@@ -73,7 +82,7 @@ tp_mass tp_mass_of_part(const tephra_mesh_data *mesh, uint32_t part)
                 const float *at =
                     mesh->vertices[mesh->indices[surface->first_index + i + k]].position;
                 p[k] = tp_dvec_of(at);
-                hashes[k] = tp_hash_position(at);
+                hashes[k] = hash_place(tp_dscale(tp_dsub(p[k], sum.origin), steps));
             }
             for (int k = 0; k < 3; k++)
             {
