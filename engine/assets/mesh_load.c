@@ -25,7 +25,9 @@ void tp_load_clear(tp_load *load)
     tp_arena_destroy(load->arena);
     load->arena.page = NULL;
     load->warnings = NULL;
+    load->images = NULL;
     load->image_count = 0;
+    load->image_bytes = 0;
 }
 
 void tp_load_fail(tp_load *load, const tp_context *context)
@@ -136,12 +138,17 @@ void tp_load_run(tp_load *load, tp_context *context)
 {
     uint32_t float_mode = tp_float_mode_enter(); // so that no thread's own mode changes the result
     tp_load_bind(load, context);
+    uint64_t before = context->bytes - load->files.bytes;
+    context->ceiling = context->bytes + load->allowance;
+    context->past_ceiling = load->confined ? TP_PAST_MESH_QUOTA : NULL;
     if (!make_data(load, &load->contents.all.data) || !make_views(load) || !make_shapes(load))
     {
         if (!load->files.lacking)
             tp_load_fail(load, context);
         tp_load_clear(load);
     }
+    context->past_ceiling = NULL;
+    load->bytes = context->bytes - load->files.bytes - before;
     if (!load->files.lacking)
         tp_mesh_files_drop_large(&load->files);
     tp_float_mode_leave(float_mode);

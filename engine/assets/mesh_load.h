@@ -8,6 +8,9 @@
 
 #include <stdatomic.h>
 
+#define TP_MESH_QUOTA (1ULL << 30)
+#define TP_PAST_MESH_QUOTA "the meshes of untrusted packs may take at most 1 GiB between them"
+
 typedef enum tp_recipe_kind
 {
     TP_RECIPE_FILE,
@@ -28,7 +31,9 @@ typedef struct tp_recipe
 
 typedef struct tp_mesh_image
 {
-    tp_image pixels;
+    const void *key; // with `cutoff`, which image of the file it is
+    float cutoff;
+    tp_image pixels;        // none if it could not be had
     tephra_texture texture; // which takes them on arrival
 } tp_mesh_image;
 
@@ -50,6 +55,9 @@ typedef struct tp_load
     const tp_recipe *recipe;
     const tephra_mesh_data *whole;
     tp_mesh_files files;
+    bool confined;
+    uint64_t allowance; // bytes, if it is confined
+    uint64_t bytes;     // that it has made
 
     tephra_result result;
     char fault[TP_MESSAGE_SIZE];
@@ -58,6 +66,7 @@ typedef struct tp_load
     tp_model model, split[2];
     tp_mesh_image *images;
     uint32_t image_count;
+    uint64_t image_bytes;
     uint32_t *material_images; // for each of a file's materials, one more than its image, or 0
     tp_mesh_view split_views[2];
     tp_mesh_contents contents;

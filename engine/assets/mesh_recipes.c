@@ -97,6 +97,7 @@ static tephra_mesh add(tp_meshes *meshes, tp_recipe recipe)
     tp_retain_textures(meshes->textures, &recipe.model.data);
     if (recipe.whole)
         recipe.whole->references++;
+    mesh->confined = recipe.whole && recipe.whole->confined;
     return (tephra_mesh){handle.index, handle.generation};
 }
 

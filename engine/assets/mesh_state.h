@@ -13,7 +13,10 @@ struct tp_mesh
     uint32_t references; // each want and each load has one too
     uint32_t wants;
     bool held_by_creator, read_by_creator;
-    bool has_warned;
+    bool confined, has_warned;
+    bool on_trial; // a failure is for the caller, and is not reported
+    bool lingers;  // after a trial
+    tp_mesh *next_lingering;
     tp_load *loading, *loaded; // at most one
     tephra_result result;
     char *fault; // null after a failure if there was no memory for it
@@ -29,6 +32,8 @@ struct tp_meshes
     uint32_t loading, loaded;
     uint32_t views; // ever made
     uint64_t arrivals;
+    uint64_t confined_bytes;
+    tp_mesh *lingering;
     tephra_result first_result; // since the last tp_meshes_take_failure()
     char first_fault[TP_MESSAGE_SIZE];
 };

@@ -63,6 +63,8 @@ static void fail(tp_mesh *mesh, tephra_result result, const char *cause)
     cause = describe(scratch, &mesh->recipe, cause);
     memcpy(fault, cause, strlen(cause) + 1);
     keep_fault(mesh, result, fault);
+    if (mesh->on_trial)
+        return;
     if (meshes->first_result == TEPHRA_OK)
     {
         meshes->first_result = result;
@@ -78,6 +80,8 @@ static bool adopt_images(tp_meshes *meshes, tp_load *load)
     for (tp_mesh_image *image = load->images; ok && image < load->images + load->image_count;
          image++)
     {
+        if (!image->pixels.pixels)
+            continue;
         image->texture = tp_textures_adopt(meshes->textures, &image->pixels, load->arena.context);
         ok = image->texture.generation != 0;
     }
@@ -111,6 +115,7 @@ static void take_up(tp_mesh *mesh, tp_load *load)
     number_view(mesh, &load->split_views[1]);
     mesh->loaded = load;
     meshes->loaded++;
+    meshes->confined_bytes += load->confined ? load->bytes : 0;
     meshes->arrivals++;
     let_go_of_inputs(load);
     for (const tp_mesh_warning *warning = mesh->has_warned ? NULL : load->warnings; warning;
@@ -153,12 +158,22 @@ static void wake_fractures(tp_loader *loader, const tp_mesh *whole)
     }
 }
 
+// Other loads may have used up the quota since this one was given its allowance.
+static bool is_within_quota(tp_meshes *meshes, const tp_load *load)
+{
+    if (!load->confined || meshes->confined_bytes + load->bytes <= TP_MESH_QUOTA)
+        return true;
+    tp_fail(meshes->context, TEPHRA_ERROR_MEMORY, TP_PAST_MESH_QUOTA);
+    return false;
+}
+
 static void conclude(tp_meshes *meshes, tp_load *load)
 {
     tp_mesh *mesh = load->mesh;
     const tp_mesh *whole = load->recipe->whole;
     bool never_ran = whole && !load->whole;
-    if (!never_ran && load->result == TEPHRA_OK && !adopt_images(meshes, load))
+    if (!never_ran && load->result == TEPHRA_OK &&
+        !(is_within_quota(meshes, load) && adopt_images(meshes, load)))
         tp_load_fail(load, meshes->context);
     end_loading(mesh);
     if (never_ran)
@@ -207,6 +222,8 @@ static void start(tp_mesh *mesh, tp_priority priority)
     load->mesh = mesh;
     load->recipe = recipe;
     load->priority = priority;
+    load->confined = mesh->confined;
+    load->allowance = TP_MESH_QUOTA - meshes->confined_bytes;
     load->files.direct = !recipe->file.locate && tp_has_system_files(context);
     tp_load_bind(load, &loader->near_context);
     mesh->references++;
@@ -247,6 +264,7 @@ static void unload(tp_mesh *mesh)
     {
         mesh->loaded = NULL;
         meshes->loaded--;
+        meshes->confined_bytes -= loaded->confined ? loaded->bytes : 0;
         tp_release_textures(meshes->textures, &loaded->contents.all.data);
         free_load(loaded);
     }
@@ -340,6 +358,50 @@ const tephra_mesh_data *tp_meshes_read(tp_meshes *meshes, tephra_mesh handle)
     return data;
 }
 
+void tp_meshes_confine(tp_meshes *meshes, tephra_mesh handle)
+{
+    tp_mesh *mesh = tp_handles_get(&meshes->handles, handle.index, handle.generation);
+    if (mesh)
+        mesh->confined = true;
+}
+
+static void set_on_trial(tp_mesh *mesh, bool on_trial)
+{
+    for (; mesh; mesh = mesh->recipe.whole)
+        mesh->on_trial = on_trial;
+}
+
+tephra_result tp_meshes_try(tp_meshes *meshes, tephra_mesh handle)
+{
+    tp_mesh *mesh = tp_meshes_find(meshes, handle);
+    if (!mesh)
+        return TEPHRA_ERROR_STALE;
+    set_on_trial(mesh, true);
+    if (!mesh->lingers)
+    {
+        mesh->lingers = true;
+        mesh->next_lingering = meshes->lingering;
+        meshes->lingering = mesh;
+        tp_mesh_want(mesh, TP_PRIORITY_HIGH);
+    }
+    tp_mesh_finish(mesh);
+    set_on_trial(mesh, false);
+    if (mesh->result == TEPHRA_OK)
+        return TEPHRA_OK;
+    return tp_fail(meshes->context, mesh->result, "%s", tp_mesh_fault(mesh));
+}
+
+void tp_meshes_end_trials(tp_meshes *meshes)
+{
+    while (meshes->lingering)
+    {
+        tp_mesh *mesh = meshes->lingering;
+        meshes->lingering = mesh->next_lingering;
+        mesh->lingers = false;
+        tp_mesh_unwant(mesh);
+    }
+}
+
 void tp_meshes_disown(tp_meshes *meshes, tephra_mesh handle)
 {
     tp_mesh *mesh = tp_handles_get(&meshes->handles, handle.index, handle.generation);
@@ -379,6 +441,7 @@ void tp_meshes_add_stats(const tp_meshes *meshes, tephra_stats *stats)
 void tp_meshes_halt(tp_meshes *meshes)
 {
     meshes->halted = true;
+    tp_meshes_end_trials(meshes);
     if (!meshes->loader)
         return;
     tp_loader_stop(meshes->loader);

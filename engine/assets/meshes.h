@@ -62,6 +62,12 @@ tephra_mesh tp_meshes_fracture(tp_meshes *meshes, tephra_mesh whole,
 void tp_meshes_disown(tp_meshes *meshes, tephra_mesh handle);
 const tephra_mesh_data *tp_meshes_read(tp_meshes *meshes, tephra_mesh handle);
 
+// The bodies of the functions of world/meshes.h.
+void tp_meshes_confine(tp_meshes *meshes, tephra_mesh handle);
+tephra_result tp_meshes_try(tp_meshes *meshes, tephra_mesh handle);
+/// Unwants those that have been tried.
+void tp_meshes_end_trials(tp_meshes *meshes);
+
 /// Adds a reference to the recipe. Null for a stale handle.
 tp_mesh *tp_meshes_acquire(tp_meshes *meshes, tephra_mesh handle);
 void tp_mesh_release(tp_mesh *mesh);

@@ -42,6 +42,12 @@ static void *allocate(tp_context *context, size_t size, size_t alignment)
 {
     if (tp_is_cancelled(context))
         return NULL;
+    // A difference, as `bytes` wraps round in a context that frees what another has allocated.
+    if (context->past_ceiling && size > context->ceiling - context->bytes)
+    {
+        tp_fail(context, TEPHRA_ERROR_MEMORY, "%s", context->past_ceiling);
+        return NULL;
+    }
     context->allocations++;
     void *memory = context->allocator.allocate(context->allocator.user, TP_MAX(size, 1), alignment);
     if (memory)

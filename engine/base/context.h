@@ -53,6 +53,9 @@ typedef struct tp_context
     /// Null, or says that nobody wants the work in hand any more. Allocations then fail.
     bool (*is_cancelled)(const void *work);
     const void *work;
+    /// Null, or why an allocation fails that would take `bytes` past `ceiling`.
+    const char *past_ceiling;
+    uint64_t ceiling;
     uint64_t bytes, allocations;
     uint64_t serials; // the latest number given to something that needs one of its own
     tephra_result last_result;

@@ -1,7 +1,8 @@
 // The world's side of tephra/mesh.h.
-#include "world/world.h"
+#include "world/meshes.h"
 
 #include "assets/meshes.h"
+#include "world/world.h"
 
 static tephra_result start(tephra_world *world, const tephra_world_desc *desc)
 {
@@ -29,6 +30,11 @@ static tephra_result step(tephra_world *world, double dt)
     return TEPHRA_OK;
 }
 
+static void after_step(tephra_world *world)
+{
+    tp_meshes_end_trials(world->meshes);
+}
+
 static bool wait_for_loads(tephra_world *world)
 {
     return tp_meshes_wait(world->meshes);
@@ -44,6 +50,7 @@ const tp_system tp_mesh_system = {
     .clear = clear,
     .stop = stop,
     .step = step,
+    .after_step = after_step,
     .wait = wait_for_loads,
     .add_stats = add_stats,
 };
@@ -88,6 +95,16 @@ const tephra_mesh_data *tephra_mesh_read(tephra_world *world, tephra_mesh mesh)
     if (tp_world_check_idle(world, "mesh_read") != TEPHRA_OK)
         return NULL;
     return tp_meshes_read(world->meshes, mesh);
+}
+
+void tp_world_confine_mesh(tephra_world *world, tephra_mesh mesh)
+{
+    tp_meshes_confine(world->meshes, mesh);
+}
+
+tephra_result tp_world_try_mesh(tephra_world *world, tephra_mesh mesh)
+{
+    return tp_meshes_try(world->meshes, mesh);
 }
 
 const tephra_image *tephra_mesh_material_image(const tephra_world *world,
