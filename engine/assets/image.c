@@ -159,7 +159,8 @@ static tephra_result explain(const decoder *self, const char *name, const char *
 {
     const char *format = format_name(self);
     if (self->out_of_memory)
-        return tp_fail(self->context, TEPHRA_ERROR_MEMORY, "%s: out of memory", name);
+        return tp_fail(self->context, TEPHRA_ERROR_MEMORY, "%s: %s", name,
+                       self->context->last_error);
     if (self->too_much_data)
         cause = "it claims more data than its size needs";
     else if (self->cut_short)

@@ -187,12 +187,8 @@ static const char *copy_arrays(tp_meshes *meshes, tp_model *model, const tephra_
     }
     tephra_mesh_vertex *vertices = (tephra_mesh_vertex *)model->data.vertices;
     for (uint32_t i = 0; i < model->data.vertex_count; i++)
-    {
-        tephra_vec3 normal = tp_vec3_of(vertices[i].normal);
-        if (fabsf(tp_length(normal) - 1) > 1e-3f)
-            normal = tp_direction(normal, TP_UP);
-        memcpy(vertices[i].normal, &normal, sizeof normal);
-    }
+        if (fabsf(tp_length(tp_vec3_of(vertices[i].normal)) - 1) > 1e-3f)
+            tp_set_normal(&vertices[i], tp_widen(tp_vec3_of(vertices[i].normal)));
     return NULL;
 }
 
