@@ -73,6 +73,18 @@ static const tp_command commands[] = {
         .run = tp_command_import,
     },
     {
+        .name = "fracture",
+        .operands = "MESH --out FILE.glb",
+        .summary = "cut a mesh into fragments",
+        .details = "Cuts a closed mesh (.glb, .gltf or .obj) into Voronoi cells, and writes them\n"
+                   "with its materials and textures, and a material for the inside. The same seed\n"
+                   "gives the same pieces.",
+        .flags = TP_FLAG_PIECES | TP_FLAG_SEED | TP_FLAG_OUT,
+        .min_operands = 1,
+        .max_operands = 1,
+        .run = tp_command_fracture,
+    },
+    {
         .name = "new",
         .operands = "DIR",
         .summary = "start a pack, with completion for editors",
