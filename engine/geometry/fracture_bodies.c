@@ -204,6 +204,8 @@ static bool nest_shells(assembly *self)
         shell *own = order[i];
         if (is_flat(own))
             return refuse_flat(self, own);
+        if (tp_is_cancelled(self->scratch->context))
+            return false;
         const shell *outer = NULL;
         for (uint32_t k = i; !outer && k-- > 0;)
             outer = encloses(self, order[k], own) ? order[k] : NULL;

@@ -292,6 +292,8 @@ bool tp_write_pieces(tp_piece_writer *self, const tp_polyhedron *shape)
         const tp_island *cavity = &self->found.items[i];
         if (cavity->volume >= -dust)
             continue;
+        if (tp_is_cancelled(self->model->context))
+            return false;
         const tp_island *owner = find_owner(self, points, points[cavity->point]);
         if (!owner)
             return refuse_crossing(self, points[cavity->point]);

@@ -1,5 +1,6 @@
 // Two parts are bonded where triangles of theirs lie face to face, or where one is sunk in the
-// other. An open part stands in with its hull.
+// other. An open part stands in with its hull, and one that is only a sheet also holds by its
+// border.
 #include "geometry/solids_bonds.h"
 
 #include "geometry/pairs.h"
@@ -16,6 +17,7 @@ typedef struct skin
     tp_boxes facets;
     tp_box box;
     double size, gap; // `gap` is the widest that still counts as touching
+    bool sheet;
 } skin;
 
 typedef struct search
@@ -29,7 +31,9 @@ typedef struct search
     skin *skins;
     tp_bond *bonds;
     size_t bond_count, bond_capacity;
-    double gap, area_wanted; // of the pair in hand
+    // Of the pair in hand.
+    double gap, area_wanted;
+    bool concave; // both are
 } search;
 
 static tp_box grown(tp_box box, double by)
@@ -89,6 +93,8 @@ static void add_skin(search *self, const tephra_mesh_data *mesh, uint32_t part)
     made->size = tp_position_length(tp_box_span(&solid->hull.box));
     // Cutting tools leave a few millimetres between cells, and more in a large object.
     made->gap = fmax(0.015 * made->size, fmin(0.005, 0.05 * made->size));
+    made->sheet = !self->masses[part].closed &&
+                  self->masses[part].area < 0.75 * tp_mass_of_hull(&solid->hull).area;
     made->facets.items = self->boxes + self->facet_count;
     if (!self->masses[part].closed)
         add_hull(self, made, solid);
@@ -137,6 +143,42 @@ static void clip(polygon *shape, tp_dvec normal, double offset)
     shape->count = count;
 }
 
+// What of `b` lies straight above or below `a`, and `inset` from its sides.
+static void project(polygon *shape, const facet *a, const facet *b, double inset)
+{
+    start_polygon(shape, b);
+    for (int i = 0; i < 3; i++)
+    {
+        tp_dvec from = tp_widen(a->corners[i]);
+        tp_dvec out =
+            tp_dcross(tp_dsub(tp_widen(a->corners[(i + 1) % 3]), from), tp_widen(a->normal));
+        clip(shape, out, tp_ddot(out, from) - inset * tp_position_length(out));
+    }
+}
+
+static bool straddles(const polygon *shape, const facet *plane, double depth)
+{
+    bool above = false, below = false;
+    for (int i = 0; i < shape->count; i++)
+    {
+        double height = tp_ddot(tp_widen(plane->normal),
+                                tp_dsub(shape->corners[i], tp_widen(plane->corners[0])));
+        above = above || height > depth;
+        below = below || height < -depth;
+    }
+    return above && below;
+}
+
+static bool pierces(const facet *a, const facet *b, double depth)
+{
+    polygon shape;
+    start_polygon(&shape, b);
+    if (!straddles(&shape, a, depth))
+        return false;
+    project(&shape, a, b, depth);
+    return straddles(&shape, a, depth);
+}
+
 // Takes off the area that two facets share, and ends the search once there is enough.
 static bool visit_facets(void *user, uint32_t first, uint32_t second)
 {
@@ -144,15 +186,9 @@ static bool visit_facets(void *user, uint32_t first, uint32_t second)
     const facet *a = &self->facets[first], *b = &self->facets[second];
     tp_dvec normal = tp_widen(a->normal);
     if (tp_ddot(normal, tp_widen(b->normal)) > -0.9995)
-        return true;
+        return !self->concave || !pierces(a, b, 0.02 * self->gap);
     polygon shared;
-    start_polygon(&shared, b);
-    for (int i = 0; i < 3; i++)
-    {
-        tp_dvec from = tp_widen(a->corners[i]);
-        tp_dvec out = tp_dcross(tp_dsub(tp_widen(a->corners[(i + 1) % 3]), from), normal);
-        clip(&shared, out, tp_ddot(out, from));
-    }
+    project(&shared, a, b, 0);
     const tp_dvec *p = shared.corners;
     double area = 0, longest = 0;
     for (int i = 0; i < shared.count; i++)
@@ -192,6 +228,27 @@ static bool is_sunk(const search *self, uint32_t part, uint32_t into)
     return false;
 }
 
+// Whether a sheet touches another part's hull along a line, and not just at a point.
+static bool borders(const search *self, uint32_t part, uint32_t other)
+{
+    const tp_solid *sheet = &self->solids->items[part], *solid = &self->solids->items[other];
+    tp_dvec shift = tp_dsub(tp_widen(sheet->centre), tp_widen(solid->centre));
+    tp_box touching = TP_EMPTY_BOX;
+    for (uint32_t v = 0; self->skins[part].sheet && v < sheet->hull.vertex_count; v++)
+    {
+        tp_dvec p = tp_dadd(tp_widen(sheet->hull.vertices[v]), shift);
+        const tp_hull_face *face = solid->hull.faces, *end = face + solid->hull.face_count;
+        while (face < end && tp_ddot(tp_widen(face->normal), p) - face->offset <= self->gap / 4)
+            face++;
+        if (face < end)
+            continue;
+        tp_box_include(&touching, tp_narrow(p));
+        if (tp_position_length(tp_box_span(&touching)) > 4 * self->gap)
+            return true;
+    }
+    return false;
+}
+
 static bool visit_parts(void *user, uint32_t a, uint32_t b)
 {
     search *self = user;
@@ -199,8 +256,12 @@ static bool visit_parts(void *user, uint32_t a, uint32_t b)
     double size = fmin(first->size, second->size);
     self->gap = fmin(first->gap, second->gap);
     self->area_wanted = 1e-6 * size * size;
+    self->concave = !self->solids->items[a].convex && !self->solids->items[b].convex;
+    if (tp_is_cancelled(self->context))
+        return false;
     if (tp_pairs_between(first->facets, second->facets, visit_facets, self) &&
-        !is_sunk(self, a, b) && !is_sunk(self, b, a))
+        !is_sunk(self, a, b) && !is_sunk(self, b, a) && !borders(self, a, b) &&
+        !borders(self, b, a))
         return true;
     if (!tp_reserve(self->context, (void *)&self->bonds, &self->bond_capacity, self->bond_count + 1,
                     sizeof *self->bonds))

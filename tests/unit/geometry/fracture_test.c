@@ -85,7 +85,7 @@ static uint32_t cut(workshop *shop, uint32_t pieces, uint64_t seed, const tp_dve
     }
     assert_near(mesh_volume(made) / fabs(mesh_volume(source)), 1, 1e-5);
     double area = area_of(source, 0, false) + area_of(source, 1, false);
-    for (uint32_t material = 0; material < 3; material++)
+    for (uint32_t material = 0; material < made->material_count; material++)
         assert_near(area_of(made, material, true) / area, 0, 1e-6);
     // Chosen seeds can put a wall exactly in a face, which then becomes part of the cut.
     for (uint32_t material = 0; !seeds && material < 2; material++)
@@ -143,6 +143,53 @@ static void test_concave_meshes_keep_their_volume_and_surface(void **state)
     cut_many_ways(*state);
     add_tiles(start(*state), SIEVE, LENGTH(SIEVE));
     cut_many_ways(*state);
+}
+
+static void test_a_rough_mesh_may_lie_askew_and_far_from_the_origin(void **state)
+{
+    static const char *const RING[] = {"####", "#..#", "#.##", "###."};
+    workshop *shop = *state;
+    for (uint32_t seed = 0; seed < SEEDS; seed++)
+    {
+        tp_model *model = start(shop);
+        double profile[30][2];
+        for (int i = 0; i < 30; i++)
+        {
+            double spike = 0.5 + 0.4 * random_signed(shop);
+            profile[i][0] = 1 + spike * cos(PI * i / 15);
+            profile[i][1] = spike * sin(PI * i / 15);
+        }
+        if (seed % 2)
+            add_lathe(model, (const double(*)[2])profile, 30, 9);
+        else
+            add_tiles(model, RING + seed % 4, 2);
+        for (uint32_t v = 0; v < model->data.vertex_count; v++)
+        {
+            tephra_mesh_vertex *vertex = vertex_to_change(model, v);
+            for (int k = 0; k < 4; k++)
+            {
+                float *p = (k / 2 ? vertex->normal : vertex->position) + k % 2, x = p[0];
+                p[0] = 0.6f * x - 0.8f * p[1];
+                p[1] = 0.8f * x + 0.6f * p[1];
+            }
+            vertex->position[0] += 10.0f * (float)(seed % 3);
+        }
+        assert_true(cut(shop, 20, seed, NULL) >= 20);
+    }
+}
+
+static void test_pieces_can_be_cut_again(void **state)
+{
+    workshop *shop = *state;
+    for (uint32_t seed = 0; seed < SEEDS / 3; seed++)
+    {
+        add_vase(start(shop), 0.02, 10, 6);
+        uint32_t count = cut(shop, 6, seed, NULL);
+        tp_model whole = shop->model;
+        shop->model = shop->pieces;
+        shop->pieces = whole;
+        assert_true(cut(shop, 10, seed + 1, NULL) > count);
+    }
 }
 
 static void test_a_cut_face_has_the_holes_of_the_section(void **state)
@@ -361,6 +408,8 @@ int main(void)
         WORKSHOP_TEST(test_a_convex_mesh_gives_the_pieces_asked_for),
         WORKSHOP_TEST(test_size_does_not_matter),
         WORKSHOP_TEST(test_concave_meshes_keep_their_volume_and_surface),
+        WORKSHOP_TEST(test_a_rough_mesh_may_lie_askew_and_far_from_the_origin),
+        WORKSHOP_TEST(test_pieces_can_be_cut_again),
         WORKSHOP_TEST(test_a_cut_face_has_the_holes_of_the_section),
         WORKSHOP_TEST(test_each_island_of_a_cell_is_a_piece),
         WORKSHOP_TEST(test_cuts_may_pass_through_vertices_edges_and_faces),

@@ -149,6 +149,33 @@ static void test_a_sunk_part_is_bonded_and_one_in_a_hollow_is_not(void **state)
     assert_int_equal(solids.bonds[0].b, 2);
 }
 
+static void test_concave_parts_bond_if_they_pass_through_each_other(void **state)
+{
+    workshop *shop = *state;
+    static const double RADII[] = {1, 1.3, 2};
+    for (int i = 0; i < 3; i++)
+    {
+        assert_true(tp_model_begin_part(&shop->model, "ring"));
+        add_torus(&shop->model, RADII[i], 0.2, 24, 8);
+    }
+    tp_solids solids = build(shop, &shop->model);
+    assert_int_equal(solids.bond_count, 1);
+    assert_int_equal(solids.bonds[0].b, 1);
+}
+
+// An octahedron's faces meet along 12 edges, and 12 more pairs of them only at a corner.
+static void test_sheets_bond_along_their_borders(void **state)
+{
+    workshop *shop = *state;
+    for (int i = 0; i < 8; i++)
+    {
+        assert_true(tp_model_begin_part(&shop->model, "sheet"));
+        add_triangle(&shop->model, (tp_dvec){i & 1 ? 1 : -1, 0, 0}, (tp_dvec){0, i & 2 ? 1 : -1, 0},
+                     (tp_dvec){0, 0, i & 4 ? 1 : -1}, 0);
+    }
+    assert_int_equal(build(shop, &shop->model).bond_count, 12);
+}
+
 // Of a cell's faces that lie in one plane with a face of the other, which in a Voronoi diagram
 // means that they share it.
 static double shared_area(const tephra_mesh_data *mesh, uint32_t a, uint32_t b)
@@ -253,6 +280,8 @@ int main(void)
         WORKSHOP_TEST(test_flat_and_empty_parts_still_have_mass),
         WORKSHOP_TEST(test_blocks_bond_across_faces_and_margins_but_not_edges),
         WORKSHOP_TEST(test_a_sunk_part_is_bonded_and_one_in_a_hollow_is_not),
+        WORKSHOP_TEST(test_concave_parts_bond_if_they_pass_through_each_other),
+        WORKSHOP_TEST(test_sheets_bond_along_their_borders),
         WORKSHOP_TEST(test_cells_bond_with_their_voronoi_neighbours),
         WORKSHOP_TEST(test_the_signature_tells_fractures_apart_but_not_roundings),
         WORKSHOP_TEST(test_the_intact_object_is_found_among_or_beside_its_cells),
