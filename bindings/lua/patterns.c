@@ -7,6 +7,7 @@
 
 enum
 {
+    CALL_COST = 4, // operations
     STEPS_IN_AN_OPERATION = 4,
     BYTES_IN_A_STEP = 8, // of those that are compared or copied in bulk
     MOST_CAPTURES = 32,
@@ -32,7 +33,7 @@ typedef struct matcher
 
 static void pay(matcher *self)
 {
-    tp_meter_charge(self->lua, 1 + (double)self->steps / STEPS_IN_AN_OPERATION);
+    tp_meter_charge(self->lua, CALL_COST + (double)self->steps / STEPS_IN_AN_OPERATION);
     self->allowed -= self->steps;
     self->steps = 0;
 }

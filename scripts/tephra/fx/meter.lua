@@ -9,6 +9,7 @@ local meter = {}
 
 meter.LONG_STRING = 32 * 1024 -- Bytes. Arithmetic on one that long is slow enough for the backstop to need telling.
 local BYTES_IN_AN_OPERATION = 64 -- Of those that are copied or compared in bulk.
+local UNCOMPILED = 4 -- What the library pays for an operation of code that the JIT is kept from.
 local REVIEW_ALLOWANCES = 40000 -- About 20 million operations.
 
 local LONG_STRING, overdrawn = meter.LONG_STRING, native.overdrawn
@@ -33,7 +34,12 @@ local function charge_string(bytes)
   charge(bytes / BYTES_IN_AN_OPERATION)
 end
 
-meter.charge, meter.charge_string, names.charge = charge, charge_string, charge
+meter.charge, meter.charge_string = charge, charge_string
+
+---@param operations number
+function names.charge(operations)
+  charge(operations * UNCOMPILED)
+end
 
 ---@param helpers table It gets a `sized` and a `counted` of its own.
 local function renew(helpers)

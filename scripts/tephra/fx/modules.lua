@@ -1,5 +1,6 @@
 -- Module types, built in or scripted, and their instances in an emitter's list.
 local Site = require("tephra.fx.site")
+local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
 local places = require("tephra.fx.places")
@@ -22,6 +23,7 @@ local modules = {}
 
 local KEYS = { "name", "params", "payload", "uses", "spawn", "update", "update_block", "update_frozen" }
 local MAX_USES = 32
+local MODULE_COST, PARAM_COST = 400, 100 -- Operations.
 
 ---@type table<string, tephra.fx.ModuleType>
 modules.builtins = {}
@@ -46,6 +48,7 @@ function modules.declare(node)
     update_frozen = site:at("update_frozen"):boolean(),
     stages = setmetatable({}, { __mode = "v" }),
   }
+  meter.charge(MODULE_COST + PARAM_COST * #declared.params)
   if #declared.uses > MAX_USES then site:at("uses"):fail(("may name at most %d modules"):format(MAX_USES)) end
   if declared.update_block and not site.origin.pack.trusted then
     site:at("update_block"):fail("is only for trusted packs: use update, or mount the pack as trusted")

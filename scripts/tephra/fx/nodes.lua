@@ -1,6 +1,7 @@
 -- A node is what an fx.* constructor returns: a plain copy of what the script wrote. What it is and where it was
 -- written hang on its metatable, which scripts cannot reach.
 local meter = require("tephra.fx.meter")
+local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
 
 local nodes = {}
@@ -16,7 +17,7 @@ local nodes = {}
 ---@field paths? table<string, {owner: tephra.fx.Pack, path: string}> What a patch's "pack:path" strings stood for.
 ---@field ring? boolean Whether an emitter is a ring emitter.
 
-local NODE_COST, FIELD_COST = 100, 2 -- Operations.
+local NODE_COST, FIELD_COST = 150, 4 -- Operations.
 local ORIGIN = {} -- A key that no script can spell.
 
 ---@param value any
@@ -48,6 +49,18 @@ local function copy(source, copies)
   return result
 end
 
+---@param origin tephra.fx.Origin
+---@param fields table
+---@param meta table
+---@return table node
+local function build(origin, fields, meta)
+  meter.charge(NODE_COST)
+  local place, caller, line = origin.place, native.pack_frame()
+  place.tail = not (line == place.line and places.of_function(caller, line).file == place.file)
+  meta[ORIGIN], meta.__metatable = origin, false
+  return (setmetatable(copy(fields, {}), meta))
+end
+
 ---@param kind string
 ---@param pack tephra.fx.Pack
 ---@param fields table
@@ -56,13 +69,10 @@ end
 function nodes.new(kind, pack, fields, meta)
   local place = places.loading()
   if not place then error("effects and their parts can only be defined while a pack is loading", 0) end
-  meter.charge(NODE_COST)
-  local caller = places.on_stack()
-  place.tail = not (caller and caller.file == place.file and caller.line == place.line)
-  meta = meta or {}
-  meta[ORIGIN] = { kind = kind, pack = pack, place = place }
-  meta.__metatable = false
-  return setmetatable(copy(fields, {}), meta), meta[ORIGIN]
+  local origin = { kind = kind, pack = pack, place = place }
+  local done, node = native.unfollowed(build, origin, fields, meta or {})
+  if not done then error(node, 0) end
+  return node, origin
 end
 
 ---@param source table

@@ -21,7 +21,7 @@ function order.keys(map)
     sorted = sorted and key == count + 1
     keys[count + 1], count, bytes = key, count + 1, bytes + (type(key) == "string" and #key or 0)
   end
-  meter.charge(4 + 2 * count)
+  meter.charge(12 + 2 * count)
   if sorted then return keys end
   meter.charge((4 * count + bytes / 64) * math.log(count, 2))
   table.sort(keys, before)

@@ -13,7 +13,7 @@ local sandbox = {}
 
 local LINES_AT_ONCE, LINES_IN_A_STEP = 1000, 10 -- That an untrusted pack may print.
 local LONGEST_WORD = 4096
-local PRINT_COST, REQUIRE_COST, SCAN_COST = 50, 100, 200 -- Operations.
+local PRINT_COST, SCAN_COST, REQUIRE_COST, SEARCH_COST = 50, 200, 8, 1000 -- Operations.
 
 ---Finding the first key passes every empty slot before it, so draining a table this way takes quadratic time.
 ---@param source table
@@ -106,9 +106,13 @@ function sandbox.furnish(pack, require)
     globals[name] = pack.trusted and library or read_only(name, library)
   end
   globals._G, globals.print, globals.pairs = globals, printer(pack), ordered_pairs
+  local found = { tephra = pack.fx }
   function globals.require(name)
-    meter.charge(REQUIRE_COST + (type(name) == "string" and #name or 0))
-    return (meter.free(require, name))
+    meter.charge(REQUIRE_COST)
+    if found[name] ~= nil then return found[name] end
+    meter.charge(SEARCH_COST + (type(name) == "string" and #name or 0))
+    found[name] = meter.free(require, name)
+    return found[name]
   end
   pack.globals, by_globals[globals] = globals, pack
   meter.enrol(pack)

@@ -11,7 +11,7 @@ local byte, char, format, rep, sub = string.byte, string.char, string.format, st
 local concat, plain_find, plain_gmatch = table.concat, string.find, string.gmatch
 
 local BYTES_IN_AN_OPERATION = 16 -- Of those that are handled one by one.
-local CALL_COST, MATCH_COST = 4, 16
+local CALL_COST, MATCH_COST = 8, 32
 local NUMBER_COST = 16 -- Of printing one.
 local LONGEST_NUMBER = 420 -- As "%99.99f" prints it.
 
@@ -100,7 +100,7 @@ function library.rep(text, count, separator)
   if not times then return (rep(text, count)) end -- It raises the error.
   if not (times >= 1 and #text + #separator > 0) then return "" end
   charge_string(#text * math.min(times, 2 ^ 53) + #separator * (math.min(times, 2 ^ 53) - 1))
-  charge(times / BYTES_IN_AN_OPERATION)
+  charge(CALL_COST + times / BYTES_IN_AN_OPERATION)
   return (rep(text, times, separator))
 end
 

@@ -8,6 +8,7 @@ meter.compile_caller()
 local charge, charge_string, sized = meter.charge, meter.charge_string, meter.sized
 local concat, insert, move, remove, unpack = table.concat, table.insert, rawget(table, "move"), table.remove, unpack
 
+local CALL_COST, SORT_COST = 8, 32
 local SLOTS_IN_AN_OPERATION = 4
 local NUMBER_BYTES = 24
 local NUMBER_COST = 8 -- Of printing one.
@@ -36,7 +37,7 @@ end
 ---@param first integer
 ---@param last integer
 local function charge_range(first, last)
-  charge(math.max(last - first, 0) / SLOTS_IN_AN_OPERATION)
+  charge(CALL_COST + math.max(last - first, 0) / SLOTS_IN_AN_OPERATION)
 end
 
 function tables.insert(list, ...)
@@ -131,7 +132,7 @@ function tables.sort(list, before)
     error(("bad argument #2 to 'sort' (function expected, got %s)"):format(type(before)), 0)
   end
   local count, width = #list, 1
-  charge(count)
+  charge(SORT_COST + count)
   local from, to = move(list, 1, count, 1, {}), {}
   while width < count do
     charge(count)
