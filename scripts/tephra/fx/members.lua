@@ -4,6 +4,8 @@ local vectors = require("tephra.fx.vectors")
 
 local members = {}
 
+local find, format = string.find, string.format -- Not a string's methods, which are slow while a pack is metered.
+
 ---@class tephra.fx.Field
 ---@field name string
 ---@field type string
@@ -27,7 +29,7 @@ local DT = "batch.dt[band(cursor.index, cursor.mask)]"
 ---@param kind? string
 ---@return string
 local function cell(column, kind)
-  return ("%s[cursor.index][%d]"):format(POINTERS[kind] or "floats", column * memory.LANES)
+  return format("%s[cursor.index][%d]", POINTERS[kind] or "floats", column * memory.LANES)
 end
 
 ---@param name string
@@ -59,8 +61,8 @@ end
 ---@return tephra.fx.Member
 local function anchored(field)
   return typed(field.name, "vec3", function(axis)
-    local place, origin = cell(field.column + axis), ("batch.origin[%d]"):format(axis)
-    return ("%s + %s"):format(place, origin), ("%s = %%s - %s"):format(place, origin)
+    local place, origin = cell(field.column + axis), format("batch.origin[%d]", axis)
+    return format("%s + %s", place, origin), format("%s = %%s - %s", place, origin)
   end)
 end
 
@@ -81,17 +83,17 @@ function members.particle(layout, at_spawn, kill)
   for _, field in ipairs(layout.fields) do
     local name = field.name
     local member
-    if name:find("position$") then
+    if find(name, "position$") then
       member = anchored(field)
     elseif name == "life" then -- Nothing undoes p:kill(), which writes infinity.
       local place = cell(field.column)
-      member = { name = name, get = place, set = ("%s = %s == 1 / 0 and 1 / 0 or %%s"):format(place, place) }
+      member = { name = name, get = place, set = format("%s = %s == 1 / 0 and 1 / 0 or %%s", place, place) }
     elseif name == "frozen" then
       local place = cell(field.column, "int32_t")
       member = { name = name, takes = "boolean", get = place .. " ~= 0", set = place .. " = %s and 1 or 0" }
     else
       local column = at_spawn and columns["base_" .. name] or field.column
-      local kind = name:find("color$") and "color" or field.type
+      local kind = find(name, "color$") and "color" or field.type
       member = stored({ name = name, type = kind, column = column }, name ~= "id")
     end
     list[#list + 1] = member
@@ -114,7 +116,7 @@ end
 local function params(module)
   local list = {}
   for index, field in ipairs(module.params) do
-    local function shared(component) return ("batch.params[%d]"):format(4 * (index - 1) + component) end
+    local function shared(component) return format("batch.params[%d]", 4 * (index - 1) + component) end
     list[index] = field.column >= 0 and stored(field, false) or typed(field.name, field.type, shared)
     if field.type == "bool" then list[index].get = list[index].get .. " ~= 0" end
   end
@@ -126,14 +128,14 @@ end
 ---@param array string
 ---@return tephra.fx.Member
 local function from_frame(name, shape, array)
-  return typed(name, shape, function(component) return ("batch.%s[%d]"):format(array, component) end)
+  return typed(name, shape, function(component) return format("batch.%s[%d]", array, component) end)
 end
 
 ---@param array string
 ---@param component integer
 ---@return string
 local function at_birth(array, component)
-  return ("batch.%s[batch.birth_lane[cursor.index] + %d]"):format(array, component * memory.LANES)
+  return format("batch.%s[batch.birth_lane[cursor.index] + %d]", array, component * memory.LANES)
 end
 
 ---@param at_spawn boolean
@@ -143,7 +145,7 @@ local function emitter(at_spawn)
   local rotation = from_frame("rotation", "vec4", "emitter_rotation")
   if at_spawn then
     position = typed("position", "vec3", function(axis)
-      return ("%s + batch.origin[%d]"):format(at_birth("birth_position", axis), axis)
+      return format("%s + batch.origin[%d]", at_birth("birth_position", axis), axis)
     end)
     rotation = typed("rotation", "vec4", function(component) return at_birth("birth_rotation", component) end)
   end

@@ -1,4 +1,5 @@
 -- The Lua side of bindings/lua/meter.h: packs' accounts, and how the library charges for its work.
+local copies = require("tephra.fx.copies")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 
@@ -43,7 +44,7 @@ end
 
 ---@param helpers table It gets a `sized` and a `counted` of its own.
 local function renew(helpers)
-  helpers.sized, helpers.counted = native.chunk("tephra.fx.measures")(charge, charge_string)
+  helpers.sized, helpers.counted = copies.of_file("tephra.fx.measures")(charge, charge_string)
 end
 renew(meter)
 

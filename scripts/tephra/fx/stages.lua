@@ -1,6 +1,7 @@
 -- A stage is a module's spawn or update, bound to one layout: its views and its driver. Instances with equal layouts
 -- share a stage, and so share its machine code.
 local blocks = require("tephra.fx.blocks")
+local copies = require("tephra.fx.copies")
 local members = require("tephra.fx.members")
 local memory = require("tephra.fx.memory")
 local meter = require("tephra.fx.meter")
@@ -41,6 +42,7 @@ stages.drivers = setmetatable({}, { __mode = "v" })
 
 local STAGE_COST = 5000 -- Operations, for building one and compiling it later.
 local FEWEST_SWEPT = 64
+local LANES = memory.LANES
 
 local last_id = 0
 local swept = 0 -- Stages that had gone by the latest sweep.
@@ -87,7 +89,7 @@ local function build(module, phase, binding)
   last_id = last_id + 1
   local id, at_spawn, raw = last_id, phase == "spawn", phase == "update_block"
   local columns, scope = members.columns(binding.emitter), { stage = id, libraries = {} }
-  local driver = native.chunk("tephra.fx.driver")(id, columns.life * memory.LANES, columns.id * memory.LANES, memory)
+  local driver = copies.of_file("tephra.fx.driver")(id, columns.life * LANES, columns.id * LANES, memory)
   local payloads = {}
   for index, used in ipairs(binding.used) do
     payloads[index] = raw and blocks.payload(used) or members.payload(used.label, used, false)
@@ -101,7 +103,7 @@ local function build(module, phase, binding)
   stage.liability = owed
   if raw then
     local pointers = blocks.pointers(binding.emitter, binding.own)
-    local longest_run = has_ranged_param(binding.own) and 1 or memory.LANES -- ctx.params holds for a whole run
+    local longest_run = has_ranged_param(binding.own) and 1 or LANES -- ctx.params holds for a whole run
     stage.run = driver.each_run(module[phase], pointers, ctx)
     stage.state = native.stage(id, account, note, skips_frozen, pointers[1], pointers[2], longest_run)
   else

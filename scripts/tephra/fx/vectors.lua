@@ -1,8 +1,8 @@
 -- Hands out copies of the vector library, and holds its slow paths, which they can share.
+local copies = require("tephra.fx.copies")
 local forms = require("tephra.common.forms")
 local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
-local native = require("tephra.fx.native")
 local strings = require("tephra.fx.strings")
 
 local vectors = {}
@@ -78,7 +78,7 @@ end
 ---@param shape tephra.fx.Shape
 ---@return tephra.fx.VectorLibrary
 function vectors.library(shape)
-  return (native.chunk("tephra.fx.vector")(shape, #vectors.KEYS[shape], slow))
+  return (copies.of_file("tephra.fx.vector")(shape, #vectors.KEYS[shape], slow))
 end
 
 return vectors

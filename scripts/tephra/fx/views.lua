@@ -1,11 +1,14 @@
 -- Guarded views: userdata whose accessors are generated source, with each column's offset as a constant. They hand out
 -- only numbers, functions and other views, and the JIT compiles them down to plain loads and stores.
+local copies = require("tephra.fx.copies")
 local memory = require("tephra.fx.memory")
 local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local vectors = require("tephra.fx.vectors")
 
 local views = {}
+
+local format, gsub = string.format, string.gsub -- Not a string's methods, which are slow while a pack is metered.
 
 ---One of: a scalar (`get`, and `set` unless it is read-only), a vector (`shape`, with its components as `members`), a
 ---record (`members`), a fixed `value`, or what `compute` returns.
@@ -41,21 +44,21 @@ local function faults_of(view, title)
   local faults = {}
 
   function faults.closed()
-    error(("%s can only be used inside the call that was given it"):format(title), 0)
+    error(format("%s can only be used inside the call that was given it", title), 0)
   end
 
   function faults.unknown(key)
     local valid = view.shape and { unpack(METHODS) } or {}
     for _, member in ipairs(view.members) do
-      if member.name == key then error(("%s.%s is read-only"):format(title, key), 0) end
+      if member.name == key then error(format("%s.%s is read-only", title, key), 0) end
       valid[#valid + 1] = member.name
     end
     local typed = view.shape and vectors.KEYS[view.shape][key] or key
-    error(("%s has no field %s%s"):format(title, names.describe(key), names.suggest(typed, valid)), 0)
+    error(format("%s has no field %s%s", title, names.describe(key), names.suggest(typed, valid)), 0)
   end
 
   function faults.wrong(key, value, wanted)
-    error(("%s.%s must be a %s, not %s"):format(title, key, wanted, names.describe(value)), 0)
+    error(format("%s.%s must be a %s, not %s", title, key, wanted, names.describe(value)), 0)
   end
 
   return faults
@@ -67,7 +70,7 @@ end
 ---@param extra table
 ---@return any ...
 local function run(scope, source, faults, extra)
-  local chunk = assert(loadstring(PRELUDE .. table.concat(source, "\n"), "=[tephra.fx.views]"))
+  local chunk = copies.of_text(PRELUDE .. table.concat(source, "\n"), "=[tephra.fx.views]")
   return chunk(scope.stage, memory, faults, extra)
 end
 
@@ -87,7 +90,7 @@ end
 local function build_assignment(scope, vector, title)
   local source = { "local read, title = extra.read, extra.title", "return function(value)" }
   source[#source + 1] = "local c1, c2, c3, c4 = read(value, title)"
-  for index, component in ipairs(vector.members) do source[#source + 1] = component.set:format("c" .. index) end
+  for index, component in ipairs(vector.members) do source[#source + 1] = format(component.set, "c" .. index) end
   source[#source + 1] = "end"
   return run(scope, source, {}, { read = library_of(scope, vector.shape).read, title = title })
 end
@@ -105,32 +108,32 @@ local function add_member(code, member, index, test)
   local get, set
   if member.get then
     local takes = member.takes or "number"
-    get = ("return (%s)"):format(member.get)
-    set = member.set and ("if type(value) ~= %q then faults.wrong(key, value, %q) end "):format(takes, takes)
-      .. member.set:format("value")
+    get = format("return (%s)", member.get)
+    set = member.set and format("if type(value) ~= %q then faults.wrong(key, value, %q) end ", takes, takes)
+      .. format(member.set, "value")
   elseif member.members then -- Most modules use few of these, so each is built when it is first used.
-    table.insert(code.head, ("local view%d, assign%d"):format(index, index))
-    get = ("if not view# then view# = extra.view(#) end return view#"):gsub("#", index)
+    table.insert(code.head, format("local view%d, assign%d", index, index))
+    get = gsub("if not view# then view# = extra.view(#) end return view#", "#", index)
     set = member.shape and member.members[1].set
-      and ("if not assign# then assign# = extra.assignment(#) end assign#(value)"):gsub("#", index)
+      and gsub("if not assign# then assign# = extra.assignment(#) end assign#(value)", "#", index)
   else
-    table.insert(code.head, (("local value# = extra.members[#].value or extra.members[#].compute"):gsub("#", index)))
-    get = (member.compute and "return (value%d())" or "return value%d"):format(index)
+    table.insert(code.head, (gsub("local value# = extra.members[#].value or extra.members[#].compute", "#", index)))
+    get = format(member.compute and "return (value%d())" or "return value%d", index)
   end
-  table.insert(code.get, ("if %s then %s end"):format(test, get))
-  if set then table.insert(code.set, ("if %s then %s return end"):format(test, set)) end
+  table.insert(code.get, format("if %s then %s end", test, get))
+  if set then table.insert(code.set, format("if %s then %s return end", test, set)) end
 end
 
 ---@param code tephra.fx.Accessors
 ---@param vector tephra.fx.Member
 local function add_methods(code, vector)
   local reads = {}
-  for index, component in ipairs(vector.members) do reads[index] = ("(%s)"):format(component.get) end
-  table.insert(code.head, ("local function unpack() %s return %s end"):format(GUARD, table.concat(reads, ", ")))
+  for index, component in ipairs(vector.members) do reads[index] = format("(%s)", component.get) end
+  table.insert(code.head, format("local function unpack() %s return %s end", GUARD, table.concat(reads, ", ")))
   table.insert(code.get, 'if key == "unpack" then return unpack end')
   for _, method in ipairs(METHODS) do
-    table.insert(code.head, ("local %s = extra.methods.%s"):format(method, method))
-    table.insert(code.get, ("if key == %q then return %s end"):format(method, method))
+    table.insert(code.head, format("local %s = extra.methods.%s", method, method))
+    table.insert(code.get, format("if key == %q then return %s end", method, method))
   end
 end
 
@@ -139,8 +142,8 @@ end
 local function accessor_source(view)
   local code = { head = {}, get = {}, set = {} }
   for index, member in ipairs(view.members) do
-    local test = ("key == %q"):format(member.name)
-    if view.shape and #view.members == 4 then test = ("%s or key == %q"):format(test, OTHER_NAME[member.name]) end
+    local test = format("key == %q", member.name)
+    if view.shape and #view.members == 4 then test = format("%s or key == %q", test, OTHER_NAME[member.name]) end
     add_member(code, member, index, test)
   end
   if view.shape then add_methods(code, view) end
