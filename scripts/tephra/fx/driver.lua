@@ -60,15 +60,23 @@ end
 ---@param p userdata
 ---@param own userdata
 ---@param ctx userdata
----@return fun(count: integer, first: integer)
+---@return fun(count: integer, first: integer) run
+---@return fun(count: integer, first: integer) crawl The same, in a loop that is never compiled.
 function driver.each_particle(callback, p, own, ctx)
+  local function crawl(count, first)
+    for index = first, first + count - 1 do
+      cursor.index, cursor.draw = index, 0
+      callback(p, own, ctx)
+    end
+  end
+  jit.off(crawl)
   return function(count, first)
     for index = first, first + count - 1 do
       cursor.index = index
       cursor.draw = 0
       callback(p, own, ctx)
     end
-  end
+  end, crawl
 end
 
 ---@param callback function

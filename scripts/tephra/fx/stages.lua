@@ -20,6 +20,7 @@ local stages = {}
 ---@field phase tephra.fx.Phase
 ---@field liability tephra.fx.Liability?
 ---@field run fun(count: integer, first: integer)
+---@field crawl function?
 ---@field run_young function
 ---@field state userdata A tp_script_stage.
 ---@field aborted_in function|false With `aborted_at`, where a trace last gave up in a pack's code.
@@ -61,10 +62,15 @@ end)
 
 ---@param id integer
 ---@param run fun(count: integer, first: integer)
+---@param crawl function?
 ---@return function driver Stands in for `run` at first.
-local function while_young(id, run)
-  local age = 0
+local function while_young(id, run, crawl)
+  local age, crawled = 0, 0
   return function(count, first)
+    if crawl and count < tuning.LONG_BATCH and crawled < tuning.INFANCY then
+      crawled = crawled + count
+      return tuning.run_young(crawl, stages.locate, count, first)
+    end
     age = age + count
     if age >= tuning.YOUTH then stages.drivers[id] = run end
     tuning.run_young(run, stages.locate, count, first)
@@ -109,10 +115,10 @@ local function build(module, phase, binding)
   else
     local p = views.build(scope, members.particle(binding.emitter, at_spawn, driver.kill))
     local own = views.build(scope, members.payload("own", binding.own, true))
-    stage.run = driver.each_particle(module[phase], p, own, ctx)
+    stage.run, stage.crawl = driver.each_particle(module[phase], p, own, ctx)
     stage.state = native.stage(id, account, note, skips_frozen)
   end
-  stage.run_young = while_young(id, stage.run)
+  stage.run_young = while_young(id, stage.run, stage.crawl)
   stages.all[id], stages.drivers[id] = stage, stage.run_young
   return stage
 end
@@ -204,7 +210,7 @@ function stages.sweep(definitions)
   collectgarbage()
   swept = last_id - living
   for id, stage in pairs(stages.all) do
-    stage.run_young = while_young(id, stage.run)
+    stage.run_young = while_young(id, stage.run, stage.crawl)
     stages.drivers[id] = stage.run_young
   end
 end

@@ -8,6 +8,11 @@ local EAGER, PATIENT = "hotexit=1", "hotexit=100"
 ---Particles for which a stage is young: several tries at compiling its loop.
 tuning.YOUTH = 500
 
+-- A try at compiling a loop fails if it starts near the end of a batch. After a few failures, side traces have unrolled
+-- the loop in every way that its branches allow, which takes seconds. So a stage's first particles, as they trickle in,
+-- are kept from its loop unless their batch is long enough for the first try to succeed.
+tuning.INFANCY, tuning.LONG_BATCH = 400, 12
+
 function tuning.start()
   -- LuaJIT's defaults suit one program. They flush without end at about 100 modules, and they give up on a long vector
   -- expression, in which each operator is several calls.
