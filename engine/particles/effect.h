@@ -30,6 +30,7 @@ typedef struct tp_effect
     bool keep;
     bool stopped;        // by the host or a hook
     bool orphaned;       // its definition has been removed, so it runs out
+    bool barren;         // on a dedicated server: its clocks run, but it makes no particles
     bool held;           // so `keep` is set, in case the definition comes back
     bool host_keeps;     // what `keep` was before that
     tp_basis gravity[2]; // from the world into each tephra_space, scale included

@@ -79,7 +79,7 @@ static void give_birth(void *context, const tp_births *due)
 {
     nursery *self = context;
     tp_emitter *emitter = self->emitter;
-    if (emitter->failed || emitter->effect->orphaned)
+    if (emitter->failed || emitter->effect->orphaned || emitter->effect->barren)
         return;
     tp_births births = *due;
     births.count = fmin(births.count, tp_emitter_births_left(emitter));

@@ -49,6 +49,16 @@ t.case("healthy modules raise no warning, with many particles or with one", func
   end
 end)
 
+t.case("random branches do not breed traces while the first particles trickle in", function()
+  for _ = 1, 30 do -- It depends on addresses. Traces that unroll the driver's loop take megabytes.
+    local world = play(HEALTHY.branches, "rate = 60")
+    local before = world:stats().script_bytes
+    t.advance(world, 3)
+    t.between(world:stats().script_bytes - before, -math.huge, 2 ^ 21)
+    world:destroy()
+  end
+end)
+
 t.case("what packs do while they load does not keep a later module from compiling", function()
   local world = t.world()
   for _ = 1, 60 do assert(world:mount(t.script("for i = 1, 1e4 do local _ = i < i, math.random() end", "busy"))) end
