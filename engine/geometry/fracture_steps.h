@@ -153,7 +153,7 @@ typedef struct tp_filling
 } tp_filling;
 
 /// The triangles have exactly the outlines as their border, even if those are nonsense.
-void tp_fill(tp_filling *filling);
+void tp_fill(tp_filling *self);
 
 // Pieces
 
@@ -173,7 +173,7 @@ typedef struct tp_piece_writer
 } tp_piece_writer;
 
 /// Adds a part for each island of `shape`.
-bool tp_write_pieces(tp_piece_writer *writer, const tp_polyhedron *shape);
-void tp_piece_writer_destroy(tp_piece_writer *writer);
+bool tp_write_pieces(tp_piece_writer *self, const tp_polyhedron *shape);
+void tp_piece_writer_destroy(tp_piece_writer *self);
 
 #endif

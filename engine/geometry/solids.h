@@ -16,7 +16,8 @@ typedef struct tp_solid
     bool convex;         // the hull is the part
 } tp_solid;
 
-/// Two parts that share some surface, or all but do. `a` is below `b`.
+/// Two parts that overlap, share some surface, or all but do. `a` is below `b`, and bonds are in
+/// order.
 typedef struct tp_bond
 {
     uint32_t a, b;

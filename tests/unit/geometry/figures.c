@@ -1,5 +1,6 @@
 #include "figures.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static void empty(workshop *shop)
@@ -144,6 +145,24 @@ void add_vase(tp_model *model, double wall, int segments, int rings)
         inner[1] = fmax(height, wall);
     }
     add_lathe(model, (const double(*)[2])profile, 2 * rings + 2, segments);
+}
+
+void add_sample(tp_model *model, const char *file)
+{
+    const char *folder = getenv("TEPHRA_SAMPLES");
+    if (!folder)
+        skip();
+    char path[1024];
+    snprintf(path, sizeof path, "%s/meshes/%s", folder, file);
+    void *world;
+    assert_int_equal(stage_set_up(&world), 0);
+    tephra_mesh_desc desc = tephra_mesh_desc_default();
+    desc.path = path;
+    const tephra_mesh_data *data = tephra_mesh_read(world, tephra_mesh_open(world, &desc));
+    assert_non_null(data);
+    for (uint32_t part = 0; part < data->part_count; part++)
+        assert_true(tp_model_copy_part(model, data, part));
+    tephra_world_destroy(world);
 }
 
 tephra_mesh_vertex *vertex_to_change(tp_model *model, uint32_t index)

@@ -44,6 +44,9 @@ void add_tiles(tp_model *model, const char *const *rows, int count);
 /// A part of its own.
 void add_block_part(tp_model *model, const char *name, tp_dvec low, tp_dvec high);
 
+/// Adds the parts of a mesh in $TEPHRA_SAMPLES/meshes, or skips the test without that variable.
+void add_sample(tp_model *model, const char *file);
+
 tephra_mesh_vertex *vertex_to_change(tp_model *model, uint32_t index);
 /// A part's indices, which these tests keep together.
 const uint32_t *part_indices(const tephra_mesh_data *mesh, uint32_t part, uint32_t *count);

@@ -192,6 +192,18 @@ static void test_pieces_can_be_cut_again(void **state)
     }
 }
 
+static void test_meshes_from_blender_are_cut(void **state)
+{
+    static const char *const FILES[] = {"LetterA.obj", "GlassPanel.obj", "cube_fragments.glb"};
+    workshop *shop = *state;
+    for (uint32_t i = 0; i < LENGTH(FILES); i++)
+    {
+        workshop_clear(shop);
+        add_sample(&shop->model, FILES[i]);
+        cut_many_ways(shop);
+    }
+}
+
 static void test_a_cut_face_has_the_holes_of_the_section(void **state)
 {
     static const char *const SIEVE[] = {"#######", "#.#.#.#", "#######", "#.#...#", "#######"};
@@ -350,6 +362,17 @@ static void test_the_seed_alone_decides_the_pieces(void **state)
     }
 }
 
+// Saved damage and other machines count on the same pieces, so this value must never change. It is
+// the one expected value that comes from the program: GCC and Clang agree on it, with FMA or
+// without.
+static void test_every_build_cuts_the_same_pieces(void **state)
+{
+    workshop *shop = *state;
+    add_tiles(start(shop), (const char *[]){"###", "#.#", "###"}, 3);
+    cut(shop, 24, 1, NULL);
+    assert_int_equal(hash_of(&shop->pieces.data), 0xe977a899f67296c7U);
+}
+
 static void check_refused(workshop *shop, uint32_t pieces, const char *words)
 {
     assert_int_equal(try_cut(shop, pieces, 1, NULL), TEPHRA_ERROR_INVALID);
@@ -410,6 +433,7 @@ int main(void)
         WORKSHOP_TEST(test_concave_meshes_keep_their_volume_and_surface),
         WORKSHOP_TEST(test_a_rough_mesh_may_lie_askew_and_far_from_the_origin),
         WORKSHOP_TEST(test_pieces_can_be_cut_again),
+        WORKSHOP_TEST(test_meshes_from_blender_are_cut),
         WORKSHOP_TEST(test_a_cut_face_has_the_holes_of_the_section),
         WORKSHOP_TEST(test_each_island_of_a_cell_is_a_piece),
         WORKSHOP_TEST(test_cuts_may_pass_through_vertices_edges_and_faces),
@@ -418,6 +442,7 @@ int main(void)
         WORKSHOP_TEST(test_open_parts_may_close_each_other),
         WORKSHOP_TEST(test_the_outside_is_kept_and_the_inside_is_mapped),
         WORKSHOP_TEST(test_the_seed_alone_decides_the_pieces),
+        WORKSHOP_TEST(test_every_build_cuts_the_same_pieces),
         WORKSHOP_TEST(test_a_refusal_names_the_defect),
         WORKSHOP_TEST(test_any_allocation_may_fail),
     };

@@ -222,6 +222,25 @@ static void test_cells_bond_with_their_voronoi_neighbours(void **state)
     }
 }
 
+static void test_cells_from_blender_are_closed_and_all_hold_together(void **state)
+{
+    workshop *shop = *state;
+    add_sample(&shop->model, "cube_fragments.glb");
+    assert_int_equal(tp_find_intact_part(&shop->context, &shop->model.data), -1);
+    tp_solids solids = build(shop, &shop->model);
+    uint32_t reached = 1;
+    for (uint32_t part = 0; part < 8; part++)
+    {
+        assert_near(solids.items[part].volume / part_volume(&shop->model.data, part), 1, 1e-6);
+        for (const tp_bond *bond = solids.bonds; bond < solids.bonds + solids.bond_count; bond++)
+        {
+            uint32_t both = 1U << bond->a | 1U << bond->b;
+            reached |= reached & both ? both : 0;
+        }
+    }
+    assert_int_equal(reached, 0xff);
+}
+
 static void test_the_signature_tells_fractures_apart_but_not_roundings(void **state)
 {
     workshop *shop = *state;
@@ -283,6 +302,7 @@ int main(void)
         WORKSHOP_TEST(test_concave_parts_bond_if_they_pass_through_each_other),
         WORKSHOP_TEST(test_sheets_bond_along_their_borders),
         WORKSHOP_TEST(test_cells_bond_with_their_voronoi_neighbours),
+        WORKSHOP_TEST(test_cells_from_blender_are_closed_and_all_hold_together),
         WORKSHOP_TEST(test_the_signature_tells_fractures_apart_but_not_roundings),
         WORKSHOP_TEST(test_the_intact_object_is_found_among_or_beside_its_cells),
         WORKSHOP_TEST(test_any_allocation_may_fail),
