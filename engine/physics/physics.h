@@ -95,7 +95,7 @@ bool tp_physics_cast(tp_physics *physics, tephra_position from, tephra_position 
                      tp_body_hit *hit);
 
 /// Takes the fixed steps that are due, up to a limit, between tp_colliders_begin_step() and its
-/// end. A failure is for want of memory, and loses contacts for a step but no body.
+/// end. A failure is for want of memory, and the bodies then stand still for this frame.
 tephra_result tp_physics_step(tp_physics *physics, double dt);
 
 /// Takes the `owner` of a group whose last body fell asleep in that step, or returns null.

@@ -1,0 +1,76 @@
+// Hull against capsule or sphere, by the nearest points of the hull and the capsule's spine.
+#include "physics/kernels/meeting.h"
+
+enum
+{
+    HALVINGS = 12,
+    MOST_ADVANCES = 8,
+};
+
+// The normal here is the hull's.
+static tp_touch nearest_to_point(const tp_placed *a, tephra_vec3 point)
+{
+    float scale = a->radius / a->form->hull->radius;
+    tp_touch touch = {.normal = TP_UP, .distance = INFINITY};
+    tp_shape_nearest(&(tp_shape){.kind = TP_SHAPE_HULL, .hull = a->form->hull},
+                     tp_scale(point, 1 / scale), 1e30F, &touch);
+    return (tp_touch){tp_scale(touch.point, scale), touch.normal, touch.distance * scale};
+}
+
+// The distance is convex along the spine, and the normal gives its slope.
+static tp_touch nearest_to_spine(const tp_placed *a, tephra_vec3 from, tephra_vec3 along)
+{
+    float square = tp_dot(along, along);
+    if (square < 1e-12F)
+        return nearest_to_point(a, from);
+    float middle = -tp_dot(from, along) / square, spread = a->radius / sqrtf(square);
+    float low = fminf(fmaxf(middle - spread, 0), 1), high = fminf(fmaxf(middle + spread, 0), 1);
+    tp_touch touch = {0};
+    for (int i = 0; i < HALVINGS && (i == 0 || low < high); i++)
+    {
+        middle = (low + high) / 2;
+        touch = nearest_to_point(a, tp_add_scaled(from, along, middle));
+        *(tp_dot(touch.normal, along) > 0 ? &high : &low) = middle;
+    }
+    if (low > 0 && high < 1) // beside the spine, the normal is square to it
+        touch.normal = tp_direction(
+            tp_add_scaled(touch.normal, along, -tp_dot(touch.normal, along) / square), touch.normal);
+    return touch;
+}
+
+void tp_meet_capsule(const tp_meeting *meeting, const tp_placed *a, const tephra_vec3 ends[2],
+                     float radius, tp_patch *patch)
+{
+    // Moves A on for as long as it surely does not overlap.
+    tephra_vec3 along = tp_sub(ends[1], ends[0]), from = ends[0];
+    tp_touch touch = nearest_to_spine(a, from, along);
+    float time = 0;
+    for (int i = 0; i < MOST_ADVANCES; i++)
+    {
+        float gap = touch.distance - radius, closing = tp_dot(touch.normal, meeting->way);
+        if (gap < meeting->slop || gap + meeting->slop >= closing * (1 - time))
+            break;
+        time += gap / closing;
+        from = tp_add_scaled(ends[0], meeting->way, -time);
+        touch = nearest_to_spine(a, from, along);
+    }
+    patch->normal = negated(touch.normal);
+    patch->time = time;
+    patch->count = 0;
+    float waiting = tp_dot(touch.normal, meeting->way) * time;
+    tp_patch_add(meeting, patch, touch.point, touch.distance - radius + waiting);
+    if (patch->count == 0 || tp_dot(along, along) < 1e-12F)
+        return;
+
+    // A face that lies along the capsule rests on a line.
+    tp_polygon face, line;
+    tp_face_polygon(a, tp_facing(a, touch.normal), &face);
+    if (tp_dot(face.normal, touch.normal) < 0.95F)
+        return;
+    line.normal = (tephra_vec3){0};
+    line.offset = 0;
+    line.count = 2;
+    for (int i = 0; i < 2; i++)
+        line.corners[i] = tp_add_scaled(ends[i], patch->normal, radius);
+    tp_clip(meeting, &face, &line, patch);
+}

@@ -1,0 +1,36 @@
+// What the kernels call in each other, under the names of one processor path.
+#ifndef TEPHRA_PHYSICS_KERNELS_KERNELS_H
+#define TEPHRA_PHYSICS_KERNELS_KERNELS_H
+
+#include "physics/kernels/octet.h"
+
+#define tp_measure_pack KERNEL(measure_pack)
+#define tp_collide_pack KERNEL(collide_pack)
+#define tp_batch_scratch_size KERNEL(batch_scratch_size)
+#define tp_solve_batch KERNEL(solve_batch)
+#define tp_advance_body KERNEL(advance_body)
+#define tp_rest_islands KERNEL(rest_islands)
+
+void tp_measure_pack(const tp_physics *physics, tp_pack *pack, uint32_t lanes);
+void tp_collide_pack(const tp_physics *physics, tp_pack *pack);
+size_t tp_batch_scratch_size(const tp_batch *batch);
+void tp_solve_batch(const tp_physics *physics, const tp_batch *batch, void *scratch);
+
+/// A body while its batch is solved.
+typedef struct tp_slot
+{
+    /// Each is a linear part, a spare float, an angular part and another spare.
+    float velocity[TP_OCTET], opening[TP_OCTET], moved[TP_OCTET];
+    float inverse[TP_OCTET]; // of the inertia in the world, as a tp_symmetric, then of the mass
+    tp_body *body;
+    uint32_t parent; // in a union-find of the islands
+    float pace, usual_pace;
+    bool restless, held;
+    tp_body *first_sleeper;
+} tp_slot;
+
+/// Takes the solver's result.
+void tp_advance_body(const tp_physics *physics, tp_slot *slot);
+void tp_rest_islands(const tp_physics *physics, const tp_batch *batch, tp_slot *slots);
+
+#endif

@@ -1,0 +1,220 @@
+// Eight floats at once. The kernels are compiled twice: with AVX2, and with loops that any compiler
+// can vectorise as it may.
+#ifndef TEPHRA_PHYSICS_KERNELS_OCTET_H
+#define TEPHRA_PHYSICS_KERNELS_OCTET_H
+
+#include "physics/state.h"
+
+#include <string.h>
+
+#define INLINE static TP_ALWAYS_INLINE
+
+#ifdef TP_KERNELS_AVX2
+
+#include <immintrin.h>
+
+#define KERNEL(name) tp_##name##_avx2
+
+typedef __m256 octet;
+
+// clang-format off
+INLINE octet load(const float *from) { return _mm256_loadu_ps(from); }
+INLINE void store(float *to, octet a) { _mm256_storeu_ps(to, a); }
+INLINE octet splat(float a) { return _mm256_set1_ps(a); }
+INLINE octet add(octet a, octet b) { return _mm256_add_ps(a, b); }
+INLINE octet sub(octet a, octet b) { return _mm256_sub_ps(a, b); }
+INLINE octet mul(octet a, octet b) { return _mm256_mul_ps(a, b); }
+INLINE octet over(octet a, octet b) { return _mm256_div_ps(a, b); }
+INLINE octet mul_add(octet a, octet b, octet c) { return _mm256_fmadd_ps(a, b, c); }
+INLINE octet mul_from(octet a, octet b, octet c) { return _mm256_fnmadd_ps(a, b, c); }
+INLINE octet root(octet a) { return _mm256_sqrt_ps(a); }
+INLINE octet least(octet a, octet b) { return _mm256_min_ps(a, b); }
+INLINE octet most(octet a, octet b) { return _mm256_max_ps(a, b); }
+INLINE uint32_t bits_below(octet a, octet b) { return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ)); }
+INLINE octet if_below(octet a, octet b, octet then, octet otherwise) { return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_LT_OQ)); }
+// clang-format on
+
+INLINE float least_lane(octet a)
+{
+    __m128 half = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    half = _mm_min_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
+}
+
+INLINE void transpose(octet m[TP_OCTET])
+{
+    octet pairs[8], fours[8];
+    for (int i = 0; i < 8; i += 2)
+    {
+        pairs[i] = _mm256_unpacklo_ps(m[i], m[i + 1]);
+        pairs[i + 1] = _mm256_unpackhi_ps(m[i], m[i + 1]);
+    }
+    for (int i = 0; i < 8; i += 4)
+    {
+        fours[i] = _mm256_shuffle_ps(pairs[i], pairs[i + 2], 0x44);
+        fours[i + 1] = _mm256_shuffle_ps(pairs[i], pairs[i + 2], 0xEE);
+        fours[i + 2] = _mm256_shuffle_ps(pairs[i + 1], pairs[i + 3], 0x44);
+        fours[i + 3] = _mm256_shuffle_ps(pairs[i + 1], pairs[i + 3], 0xEE);
+    }
+    for (int i = 0; i < 4; i++)
+    {
+        m[i] = _mm256_permute2f128_ps(fours[i], fours[i + 4], 0x20);
+        m[i + 4] = _mm256_permute2f128_ps(fours[i], fours[i + 4], 0x31);
+    }
+}
+
+#else
+
+#define KERNEL(name) tp_##name##_portable
+
+typedef struct octet
+{
+    float at[TP_OCTET];
+} octet;
+
+#define LANEWISE(value)                                                                            \
+    octet result;                                                                                  \
+    for (int i = 0; i < TP_OCTET; i++)                                                             \
+        result.at[i] = (value);                                                                    \
+    return result
+
+// clang-format off
+static inline octet load(const float *from) { LANEWISE(from[i]); }
+static inline void store(float *to, octet a) { memcpy(to, a.at, sizeof a); }
+static inline octet splat(float a) { LANEWISE(a); }
+static inline octet add(octet a, octet b) { LANEWISE(a.at[i] + b.at[i]); }
+static inline octet sub(octet a, octet b) { LANEWISE(a.at[i] - b.at[i]); }
+static inline octet mul(octet a, octet b) { LANEWISE(a.at[i] * b.at[i]); }
+static inline octet over(octet a, octet b) { LANEWISE(a.at[i] / b.at[i]); }
+static inline octet mul_add(octet a, octet b, octet c) { LANEWISE(c.at[i] + a.at[i] * b.at[i]); }
+static inline octet mul_from(octet a, octet b, octet c) { LANEWISE(c.at[i] - a.at[i] * b.at[i]); }
+static inline octet root(octet a) { LANEWISE(sqrtf(a.at[i])); }
+static inline octet least(octet a, octet b) { LANEWISE(TP_MIN(a.at[i], b.at[i])); }
+static inline octet most(octet a, octet b) { LANEWISE(TP_MAX(a.at[i], b.at[i])); }
+static inline octet if_below(octet a, octet b, octet then, octet otherwise) { LANEWISE(a.at[i] < b.at[i] ? then.at[i] : otherwise.at[i]); }
+// clang-format on
+
+static inline uint32_t bits_below(octet a, octet b)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < TP_OCTET; i++)
+        bits |= (uint32_t)(a.at[i] < b.at[i]) << i;
+    return bits;
+}
+
+static inline float least_lane(octet a)
+{
+    for (int i = 1; i < TP_OCTET; i++)
+        a.at[0] = TP_MIN(a.at[0], a.at[i]);
+    return a.at[0];
+}
+
+static inline void transpose(octet m[TP_OCTET])
+{
+    for (int i = 1; i < TP_OCTET; i++)
+        for (int j = 0; j < i; j++)
+        {
+            float held = m[i].at[j];
+            m[i].at[j] = m[j].at[i];
+            m[j].at[i] = held;
+        }
+}
+
+#endif
+
+/// Eight vectors.
+typedef struct octet3
+{
+    octet x, y, z;
+} octet3;
+
+INLINE octet3 splat3(tephra_vec3 v)
+{
+    return (octet3){splat(v.x), splat(v.y), splat(v.z)};
+}
+
+INLINE octet3 load3(const float *from, size_t stride)
+{
+    return (octet3){load(from), load(from + stride), load(from + 2 * stride)};
+}
+
+INLINE void store3(float *to, size_t stride, octet3 v)
+{
+    store(to, v.x);
+    store(to + stride, v.y);
+    store(to + 2 * stride, v.z);
+}
+
+INLINE octet3 add3(octet3 a, octet3 b)
+{
+    return (octet3){add(a.x, b.x), add(a.y, b.y), add(a.z, b.z)};
+}
+
+INLINE octet3 sub3(octet3 a, octet3 b)
+{
+    return (octet3){sub(a.x, b.x), sub(a.y, b.y), sub(a.z, b.z)};
+}
+
+INLINE octet3 scale3(octet3 a, octet s)
+{
+    return (octet3){mul(a.x, s), mul(a.y, s), mul(a.z, s)};
+}
+
+/// a + b * s
+INLINE octet3 plus3(octet3 a, octet3 b, octet s)
+{
+    return (octet3){mul_add(b.x, s, a.x), mul_add(b.y, s, a.y), mul_add(b.z, s, a.z)};
+}
+
+/// a - b * s
+INLINE octet3 minus3(octet3 a, octet3 b, octet s)
+{
+    return (octet3){mul_from(b.x, s, a.x), mul_from(b.y, s, a.y), mul_from(b.z, s, a.z)};
+}
+
+INLINE octet dot3(octet3 a, octet3 b)
+{
+    return mul_add(a.z, b.z, mul_add(a.y, b.y, mul(a.x, b.x)));
+}
+
+INLINE octet3 cross3(octet3 a, octet3 b)
+{
+    return (octet3){mul_from(a.z, b.y, mul(a.y, b.z)), mul_from(a.x, b.z, mul(a.z, b.x)),
+                    mul_from(a.y, b.x, mul(a.x, b.y))};
+}
+
+INLINE octet3 apply3(const tp_basis *basis, octet3 v)
+{
+    const float(*m)[3] = basis->axes;
+    return (octet3){dot3(splat3((tephra_vec3){m[0][0], m[1][0], m[2][0]}), v),
+                    dot3(splat3((tephra_vec3){m[0][1], m[1][1], m[2][1]}), v),
+                    dot3(splat3((tephra_vec3){m[0][2], m[1][2], m[2][2]}), v)};
+}
+
+/// The first lane with the least value.
+INLINE uint32_t lane_of(octet a, float lowest)
+{
+    return tp_lowest_bit(~bits_below(splat(lowest), a)) % TP_OCTET;
+}
+
+INLINE tephra_vec3 negated(tephra_vec3 v)
+{
+    return (tephra_vec3){-v.x, -v.y, -v.z};
+}
+
+/// Undoes a rotation.
+INLINE tephra_vec3 unapply(const tp_basis *basis, tephra_vec3 v)
+{
+    return (tephra_vec3){tp_dot(tp_vec3_of(basis->axes[0]), v),
+                         tp_dot(tp_vec3_of(basis->axes[1]), v),
+                         tp_dot(tp_vec3_of(basis->axes[2]), v)};
+}
+
+INLINE tephra_vec3 symmetric_times(const tp_symmetric *m, tephra_vec3 v)
+{
+    return (tephra_vec3){m->xx * v.x + m->xy * v.y + m->xz * v.z,
+                         m->xy * v.x + m->yy * v.y + m->yz * v.z,
+                         m->xz * v.x + m->yz * v.y + m->zz * v.z};
+}
+
+#endif
