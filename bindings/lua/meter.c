@@ -23,22 +23,20 @@ enum
 
 static const double bytes_in_a_slice = 0x1p32;
 
-// The slots of the list that native.attach_meter is given. After them come the accounts that
-// loaded themselves, by depth, which nothing else need be keeping alive.
+// The meter's parts: the arguments of native.attach_meter, then a list of the accounts that loaded
+// themselves, by depth, which nothing else need be keeping alive.
 enum
 {
-    CELL = 1,
+    CELL,
     STRING_METATABLE,
     PLAIN_METHODS,
     METERED_METHODS,
-    FIRST_WOKEN,
+    WOKEN,
 };
 
 static void push_part(const tp_meter *meter, lua_State *lua, int part)
 {
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, meter->parts);
-    lua_rawgeti(lua, -1, part);
-    lua_remove(lua, -2);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, meter->parts[part]);
 }
 
 static double read_cell(const tp_meter *meter, lua_State *lua)
@@ -357,12 +355,14 @@ const char *tp_meter_leave(tp_runtime *runtime, lua_State *lua, tp_account *oute
     return stopped ? account->message : NULL;
 }
 
-// native.attach_meter({ cell, string_metatable, plain_methods, metered_methods })
+// native.attach_meter(cell, string_metatable, plain_methods, metered_methods)
 static int attach(lua_State *lua)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
-    lua_settop(lua, 1);
-    runtime->meter.parts = luaL_ref(lua, LUA_REGISTRYINDEX);
+    lua_settop(lua, WOKEN);
+    lua_newtable(lua);
+    for (int part = WOKEN; part >= CELL; part--)
+        runtime->meter.parts[part] = luaL_ref(lua, LUA_REGISTRYINDEX);
     runtime->heap.on_alarm = sound_alarm;
     return 0;
 }
@@ -424,9 +424,9 @@ static int overdrawn(lua_State *lua)
         return next_slice(runtime, lua);
     if (!account)
         return 0;
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, runtime->meter.parts);
+    push_part(&runtime->meter, lua, WOKEN);
     lua_pushvalue(lua, 1);
-    lua_rawseti(lua, -2, FIRST_WOKEN + (int)runtime->meter.depth);
+    lua_rawseti(lua, -2, (int)runtime->meter.depth);
     fund(runtime, account, runtime->meter.calls);
     load_account(runtime, lua, account);
     return account->stopped ? raise_stop(lua) : 0;

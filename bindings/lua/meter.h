@@ -18,6 +18,11 @@
 
 struct tp_runtime;
 
+enum
+{
+    TP_METER_PARTS = 5,
+};
+
 /// One version of one untrusted pack: a Lua userdata.
 typedef struct tp_account
 {
@@ -44,7 +49,7 @@ typedef struct tp_meter
     bool patched;                     ///< As the cell has it: trusted code counts down too.
     uint32_t depth, calls;            ///< `calls` is as the latest tp_meter_enter() was told.
     uint32_t effects[TP_HEAP_PURSES]; ///< By purse: those alive that its pack has started.
-    int parts;     ///< A registry reference to what native.attach_meter was given, or 0.
+    int parts[TP_METER_PARTS]; ///< Registry references to what native.attach_meter was given.
     lua_Hook hook; ///< With the next two, the debug hook that the heap's alarm has set aside.
     int hook_mask, hook_count;
 } tp_meter;

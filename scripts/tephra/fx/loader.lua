@@ -42,7 +42,7 @@ local function make_chunk(pack, path, text)
   local chunk = compile(pack, path, pack.sources[path]) -- So that a syntax error is about the author's own text.
   if not pack.trusted then return (metered_chunk(pack, path)) end
   if not text:find("function", 1, true) then return chunk end
-  local fits, metered = pcall(metered_chunk, pack, path) -- The checks take two upvalues, which it may not have to spare.
+  local fits, metered = pcall(metered_chunk, pack, path) -- It may not have two upvalues to spare.
   return fits and metered or chunk
 end
 

@@ -235,6 +235,6 @@ end
 
 local string_meta = getmetatable("")
 string_meta.__metatable = false -- or a pack could change every string's methods
-native.attach_meter({ meter.cell, string_meta, string, library })
+native.attach_meter(meter.cell, string_meta, string, library)
 
 return strings
