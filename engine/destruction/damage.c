@@ -127,7 +127,8 @@ tephra_result tp_destruction_damage(tp_destruction *self, tp_object *object, con
     if ((breaks || chips) && !(tp_object_need_form(self, object) && tp_queue_reserve(self)))
         return TEPHRA_ERROR_MEMORY;
     chips = chips && tp_object_form(object)->count > 0;
-    tephra_result room = tp_reserve_messages(self, record, chips ? tp_object_form(object)->count : 0);
+    tephra_result room =
+        tp_reserve_messages(self, record, chips ? tp_object_form(object)->count : 0);
     if (room != TEPHRA_OK)
         return room;
     if (chips && !make_room_for_wounds(self, object))
@@ -172,8 +173,8 @@ bool tp_destruction_preload(tp_destruction *self, tp_kind *kind, const float *he
     if (health_fraction)
     {
         tephra_place_desc nowhere = tephra_place_desc_default();
-        tephra_destructible_info info =
-            describe(kind, &nowhere, *health_fraction > 0 ? *health_fraction * kind->desc.health : 0);
+        tephra_destructible_info info = describe(
+            kind, &nowhere, *health_fraction > 0 ? *health_fraction * kind->desc.health : 0);
         tephra_question question = {.object = &info, .health_fraction = *health_fraction};
         if (tp_destruction_ask(self, TEPHRA_HOOK_SHOULD_PRELOAD, 0, kind, question) == 0)
             return false;

@@ -62,7 +62,7 @@ struct tp_destruction
     tp_meshes *meshes;
     tp_colliders *colliders;
     tp_physics *physics;
-    tp_events *unread; // by the host
+    tp_events *unread;    // by the host
     const bool *on_trial; // the latest change of kinds may yet be undone
     tephra_world_desc settings;
 
@@ -107,7 +107,7 @@ struct tp_destruction
     tephra_ray_hit ray_hit;
 };
 
-/// The caller has set the members up to `settings`, and zeroed the rest.
+/// The caller has set the members up to `settings`, and `rulers.asking`, and zeroed the rest.
 tephra_result tp_destruction_init(tp_destruction *self);
 /// Removes every object and kind.
 void tp_destruction_clear(tp_destruction *self);
@@ -163,6 +163,12 @@ tephra_result tp_queue_serve(tp_destruction *self);
 void tp_destruction_break(tp_destruction *self, tp_record *record, tp_request request);
 /// The centre of the joint bounds of the pieces that are attached, in the mesh.
 tephra_vec3 tp_object_middle(const tp_object *object);
+
+/// Not on a client, nor from the hooks of debris, which other machines may not have.
+static inline bool tp_destruction_may_damage(const tp_destruction *self)
+{
+    return self->settings.role != TEPHRA_ROLE_CLIENT && !self->telling_debris;
+}
 
 /// The authority's part: all of it happens, or none.
 tephra_result tp_destruction_damage(tp_destruction *self, tp_object *object, const tephra_hit *hit);

@@ -1,4 +1,5 @@
-// What a server tells its clients. Each message only ever adds damage, so a second copy is harmless.
+// What a server tells its clients. Each message only ever adds damage, so a second copy is
+// harmless.
 #include "destruction/replication.h"
 
 #include <inttypes.h>
@@ -309,8 +310,8 @@ static tephra_result apply(tp_destruction *self, tp_record *record, const messag
     else if (news->type == HIT)
         return take_hit(self, record, news);
     else if (news->type == BREAK)
-        tp_destruction_break(self, record,
-                             request_for(object, news, object ? (float)tp_object_health(object) : 0));
+        tp_destruction_break(
+            self, record, request_for(object, news, object ? (float)tp_object_health(object) : 0));
     else
     {
         lower_health(record, news->health);

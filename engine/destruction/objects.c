@@ -18,7 +18,8 @@ tp_object *tp_object_create(tp_destruction *self, tp_kind *kind, const tephra_pl
     tp_record *known = desc->identified ? tp_records_find(&self->records, desc->id) : NULL;
     tp_record *record = known ? known : tp_record_create(&self->records);
     tp_object *object = record ? tp_pool_take(self->pool, size) : NULL;
-    tp_handle slot = object ? tp_handles_add(&self->objects, self->context, object) : (tp_handle){0};
+    tp_handle slot =
+        object ? tp_handles_add(&self->objects, self->context, object) : (tp_handle){0};
     if (slot.generation == 0)
     {
         tp_pool_give(self->pool, object, size);

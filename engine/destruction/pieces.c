@@ -38,14 +38,14 @@ bool tp_object_need_group(tp_destruction *self, tp_object *object)
     if (object->group || self->settings.role == TEPHRA_ROLE_DEDICATED)
         return true;
     const tephra_destructible_desc *desc = &object->kind->desc;
-    object->group = tp_group_create(self->physics,
-                                    &(tp_group_desc){.kit = tp_object_form(object)->kit,
-                                                     .scale = object->scale,
-                                                     .density = desc->density,
-                                                     .friction = desc->friction,
-                                                     .restitution = desc->restitution,
-                                                     .collide = desc->collide_fragments,
-                                                     .owner = object});
+    object->group =
+        tp_group_create(self->physics, &(tp_group_desc){.kit = tp_object_form(object)->kit,
+                                                        .scale = object->scale,
+                                                        .density = desc->density,
+                                                        .friction = desc->friction,
+                                                        .restitution = desc->restitution,
+                                                        .collide = desc->collide_fragments,
+                                                        .owner = object});
     if (object->group)
         object->mould = tp_kind_use(object->look, TP_PRIORITY_HIGH);
     return object->group != NULL;

@@ -135,9 +135,9 @@ static bool affords(tp_destruction *self, uint32_t cost)
 {
     tp_queue *queue = &self->queue;
     if (isnan(queue->budget))
-        queue->budget = tp_destruction_ask(self, TEPHRA_HOOK_FRAGMENT_BUDGET,
-                                           self->settings.fragment_budget, NULL,
-                                           (tephra_question){0});
+        queue->budget =
+            tp_destruction_ask(self, TEPHRA_HOOK_FRAGMENT_BUDGET, self->settings.fragment_budget,
+                               NULL, (tephra_question){0});
     return cost == 0 || queue->spent == 0 || queue->spent + cost <= queue->budget;
 }
 
@@ -156,7 +156,8 @@ tephra_result tp_queue_serve(tp_destruction *self)
         uint32_t cost = self->settings.role == TEPHRA_ROLE_DEDICATED ? 0 : count;
         if (!affords(self, cost))
             break;
-        if (count > 0 && !(tp_object_need_pieces(self, object) && tp_object_need_group(self, object)))
+        if (count > 0 &&
+            !(tp_object_need_pieces(self, object) && tp_object_need_group(self, object)))
             return TEPHRA_ERROR_MEMORY;
         queue->spent += cost;
         queue->waiting--;

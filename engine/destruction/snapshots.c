@@ -16,7 +16,8 @@ enum
 
 static int compare_ids(const void *a, const void *b)
 {
-    uint64_t first = (*(const tp_record *const *)a)->id, second = (*(const tp_record *const *)b)->id;
+    uint64_t first = (*(const tp_record *const *)a)->id,
+             second = (*(const tp_record *const *)b)->id;
     return (first > second) - (first < second);
 }
 
@@ -84,8 +85,8 @@ const void *tp_snapshot(tp_destruction *self, size_t *size)
 // Returns false for want of memory. Other faults are the reader's.
 static bool take_wounds(tp_records *records, tp_reader *in, tp_record *record, uint32_t count)
 {
-    in->faulty |= count > TEPHRA_MAX_MESH_PARTS || wounds_size(count) > in->left ||
-                  record->fate == TP_GONE;
+    in->faulty |=
+        count > TEPHRA_MAX_MESH_PARTS || wounds_size(count) > in->left || record->fate == TP_GONE;
     if (in->faulty)
         return true;
     tp_wounds *wounds = tp_wounds_create(records, (uint32_t)tp_take(in, 4), count);

@@ -122,8 +122,8 @@ void tp_object_swap_shapes(tp_object *object)
 
 void tp_object_move(tp_destruction *self, tp_object *object, tp_stance to)
 {
-    bool jump =
-        tp_position_length(tp_position_minus(to.position, object->stance.position)) > LONGEST_TRAVEL;
+    bool jump = tp_position_length(tp_position_minus(to.position, object->stance.position)) >
+                LONGEST_TRAVEL;
     object->stance = to;
     object->revision++;
     if (object->solid)

@@ -26,7 +26,8 @@ static uint32_t checksum(const uint8_t *data, size_t size)
 
 bool tp_bytes_reserve(tp_bytes *bytes, size_t more)
 {
-    return tp_reserve(bytes->context, (void *)&bytes->data, &bytes->capacity, bytes->size + more, 1);
+    return tp_reserve(bytes->context, (void *)&bytes->data, &bytes->capacity, bytes->size + more,
+                      1);
 }
 
 void tp_bytes_destroy(tp_bytes *bytes)

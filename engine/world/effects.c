@@ -34,8 +34,7 @@ static tp_effect *find_to_change(tephra_world *world, tephra_effect handle, cons
     return tp_world_check_idle(world, call) == TEPHRA_OK ? find(world, handle, call) : NULL;
 }
 
-static tephra_result check_pose(tp_context *context, tephra_position position,
-                                tephra_quat *rotation)
+tephra_result tp_check_pose(tp_context *context, tephra_position position, tephra_quat *rotation)
 {
     if (!tp_position_is_usable(position))
         return tp_fail(context, TEPHRA_ERROR_INVALID, "a position must be finite, not (%g, %g, %g)",
@@ -45,9 +44,17 @@ static tephra_result check_pose(tp_context *context, tephra_position position,
     return TEPHRA_OK;
 }
 
+tephra_result tp_check_scale(tp_context *context, float scale)
+{
+    if (scale >= SMALLEST_SCALE && scale <= LARGEST_SCALE)
+        return TEPHRA_OK;
+    return tp_fail(context, TEPHRA_ERROR_INVALID, "a scale must be from %g to %g, not %g",
+                   SMALLEST_SCALE, LARGEST_SCALE, scale);
+}
+
 static tephra_result check_start(tephra_world *world, const char *call)
 {
-    if (world->starts == DEEPEST_START)
+    if (world->starts >= DEEPEST_START)
         return tp_fail(&world->context, TEPHRA_ERROR_INVALID,
                        "%s: on_start hooks are nested %d deep", call, DEEPEST_START);
     return tp_world_check_idle(world, call);
@@ -58,11 +65,9 @@ static tephra_result read_play_desc(tephra_world *world, const tephra_play_desc 
 {
     tp_context *context = &world->context;
     if (tp_read_desc(context, desc, sizeof *desc, given, "tephra_play_desc") != TEPHRA_OK ||
-        check_pose(context, desc->position, &desc->rotation) != TEPHRA_OK)
+        tp_check_pose(context, desc->position, &desc->rotation) != TEPHRA_OK ||
+        tp_check_scale(context, desc->scale) != TEPHRA_OK)
         return TEPHRA_ERROR_INVALID;
-    if (!(desc->scale >= SMALLEST_SCALE && desc->scale <= LARGEST_SCALE))
-        return tp_fail(context, TEPHRA_ERROR_INVALID, "a scale must be from %g to %g, not %g",
-                       SMALLEST_SCALE, LARGEST_SCALE, desc->scale);
     if (desc->param_count > 0 && !desc->params)
         return tp_fail(context, TEPHRA_ERROR_INVALID, "play has a param_count but no params");
     if (!desc->seeded)
@@ -160,7 +165,7 @@ static tephra_result send(tephra_world *world, tephra_effect handle,
         return world->context.last_result;
     tp_pose pose = {position ? *position : effect->pose.position,
                     rotation ? *rotation : TP_NO_ROTATION};
-    if (check_pose(&world->context, pose.position, &pose.rotation) != TEPHRA_OK)
+    if (tp_check_pose(&world->context, pose.position, &pose.rotation) != TEPHRA_OK)
         return TEPHRA_ERROR_INVALID;
     if (!rotation)
         pose.rotation = effect->pose.rotation;

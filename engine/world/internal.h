@@ -13,6 +13,10 @@ tp_context *tp_world_context(tephra_world *world);
 /// Fails, naming `call`, while a module's callback is running.
 tephra_result tp_world_check_idle(tephra_world *world, const char *call);
 
+/// These check what the host gives for an effect or an object. The first normalises `rotation`.
+tephra_result tp_check_pose(tp_context *context, tephra_position position, tephra_quat *rotation);
+tephra_result tp_check_scale(tp_context *context, float scale);
+
 /// A script runtime that lives and dies with the world. Any callback may be null.
 typedef struct tp_extension
 {

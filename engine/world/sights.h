@@ -5,12 +5,7 @@
 #include "assets/meshes.h"
 
 /// A vertex v of a part is at anchor + position + rotation * (v * scale). A scale of 0 hides it.
-typedef struct tp_part_pose
-{
-    float position[3], scale;
-    tephra_quat rotation;
-    float opacity;
-} tp_part_pose;
+typedef tephra_part_pose tp_part_pose;
 
 typedef struct tp_sight
 {
