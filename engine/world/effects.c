@@ -124,6 +124,7 @@ tephra_effect tp_world_play(tephra_world *world, const char *name, const tephra_
     definition->references++;
     world->plays++;
     effect->alive = alive;
+    effect->barren = world->role == TEPHRA_ROLE_DEDICATED;
     if (alive)
         ++*alive;
     start(world, effect);
@@ -247,6 +248,8 @@ tephra_result tephra_effect_emit(tephra_world *world, tephra_effect handle, cons
     if ((desc.position && !tp_position_is_usable(*desc.position)) ||
         !tp_position_is_usable(tp_widen(desc.velocity)))
         return tp_fail(context, TEPHRA_ERROR_INVALID, "emit needs a finite position and velocity");
+    if (effect->barren)
+        return TEPHRA_OK;
 
     tp_simulation simulation = tp_world_begin_simulation(world);
     tp_effect_emit(effect, &simulation.step, (uint32_t)index, &desc);

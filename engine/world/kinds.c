@@ -1,27 +1,7 @@
 // Defining kinds of destructible, finding them by name, and holding their meshes.
 #include "world/destructibles.h"
 
-#include "base/names.h"
-
-#include <string.h>
-
-typedef struct full_name
-{
-    char text[4 * TP_PACK_NAME_SIZE];
-} full_name;
-
-// What `name` means if it is in the default pack.
-static const char *qualify(const tephra_world *world, const char *name, full_name *room)
-{
-    const char *pack = world->registry.default_pack;
-    size_t pack_length = strlen(pack), length = strlen(name);
-    if (pack_length == 0 || strchr(name, ':') || pack_length + length + 2 > sizeof room->text)
-        return name;
-    memcpy(room->text, pack, pack_length);
-    room->text[pack_length] = ':';
-    memcpy(room->text + pack_length + 1, name, length + 1);
-    return room->text;
-}
+#include "world/naming.h"
 
 static tp_kind *installed(const tephra_world *world, const char *name)
 {
@@ -34,39 +14,18 @@ bool tp_world_has_kind(const tephra_world *world, const char *name)
     return installed(world, name) != NULL;
 }
 
-static void explain_absence(tephra_world *world, const char *name, const char *wanted)
-{
-    if (tp_world_installed(world, wanted) || tp_world_installed(world, name))
-    {
-        tp_fail(&world->context, TEPHRA_ERROR_NOT_FOUND,
-                "\"%s\" is an effect, not a destructible: play it", name);
-        return;
-    }
-    tp_suggestion suggestion = {.typed = wanted};
-    for (const tp_lineage *other = world->destruction->kinds.first; other; other = other->next)
-    {
-        const char *colon = strchr(other->name, ':');
-        if (colon && strcmp(colon + 1, name) == 0) // the right name in another pack
-        {
-            suggestion.best = other->name;
-            break;
-        }
-        tp_suggestion_offer(&suggestion, other->name);
-    }
-    tp_fail(&world->context, TEPHRA_ERROR_NOT_FOUND, "no destructible is called \"%s\"%s", wanted,
-            tp_suggestion_text(&suggestion));
-}
-
 tp_kind *tp_world_resolve_kind(tephra_world *world, const char *name)
 {
-    full_name room;
-    name = name ? name : "";
-    const char *wanted = qualify(world, name, &room);
-    tp_kind *kind = installed(world, wanted);
-    kind = kind ? kind : installed(world, name);
-    if (!kind)
-        explain_absence(world, name, wanted);
-    return kind;
+    tp_lookup lookup;
+    tp_lookup_start(&lookup, world, name);
+    tp_kind *kind = installed(world, lookup.wanted);
+    kind = kind ? kind : installed(world, lookup.given);
+    if (kind)
+        return kind;
+    for (const tp_lineage *other = world->destruction->kinds.first; other; other = other->next)
+        tp_lookup_offer(&lookup, other->name);
+    tp_lookup_fail(&lookup, world, "destructible");
+    return NULL;
 }
 
 // Each is null on failure.
@@ -200,14 +159,14 @@ tephra_result tephra_world_release_destructible(tephra_world *world, const char 
     tp_destruction *self = tp_world_enter(world, "release_destructible");
     if (!self)
         return TEPHRA_ERROR_INVALID;
-    full_name room;
-    name = name ? name : "";
-    tp_lineage *lineage = tp_kinds_find(&self->kinds, qualify(world, name, &room));
+    tp_lookup lookup;
+    tp_lookup_start(&lookup, world, name);
+    tp_lineage *lineage = tp_kinds_find(&self->kinds, lookup.wanted);
     if (!lineage || lineage->holds == 0)
-        lineage = tp_kinds_find(&self->kinds, name);
+        lineage = tp_kinds_find(&self->kinds, lookup.given);
     if (!lineage || lineage->holds == 0)
         return tp_fail(&world->context, TEPHRA_ERROR_NOT_FOUND,
-                       "no destructible called \"%s\" is held", name);
+                       "no destructible called \"%s\" is held", lookup.given);
     lineage->holds--;
     tp_lineage_review(&self->kinds, lineage);
     return TEPHRA_OK;

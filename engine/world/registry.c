@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "ring/emitter.h"
+#include "world/naming.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -75,6 +76,14 @@ tephra_result tephra_world_define(tephra_world *world, const tephra_effect_desc 
         tp_world_check_idle(world, "define") == TEPHRA_OK ? tp_world_compile(world, desc) : NULL;
     if (!definition)
         return world->context.last_result;
+    if (tp_world_has_kind(world, definition->info.name))
+    {
+        tp_fail(&world->context, TEPHRA_ERROR_INVALID,
+                "\"%s\" is the name of a destructible already", definition->info.name);
+        definition->on_release = NULL;
+        tp_world_release_definition(world, definition);
+        return TEPHRA_ERROR_INVALID;
+    }
     tp_definition *replaced = tp_world_installed(world, definition->info.name);
     if (replaced)
         replaced->references++;
@@ -101,36 +110,15 @@ void tp_world_offer_default_pack(tephra_world *world, const char *pack)
 
 tp_definition *tp_world_resolve(tephra_world *world, const char *name)
 {
-    tp_registry *registry = &world->registry;
-    char qualified[2 * TP_PACK_NAME_SIZE + 2];
-    const char *wanted = name = name ? name : "";
-    size_t pack_length = strlen(registry->default_pack), length = strlen(name);
-    if (pack_length > 0 && length <= TP_PACK_NAME_SIZE && !strchr(name, ':'))
-    {
-        memcpy(qualified, registry->default_pack, pack_length);
-        qualified[pack_length] = ':';
-        memcpy(qualified + pack_length + 1, name, length + 1);
-        wanted = qualified;
-    }
-    tp_definition *definition = *find(registry, wanted);
-    if (!definition && wanted != name)
-        definition = *find(registry, name);
+    tp_lookup lookup;
+    tp_lookup_start(&lookup, world, name);
+    tp_definition *definition = tp_world_installed(world, lookup.wanted);
+    definition = definition ? definition : tp_world_installed(world, lookup.given);
     if (definition)
         return definition;
-
-    tp_suggestion suggestion = {.typed = wanted};
-    for (const tp_definition *other = registry->first; other; other = other->next)
-    {
-        const char *colon = strchr(other->info.name, ':');
-        if (colon && strcmp(colon + 1, name) == 0) // the right name in another pack
-        {
-            suggestion.best = other->info.name;
-            break;
-        }
-        tp_suggestion_offer(&suggestion, other->info.name);
-    }
-    tp_fail(&world->context, TEPHRA_ERROR_NOT_FOUND, "no effect is called \"%s\"%s", wanted,
-            tp_suggestion_text(&suggestion));
+    for (const tp_definition *other = world->registry.first; other; other = other->next)
+        tp_lookup_offer(&lookup, other->info.name);
+    tp_lookup_fail(&lookup, world, "effect");
     return NULL;
 }
 
