@@ -33,4 +33,4 @@ t.case("it needs somewhere to write, which is not the mesh itself", function()
   t.contains(tools.tephra(1, "fracture", "rock.obj", "--out", "none/a.glb").err, "cannot write none/a.glb")
 end)
 
-t.run()
+t.run(...)
