@@ -26,6 +26,7 @@
 #include <tephra/module.h>
 #include <tephra/render.h>
 #include <tephra/ring.h>
+#include <tephra/scene.h>
 #include <tephra/script.h>
 #include <tephra/world.h>
 

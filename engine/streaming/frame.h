@@ -1,0 +1,30 @@
+// Where an actor or a nested scene stands. The arithmetic is in doubles, so that a far actor falls
+// on the same side of a border as its numbers say.
+#ifndef TEPHRA_STREAMING_FRAME_H
+#define TEPHRA_STREAMING_FRAME_H
+
+#include "base/space.h"
+
+typedef struct tp_placement
+{
+    tephra_position position;
+    tephra_quat rotation;
+    float scale;
+} tp_placement;
+
+/// `inner` is given in the frame of `outer`.
+tp_placement tp_placement_nest(const tp_placement *outer, const tp_placement *inner);
+tephra_position tp_placement_apply(const tp_placement *placement, tephra_position point);
+
+/// A box by its centre and its sides, which moving it leaves exact.
+typedef struct tp_extent
+{
+    tephra_position centre, sides;
+} tp_extent;
+
+tp_extent tp_extent_of(const tephra_bounds *bounds);
+tephra_bounds tp_extent_bounds(const tp_extent *extent);
+/// The box round `bounds`, once that is placed.
+tp_extent tp_placement_extent(const tp_placement *placement, const tephra_bounds *bounds);
+
+#endif

@@ -1,0 +1,181 @@
+// An effect's default bounds. They come from its settings and not from running it, and use no
+// function that libraries round differently, so every machine partitions a scene alike.
+#include "world/scenes.h"
+
+#include "ring/state.h"
+
+static const double IMMORTAL_SECONDS = 5;
+
+typedef struct span
+{
+    double low, high;
+} span;
+
+// What an emitter's modules add up to.
+typedef struct flight
+{
+    span place[3], velocity[3], gravity[3];
+    double life, drag, size, growth, haste;
+} flight;
+
+static span span_of(const tp_value *value, const double *params, uint32_t component)
+{
+    span result = {HUGE_VAL, -HUGE_VAL};
+    if (value->a.point || value->b.point)
+        return (span){0, 0}; // it could be anywhere
+    bool curve = value->kind == TEPHRA_VALUE_CURVE;
+    for (uint32_t i = 0; i < (curve ? value->curve.key_count : 2); i++)
+    {
+        double end[4];
+        if (!curve)
+            tp_operand_get(i > 0 && value->kind == TEPHRA_VALUE_RANGE ? &value->b : &value->a,
+                           params, end);
+        double number = curve ? value->curve.keys[i].value[component] : end[component];
+        result = (span){fmin(result.low, number), fmax(result.high, number)};
+    }
+    return result;
+}
+
+static double magnitude(span s)
+{
+    return fmax(fabs(s.low), fabs(s.high));
+}
+
+static span times(span a, span b)
+{
+    double p = a.low * b.low, q = a.low * b.high, r = a.high * b.low, s = a.high * b.high;
+    return (span){fmin(fmin(p, q), fmin(r, s)), fmax(fmax(p, q), fmax(r, s))};
+}
+
+static void add(span *sum, span more, double either_way)
+{
+    *sum = (span){sum->low + more.low - either_way, sum->high + more.high + either_way};
+}
+
+// A component of the direction that is the module's first setting, made of length 1.
+static span heading(const tp_module *module, const double *params, uint32_t component)
+{
+    double direction[3];
+    for (uint32_t c = 0; c < 3; c++)
+    {
+        span part = span_of(&module->inputs[0].value, params, c);
+        if (part.low != part.high)
+            return (span){-1, 1};
+        direction[c] = part.low;
+    }
+    double length = tp_position_length((tephra_position){direction[0], direction[1], direction[2]});
+    double share = length > 0 ? direction[component] / length : component == 1;
+    return (span){share, share};
+}
+
+static void add_axis(flight *self, const tp_module *module, const double *params, uint32_t c)
+{
+    const tp_input *in = module->inputs;
+    span way = {0, 0};
+    switch (module->kind)
+    {
+    case TP_BOX:
+        add(&self->place[c], span_of(&in[1].value, params, c),
+            magnitude(span_of(&in[0].value, params, c)) / 2);
+        break;
+    case TP_SPHERE:
+        add(&self->place[c], span_of(&in[2].value, params, c),
+            magnitude(span_of(&in[0].value, params, 0)));
+        break;
+    case TP_DISC:
+        add(&self->place[c], span_of(&in[1].value, params, c),
+            c == 1 ? 0 : magnitude(span_of(&in[0].value, params, 0)));
+        break;
+    case TP_VELOCITY:
+        add(&self->velocity[c], span_of(&in[0].value, params, c), 0);
+        break;
+    case TP_CONE: // a chord is no longer than its arc
+        add(&way, heading(module, params, c), magnitude(span_of(&in[1].value, params, 0)));
+        way = (span){fmax(way.low, -1), fmin(way.high, 1)};
+        add(&self->velocity[c], times(way, span_of(&in[2].value, params, 0)), 0);
+        break;
+    case TP_SPRAY:
+        way = heading(module, params, c);
+        add(&self->velocity[c], times(way, span_of(&in[1].value, params, 0)),
+            magnitude(way) == 1 && way.low == way.high
+                ? 0
+                : magnitude(span_of(&in[2].value, params, 0)));
+        break;
+    case TP_GRAVITY:
+        add(&self->gravity[c], span_of(&in[0].value, params, c), 0);
+        break;
+    default:
+        break;
+    }
+}
+
+static double largest(const tp_value *value, const double *params)
+{
+    double least, greatest;
+    tp_value_limits(value, params, TP_MIN(value->components, 2), &least, &greatest);
+    return magnitude((span){least, greatest});
+}
+
+static void add_module(flight *self, const tp_module *module, const double *params)
+{
+    if (module->kind == TP_CUSTOM)
+        return;
+    const tp_value *first = &module->inputs[0].value;
+    if (module->kind == TP_LIFETIME)
+        self->life = largest(first, params);
+    else if (module->kind == TP_DRAG)
+        self->drag += fmax(span_of(first, params, 0).low, 0);
+    else if (module->kind == TP_SIZE)
+        self->size = largest(first, params);
+    else if (module->kind == TP_SIZE_OVER_LIFE)
+        self->growth *= largest(first, params);
+    else if (module->kind == TP_SPEED_OVER_LIFE)
+        self->haste *= largest(first, params);
+    for (uint32_t c = 0; c < 3; c++)
+        add_axis(self, module, params, c);
+}
+
+static void add_ring(flight *self, const tp_ring_def *ring, const double *params)
+{
+    self->life = largest(&ring->lifetime, params);
+    self->size = fmax(largest(&ring->start_size, params), largest(&ring->end_size, params));
+    self->haste = fmax(largest(&ring->end_velocity, params), 1);
+    for (uint32_t c = 0; c < 3; c++)
+        self->gravity[c] = span_of(&ring->gravity, params, c);
+}
+
+static tephra_bounds emitter_reach(const tp_emitter_def *def, const double *params)
+{
+    flight self = {.size = 1, .growth = 1, .haste = 1};
+    for (uint32_t i = 0; i < def->info.module_count; i++)
+        add_module(&self, &def->modules[i], params);
+    if (def->info.ring)
+        add_ring(&self, def->store_def, params);
+
+    // Under drag, a launch carries for 1 / drag seconds, and a fall keeps to its terminal speed.
+    double life = self.life > 0 ? self.life : IMMORTAL_SECONDS;
+    double coast = self.drag > 0 ? fmin(life, 1 / self.drag) : life;
+    double fall = life * fmin(life / 2, coast);
+    span all[3];
+    for (int c = 0; c < 3; c++)
+    {
+        all[c] = self.place[c];
+        add(&all[c], times(self.velocity[c], (span){0, coast * self.haste}), 0);
+        add(&all[c], times(self.gravity[c], (span){0, fall * self.haste}),
+            self.size * self.growth / 2);
+        all[c] = (span){fmax(all[c].low, -1e12), fmin(all[c].high, 1e12)};
+    }
+    return (tephra_bounds){{all[0].low, all[1].low, all[2].low},
+                           {all[0].high, all[1].high, all[2].high}};
+}
+
+tephra_bounds tp_definition_reach(const tp_definition *definition, const double *params)
+{
+    tephra_bounds all = definition->info.emitter_count > 0 ? TP_EMPTY_BOUNDS : (tephra_bounds){0};
+    for (uint32_t i = 0; i < definition->info.emitter_count; i++)
+    {
+        tephra_bounds one = emitter_reach(&definition->emitters[i], params);
+        tp_bounds_merge(&all, &one);
+    }
+    return all;
+}
