@@ -6,6 +6,7 @@
 
 static const tp_catalog_kind *const kinds[] = {
     &tp_effect_kind,
+    &tp_destructible_kind,
 };
 
 tp_script_definition *tp_new_script_definition(lua_State *lua, const tp_catalog_kind *kind)
@@ -135,6 +136,7 @@ static tp_catalog *read_catalog(lua_State *lua)
     self->packs = tp_read_list(lua, "packs", &self->pack_count, sizeof *self->packs, read_pack);
     self->patches =
         tp_read_list(lua, "patches", &self->patch_count, sizeof *self->patches, read_patch);
+    self->chains = tp_read_list(lua, "chains", &(uint32_t){0}, sizeof(tp_chain), tp_read_chain);
     self->anchor = luaL_ref(lua, LUA_REGISTRYINDEX);
     for (uint32_t i = 0; i < self->definition_count; i++)
         self->definitions[i]->kind->retain(self->definitions[i]->definition);

@@ -5,6 +5,7 @@
 
 #include "world/internal.h"
 
+#include <tephra/policy.h>
 #include <tephra/script.h>
 
 #include <lua.h>
@@ -29,8 +30,28 @@ typedef struct tp_script_definition
     tp_runtime *runtime;
     const tp_catalog_kind *kind;
     int id;
+    uint32_t hooks;   ///< A bit for each tephra_event_type that a destructible has a hook for.
     void *definition; ///< The engine's. Null once the engine has let go of it.
 } tp_script_definition;
+
+enum
+{
+    TP_HOOKS = TEPHRA_HOOK_SHOULD_PRELOAD + 1,
+};
+
+typedef struct tp_rule
+{
+    int slot; ///< Of its tephra.fx.Rule in the catalog's table.
+    bool reported;
+    struct tp_account *account; ///< Null if it is trusted.
+} tp_rule;
+
+/// One hook's rules, in the order that they run.
+typedef struct tp_chain
+{
+    tp_rule *rules;
+    uint32_t count;
+} tp_chain;
 
 /// It lies in a Lua userdata, and its strings are Lua's.
 typedef struct tp_catalog
@@ -39,6 +60,7 @@ typedef struct tp_catalog
     tp_script_definition **definitions;
     tephra_pack_info *packs;
     tephra_patch_info *patches;
+    tp_chain *chains; ///< By tephra_hook.
     uint32_t definition_count, pack_count, patch_count;
 } tp_catalog;
 

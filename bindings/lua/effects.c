@@ -19,11 +19,7 @@ static void push_position(lua_State *lua, tephra_position position)
 static int call_hook(lua_State *lua)
 {
     const hook_call *call = lua_touserdata(lua, 1);
-    tp_push_entry(lua, "hook");
-    lua_pushboolean(lua, call->definition->runtime->hook_depth == 1);
-    lua_pushnumber(lua, (double)call->definition->runtime->steps);
-    lua_pushinteger(lua, call->definition->id);
-    lua_pushstring(lua, call->hook);
+    tp_push_hook(lua, "effect_hook", call->definition, call->hook);
     lua_pushnumber(lua, call->effect.index);
     lua_pushnumber(lua, call->effect.generation);
     if (call->event)
@@ -35,16 +31,9 @@ static int call_hook(lua_State *lua)
     return 0;
 }
 
-// Lua reports a hook's own errors. What comes back here is a lack of memory or of stack.
 static void run_hook(hook_call call)
 {
-    tp_runtime *runtime = call.definition->runtime;
-    runtime->hook_depth++;
-    bool done = tp_runtime_protect(runtime, call_hook, &call);
-    runtime->hook_depth--;
-    if (!done)
-        tp_report(runtime->context, TEPHRA_LOG_ERROR, "%s was not run: %s", call.hook,
-                  runtime->message);
+    tp_run_hook(call.definition->runtime, call.hook, call_hook, &call);
 }
 
 void tp_script_on_start(void *user, tephra_effect effect)

@@ -56,13 +56,32 @@ bool tp_runtime_prepare(tp_runtime *runtime)
     return false;
 }
 
+// lua_cpcall() would make a closure each time.
+static int call_body(lua_State *lua)
+{
+    const tp_runtime *runtime = tp_runtime_of(lua);
+    lua_CFunction body = runtime->body;
+    lua_pushlightuserdata(lua, runtime->argument);
+    return body(lua);
+}
+
+static bool call_protected(tp_runtime *runtime, lua_CFunction body, void *argument)
+{
+    if (!runtime->trampoline)
+        return lua_cpcall(runtime->thread, body, argument) == LUA_OK;
+    runtime->body = body;
+    runtime->argument = argument;
+    lua_rawgeti(runtime->thread, LUA_REGISTRYINDEX, runtime->trampoline);
+    return lua_pcall(runtime->thread, 0, 0, 0) == LUA_OK;
+}
+
 bool tp_runtime_protect(tp_runtime *runtime, lua_CFunction body, void *argument)
 {
     if (!tp_runtime_prepare(runtime))
         return false;
     lua_State *lua = runtime->thread;
     tp_account *outer = tp_meter_enter(runtime, lua, NULL, 0);
-    bool done = lua_cpcall(lua, body, argument) == LUA_OK;
+    bool done = call_protected(runtime, body, argument);
     tp_meter_leave(runtime, lua, outer, NULL);
     if (!done)
         tp_runtime_take_error(runtime);
@@ -168,10 +187,11 @@ static void replace_loaders(lua_State *lua)
 static void register_natives(lua_State *lua)
 {
     const luaL_Reg *const groups[] = {
-        tp_source_natives, tp_pack_natives,       tp_catalog_natives,  tp_lookout_natives,
-        tp_reload_natives, tp_definition_natives, tp_stage_natives,    tp_effect_natives,
-        tp_file_natives,   tp_zip_natives,        tp_settings_natives, tp_meter_natives,
-        tp_pattern_natives};
+        tp_source_natives,      tp_pack_natives,       tp_catalog_natives,  tp_lookout_natives,
+        tp_reload_natives,      tp_definition_natives, tp_stage_natives,    tp_effect_natives,
+        tp_file_natives,        tp_zip_natives,        tp_settings_natives, tp_meter_natives,
+        tp_pattern_natives,     tp_hook_natives,       tp_mesh_natives,     tp_subject_natives,
+        tp_destructible_natives};
     lua_getfield(lua, LUA_REGISTRYINDEX, "_LOADED");
     lua_newtable(lua);
     for (size_t i = 0; i < TP_COUNT_OF(groups); i++)
@@ -206,6 +226,8 @@ static void *cdata_field(lua_State *lua, const char *key)
 static int boot(lua_State *lua)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
+    lua_pushcfunction(lua, call_body);
+    runtime->trampoline = luaL_ref(lua, LUA_REGISTRYINDEX);
     luaL_openlibs(lua);
     replace_loaders(lua);
     register_natives(lua);
@@ -218,6 +240,12 @@ static int boot(lua_State *lua)
     runtime->locate = reference_field(lua, "locate");
     runtime->entries = luaL_ref(lua, LUA_REGISTRYINDEX);
     return 0;
+}
+
+static void before_step(void *state, double dt)
+{
+    tp_reload_before_step(state, dt);
+    tp_resume_hooks(state);
 }
 
 static uint64_t count_bytes(void *state)
@@ -258,7 +286,7 @@ tp_runtime *tp_runtime_require(tephra_world *world)
     if (runtime->state && tp_runtime_protect(runtime, boot, NULL))
     {
         *tp_world_extension(world) = (tp_extension){.state = runtime,
-                                                    .before_step = tp_reload_before_step,
+                                                    .before_step = before_step,
                                                     .after_step = tp_reload_after_step,
                                                     .verdict = tp_reload_verdict,
                                                     .bytes = count_bytes,

@@ -8,6 +8,7 @@
 #include "heap.h"
 #include "lookout.h"
 #include "meter.h"
+#include "subjects.h"
 #include "world/internal.h"
 
 #include <tephra/ring.h>
@@ -47,9 +48,18 @@ typedef struct tp_runtime
     tp_cursor *cursor;
     tp_script_frame *frame;
     uint64_t steps;
-    uint32_t hook_depth;
+    int trampoline; ///< A registry reference to the function that calls `body`.
+    lua_CFunction body;
+    void *argument;
     tp_meter meter;
     bool rehearsing; ///< Modules are running on made-up particles, so `print` is silent.
+
+    uint32_t hook_depth;
+    bool postponing;                 ///< Hooks have asked for more than their step had room for.
+    const tp_subjects *subjects;     ///< Of the running hook or rule, or null.
+    int views[TP_VIEWS], objects;    ///< Registry references: see subjects.h.
+    uint32_t questions;              ///< That the policy has answered so far.
+    uint32_t debris[TP_HEAP_PURSES]; ///< By purse: what exists of that which its pack has made.
 
     tp_holdings held;
     tp_lookout lookout;
@@ -80,7 +90,7 @@ tp_runtime *tp_runtime_of(lua_State *lua);
 bool tp_runtime_prepare(tp_runtime *runtime);
 
 /// Calls `body` with `argument` as a light userdata. If it raises an error, returns false and sets
-/// the runtime's `message`.
+/// the runtime's `message`. It makes no garbage.
 bool tp_runtime_protect(tp_runtime *runtime, lua_CFunction body, void *argument);
 
 /// Pops the error that a protected call left into the runtime's `message`.
@@ -171,6 +181,28 @@ typedef struct tp_script_module
 } tp_script_module;
 
 tephra_module_callback tp_script_spawn, tp_script_update;
+
+// hooks.c
+
+/// Pushes a function of tephra.fx.main that runs a hook, and its first three arguments.
+void tp_push_hook(lua_State *lua, const char *entry, const tp_script_definition *definition,
+                  const char *hook);
+/// As tp_runtime_protect(), for a `body` that runs hooks.
+void tp_run_hook(tp_runtime *runtime, const char *hook, lua_CFunction body, void *argument);
+/// Does what hooks asked for in earlier steps, which had no room for it.
+void tp_resume_hooks(tp_runtime *runtime);
+
+extern const luaL_Reg tp_hook_natives[];
+
+// destructibles.c, meshes.c and policy.c
+
+extern const tp_catalog_kind tp_destructible_kind;
+extern const luaL_Reg tp_destructible_natives[], tp_mesh_natives[];
+
+tephra_mesh tp_mesh_field(lua_State *lua, const char *key);
+tp_item_reader tp_read_chain;
+/// Has the engine ask the current catalog's rules from now on.
+void tp_enact_policy(tephra_world *world);
 
 // effects.c
 

@@ -213,7 +213,124 @@
 ---@field along? tephra.NumberValue Speed along the direction.
 ---@field across? tephra.NumberValue Speed at right angles to it, at a random bearing.
 
+---@class tephra.BoxMesh
+---@field [integer] number The whole sides.
+---@field size? tephra.VectorLike|number The same, by name.
+---@field color? tephra.ColorLike
+---@field texture? string
+
+---@class tephra.Voronoi
+---@field pieces? integer 24 by default.
+---@field seed? integer
+---@field inside? {color?: tephra.ColorLike, texture?: string, uv_scale?: number} The look of the cut faces.
+
+---@class tephra.FragmentRules
+---@field health? number 20 by default.
+---@field mass_scale? number
+---@field ignore_damage? boolean It never moves, and is an anchor for `support`.
+---@field only_on_full_destruction? boolean No hit detaches it. True by default.
+
+---@class tephra.Partial
+---@field radius? number Of the sphere that a hit sweeps: 0.5 by default.
+---@field damage_to_impulse? number 2 by default.
+---@field max_impulse? number 100 by default.
+---@field support? boolean Fragments fall when nothing joins them to an anchor.
+
+---@class tephra.DestructibleDefinition
+---@field name string
+---@field mesh? string|tephra.BoxMesh The intact object.
+---@field fragments? string|tephra.Voronoi
+---@field health? number 100 by default.
+---@field density? number 1000 by default.
+---@field friction? number 0.6 by default.
+---@field restitution? number 0.2 by default.
+---@field impulse? {strength?: number, radius?: number, as_velocity?: boolean} That a break gives its fragments.
+---@field collide_fragments? boolean True by default.
+---@field lifespan? number 10 by default. `math.huge` is for ever.
+---@field ending? "shrink"|"fade"
+---@field cull_distance? number 80 by default.
+---@field partial? tephra.Partial|boolean Without it the object breaks whole.
+---@field fragment? tephra.FragmentRules
+---@field overrides? table<string, tephra.FragmentRules> By fragment name, with * and ?. The more specific wins.
+---@field on_damage? fun(object: tephra.Object, hit: tephra.Hit)
+---@field on_break? fun(object: tephra.Object, hit: tephra.Hit)
+---@field on_detach? fun(object: tephra.Object, fragment: tephra.Fragment)
+---@field on_settle? fun(object: tephra.Object)
+
+---Read-only. One that a destructible's own hook is given may be kept, and one that a rule is given may not.
+---@class tephra.Object
+---@field name string
+---@field id integer|string|nil
+---@field state "intact"|"queued"|"broken"|"gone"
+---@field health number
+---@field max_health number
+---@field lifespan number
+---@field position tephra.Vec3
+---@field rotation tephra.Quaternion
+---@field scale number
+---@field cosmetic boolean Whether it is debris.
+---@field damage_to_impulse number In a rule only.
+---@field max_impulse number In a rule only.
+
+---Read-only, and only while its hook runs.
+---@class tephra.Hit
+---@field point tephra.Vec3
+---@field normal tephra.Vec3
+---@field amount number
+---@field radius number The object's `partial.radius`. In a rule only.
+
+---Read-only, and only while its hook runs.
+---@class tephra.Fragment
+---@field name string
+---@field health number
+---@field mass number
+---@field distance number From the hit.
+---@field position tephra.Vec3 Of its centre of mass.
+---@field velocity tephra.Vec3
+---@field attached boolean
+---@field ignore_damage boolean
+---@field only_on_full_destruction boolean
+
+---Read-only, and only while its rule runs.
+---@class tephra.Status
+---@field fps number
+---@field wave_size number
+---@field large_wave number
+---@field fragments integer Loose ones.
+---@field detail "high"|"low"
+---@field role "standalone"|"server"|"dedicated"|"client"
+
+---Each rule is given the result so far, and returns the next.
+---@class tephra.Policy
+---@field debris_lifespan? fun(seconds: number, status: tephra.Status, object: tephra.Object): number
+---@field fragment_budget? fun(count: number, status: tephra.Status): number
+---@field fragment_lifespan? fun(seconds: number, status: tephra.Status, object: tephra.Object): number
+---@field fragment_damage? fun(amount: number, hit: tephra.Hit, fragment: tephra.Fragment, object: tephra.Object): number
+---@field can_detach? fun(allowed: boolean, fragment: tephra.Fragment, object: tephra.Object): boolean
+---@field detach_impulse? fun(strength: number, damage: number, fragment: tephra.Fragment, object: tephra.Object): number
+---@field should_preload? fun(preload: boolean, health_fraction: number, object: tephra.Object): boolean
+
+---@class tephra.DebrisOptions
+---@field position? tephra.VectorLike|tephra.Vec3
+---@field rotation? tephra.RotationLike
+---@field velocity? tephra.VectorLike|tephra.Vec3
+---@field scale? number
+
+---@class tephra.Blast
+---@field origin tephra.VectorLike|tephra.Vec3
+---@field radius number
+---@field falloff? "linear"|"constant" Linear by default.
+
+---@class tephra.DamageBlast: tephra.Blast
+---@field amount number
+
+---@class tephra.ImpulseBlast: tephra.Blast
+---@field strength number In N s.
+---@field as_velocity? boolean The strength is in m/s.
+
 ---@class tephra
+---@field box_mesh fun(box: tephra.BoxMesh): tephra.BoxMesh Centred on the origin.
+---@field voronoi fun(cut?: tephra.Voronoi): tephra.Voronoi Cuts the destructible's `mesh` into cells.
 ---@field emitter fun(emitter: tephra.Emitter): tephra.Emitter
 ---@field ring_emitter fun(emitter: tephra.RingEmitter): tephra.RingEmitter
 ---@field sprite fun(sprite?: tephra.Sprite): tephra.Sprite
@@ -256,8 +373,37 @@ function fx.module(definition) end
 ---@param options? tephra.PlayOptions
 function fx.play(name, options) end
 
----A plain copy of an effect, for a patch to edit.
+---Defines a kind of object that the game can place by name.
+---@param definition tephra.DestructibleDefinition
+---@return tephra.DestructibleDefinition
+function fx.destructible(definition) end
+
+---Adds rules to the world's policy. They run after the built-in ones and those of earlier packs.
+---@param rules tephra.Policy
+function fx.policy(rules) end
+
+---Inside a hook: breaks a cosmetic object once the hook has returned.
+---@param name string
+---@param options? tephra.DebrisOptions
+function fx.debris(name, options) end
+
+---Inside a hook: damages an object once the hook has returned. It does nothing on a client.
+---@param object tephra.Object
+---@param amount number
+---@param hit? {point?: tephra.VectorLike|tephra.Vec3, normal?: tephra.VectorLike|tephra.Vec3}
+function fx.damage(object, amount, hit) end
+
+---Inside a hook: damages the objects in a sphere once the hook has returned. It does nothing on a client.
+---@param blast tephra.DamageBlast
+function fx.radial_damage(blast) end
+
+---Inside a hook: pushes the loose fragments in a sphere once the hook has returned.
+---@param blast tephra.ImpulseBlast
+function fx.radial_impulse(blast) end
+
+---A plain copy of a definition, for a patch to edit. The keys that are listed are an effect's.
 ---@class tephra.Draft
+---@field [string] any
 ---@field name string It cannot be changed.
 ---@field params table<string, any>
 ---@field emitters table<integer|string, tephra.EmitterDraft|tephra.Emitter|nil> A list that also answers to names.
@@ -270,13 +416,13 @@ function fx.play(name, options) end
 ---@field modules table<integer|string, any> A list that also answers to labels. A built-in's one setting is `value`.
 ---@field [string] any
 
----Changes an effect, usually another pack's. Patches run in load order, once every pack has loaded.
+---Changes a definition, usually another pack's. Patches run in load order, once every pack has loaded.
 ---@param name string "pack:name"
 ---@param edit fun(def: tephra.Draft, name: string)
 function fx.patch(name, edit) end
 
 ---Changes every definition of a kind, in every pack.
----@param kind "effect"
+---@param kind "effect"|"destructible"|"scene"
 ---@param edit fun(def: tephra.Draft, name: string)
 function fx.patch_all(kind, edit) end
 

@@ -1,4 +1,4 @@
-// Loading effects that are written in Lua. A library built without TEPHRA_LUA lacks these calls.
+// Loading packs that are written in Lua. A library built without TEPHRA_LUA lacks these calls.
 #ifndef TEPHRA_SCRIPT_H
 #define TEPHRA_SCRIPT_H
 
@@ -65,7 +65,7 @@ TEPHRA_API const char *tephra_world_pack_error_at(tephra_world *world, uint32_t 
 
 typedef struct tephra_patch_info
 {
-    const char *kind;   ///< "effect" for a patch, "asset" for an override.
+    const char *kind;   ///< For a patch, as "effect" or "destructible". For an override, "asset".
     const char *target; ///< As in "base:fire" or "base:textures/flame.png".
     const char *pack;   ///< The one that made the change.
     const char *source; ///< Its "file:line".

@@ -19,12 +19,15 @@
 #include <tephra/base.h>
 #include <tephra/collider.h>
 #include <tephra/definition.h>
+#include <tephra/destructible.h>
 #include <tephra/draw.h>
 #include <tephra/effect.h>
 #include <tephra/host.h>
 #include <tephra/mesh.h>
 #include <tephra/module.h>
+#include <tephra/policy.h>
 #include <tephra/render.h>
+#include <tephra/replication.h>
 #include <tephra/ring.h>
 #include <tephra/scene.h>
 #include <tephra/script.h>

@@ -3,6 +3,7 @@
 local arguments = require("tephra.fx.arguments")
 local hooks = require("tephra.fx.hooks")
 local kinds = require("tephra.fx.kinds")
+local meter = require("tephra.fx.meter")
 local modules = require("tephra.fx.modules")
 local names = require("tephra.common.names")
 local nodes = require("tephra.fx.nodes")
@@ -10,6 +11,8 @@ local places = require("tephra.fx.places")
 local vectors = require("tephra.fx.vectors")
 
 local api = {}
+
+local CHANGE_COST = 100 -- Operations.
 
 local settings, check_count = arguments.settings, arguments.check_count
 
@@ -66,6 +69,7 @@ end
 ---@param change table A patch or an override.
 local function add_change(pack, call, list, change)
   check_unsealed(pack, call)
+  meter.charge(CHANGE_COST)
   change.pack, change.place = pack, places.loading()
   list[#list + 1] = change
 end
@@ -130,11 +134,17 @@ function api.new(pack)
     return node
   end
 
+  function fx.policy(fields)
+    local node = nodes.new("policy", pack, settings("fx.policy", fields))
+    check_unsealed(pack, "fx.policy")
+    table.insert(pack.defined.policy, node)
+  end
+
   add_modding(fx, pack)
+  hooks.furnish(fx, pack)
 
   function fx.module(fields) return define_module(pack, fields) end
   function fx.param(name) return (nodes.new("param", pack, { name = name })) end
-  function fx.play(name, options) hooks.play(pack, name, options) end
 
   function fx.point(...)
     check_count("fx.point", 1, ...)

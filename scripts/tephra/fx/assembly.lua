@@ -23,9 +23,10 @@ local assembly = {}
 ---@field faults tephra.fx.Faults Why each of the others is not.
 ---@field editions table<string, tephra.fx.Edition> By name.
 ---@field definitions tephra.fx.Definition[]
+---@field overrides tephra.fx.Overrides
 
 ---@type tephra.fx.State
-assembly.EMPTY = { mounts = {}, packs = {}, order = {}, faults = {}, editions = {}, definitions = {} }
+assembly.EMPTY = { mounts = {}, packs = {}, order = {}, faults = {}, editions = {}, definitions = {}, overrides = {} }
 
 ---@param pack tephra.fx.Pack
 ---@param loaded table<string, tephra.fx.Pack>

@@ -18,7 +18,7 @@ local in_force, consulted = {}, {}
 
 ---@param owner tephra.fx.Pack
 ---@param path string
----@param place tephra.fx.Place
+---@param place tephra.fx.Place?
 ---@return string
 local function key_of(owner, path, place)
   return owner.name .. ":" .. (owner:find(path, place) or path)
@@ -55,12 +55,53 @@ function assets.redirect(owner, path, place)
   return owner, path
 end
 
+---As `redirect`, for a file that is not named by the definition that is being read.
+---@param overrides tephra.fx.Overrides
+---@param owner tephra.fx.Pack
+---@param path string
+---@return tephra.fx.Pack pack, string path
+function assets.substitute(overrides, owner, path)
+  local override = overrides[key_of(owner, path)]
+  if override then return override.pack, override.path end
+  return owner, path
+end
+
 ---Every kind of asset is found through this, and then read from the pack that it gives.
 ---@param site tephra.fx.Site A path.
 ---@return tephra.fx.Pack pack, string path
 function assets.locate(site)
   local owner, path = assets.owner(site.origin, site.value)
   return assets.redirect(owner, path, site.origin.place)
+end
+
+---@param site tephra.fx.Site
+---@return number[]? handle Nil if no path is given.
+function assets.texture(site)
+  if not site:string() then return nil end
+  local pack, path = assets.locate(site)
+  local handle, fault = pack:texture(path)
+  if fault then site:fail("cannot be loaded: " .. fault) end
+  return handle
+end
+
+local MESH_ENDINGS = { glb = true, gltf = true, obj = true }
+local OTHER_ENDINGS = { xml = true, bin = true, mtl = true } -- Of files that are not images either.
+
+---@param path string
+---@return string?
+local function ending_of(path)
+  return path:sub(-8):lower():match("%.(%w+)$")
+end
+
+---@param path string
+---@return boolean
+function assets.is_mesh(path)
+  return MESH_ENDINGS[ending_of(path)] == true
+end
+
+---@return tephra.fx.Overrides
+function assets.in_force()
+  return in_force
 end
 
 ---Sets the overrides for the definition that is about to be read.
@@ -89,7 +130,9 @@ function assets.check(override)
   if not pack:find(override.path, override.place) then
     refuse(override, "this pack has no file " .. names.describe(override.path))
   end
-  if not path:lower():find("%.xml$") then
+  if assets.is_mesh(path) then
+    if not assets.is_mesh(override.path) then refuse(override, "a mesh needs a .glb, .gltf or .obj in its place") end
+  elseif not OTHER_ENDINGS[ending_of(path)] then
     local _, fault = pack:texture(override.path)
     if fault then refuse(override, fault) end
   end

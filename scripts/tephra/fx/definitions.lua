@@ -18,9 +18,10 @@ local definitions = {}
 ---@field source string "file:line".
 ---@field pack tephra.fx.Pack
 ---@field site tephra.fx.Site
----@field reported table<string, true> The hooks that have had their one error.
+---@field hooks table<string, tephra.fx.Running> Those that have run.
 ---@field overrides tephra.fx.Overrides What stood in for each of its assets.
 ---@field sponsor tephra.fx.Pack? The last untrusted pack to shape it. It brings limits, and pays for authorless hooks.
+---@field meshes table<tephra.fx.Mesh, any>? Those that it uses.
 ---@field user userdata A tp_script_definition.
 
 local last_id = 0
@@ -46,11 +47,12 @@ function definitions.compile(node, overrides, sponsor, edition)
   local kind, consulted = kinds.by_name[nodes.kind(node)], assets.use(overrides)
   local site = Site.named(node, kind.name)
   local pack = site.origin.pack
+  local name = full_name(site:at("name"), pack)
   local definition = kind.read(site, sponsor ~= nil)
   last_id = last_id + 1
-  definition.id, definition.kind, definition.name = last_id, kind, full_name(site:at("name"), pack)
+  definition.id, definition.kind, definition.name = last_id, kind, name
   definition.site, definition.pack, definition.source = site, pack, places.show(site.origin.place)
-  definition.reported, definition.overrides, definition.sponsor = {}, consulted, sponsor
+  definition.hooks, definition.overrides, definition.sponsor = {}, consulted, sponsor
   for _, override in order.pairs(consulted) do
     if override and not override.pack.trusted then definition.sponsor = definition.sponsor or override.pack end
   end

@@ -1,13 +1,16 @@
 -- Starts a world's Lua state, and returns what bindings/lua calls.
+local deeds = require("tephra.fx.deeds")
 local definitions = require("tephra.fx.definitions")
 local hooks = require("tephra.fx.hooks")
 local import = require("tephra.fx.import")
 local lint = require("tephra.fx.lint")
 local memory = require("tephra.fx.memory")
+local meshes = require("tephra.fx.meshes")
 local meter = require("tephra.fx.meter")
 local mounts = require("tephra.fx.mounts")
 local native = require("tephra.fx.native")
 local packs = require("tephra.fx.packs")
+local policy = require("tephra.fx.policy")
 local reload = require("tephra.fx.reload")
 local stages = require("tephra.fx.stages")
 local tuning = require("tephra.fx.tuning")
@@ -43,7 +46,11 @@ return {
   confirm = reload.confirm,
   release = definitions.release,
   import = import.convert,
-  hook = hooks.run,
+  effect_hook = hooks.of_effect,
+  object_hook = hooks.of_object,
+  resume = deeds.resume,
+  rule_failed = policy.failed,
+  locate_mesh_file = meshes.locate,
   stopped = stopped,
   check = lint.check,
   fell_off_jit = lint.fell_off_jit,

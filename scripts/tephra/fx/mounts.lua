@@ -1,10 +1,12 @@
 -- Mounts and unmounts packs, puts the outcome in the world, and tells the host what is wrong.
 local assembly = require("tephra.fx.assembly")
 local assets = require("tephra.fx.assets")
+local meshes = require("tephra.fx.meshes")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local packs = require("tephra.fx.packs")
 local patches = require("tephra.fx.patches")
+local policy = require("tephra.fx.policy")
 local saves = require("tephra.fx.saves")
 local source = require("tephra.fx.source")
 local stages = require("tephra.fx.stages")
@@ -30,6 +32,7 @@ function mounts.install(state, on_trial)
     listed[index] = { name = pack.name, version = pack.version, path = pack.mount.path, trusted = pack.trusted }
   end
   local catalog = { state = state, definitions = state.definitions, packs = listed, patches = patches.list(state) }
+  catalog.chains = policy.chains(state.order)
   local effects = {}
   for _, definition in ipairs(state.definitions) do
     if definition.kind.name == "effect" then effects[#effects + 1] = definition end
@@ -43,9 +46,9 @@ function mounts.install(state, on_trial)
   end
 end
 
----Lets go of the files and textures that no pack in use, or in waiting, has.
+---Lets go of the files, textures and meshes that no pack in use, or in waiting, has.
 local function release_unused()
-  local paths, textures = {}, {}
+  local paths, textures, used, zips = {}, {}, {}, {}
   local function keep(pack)
     saves.note(pack)
     for path in pairs(pack.revisions) do paths[path] = true end
@@ -55,12 +58,17 @@ local function release_unused()
     for mount, pack in pairs(state.packs) do
       keep(pack)
       keep(mount.latest or pack)
+      if pack.has_meshes and pack.source.kind == "zip" then zips[pack.source.store] = true end
+    end
+    for _, definition in ipairs(state.definitions) do
+      for mesh in pairs(definition.meshes or {}) do used[mesh] = true end
     end
   end
   native.keep_files(paths)
   native.keep_textures(textures)
   assets.use({})
-  source.release()
+  meshes.keep(used)
+  source.release(zips)
 end
 
 ---@param state tephra.fx.State

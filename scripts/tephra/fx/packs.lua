@@ -9,6 +9,7 @@ local meter = require("tephra.fx.meter")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
+local policy = require("tephra.fx.policy")
 local sandbox = require("tephra.fx.sandbox")
 local saves = require("tephra.fx.saves")
 local source = require("tephra.fx.source")
@@ -41,6 +42,8 @@ local LOADING = {} -- Stands for a file's result while it runs.
 ---@field defined table<string, table[]> Its named definitions, emitters, modules, patches and so on, each in order.
 ---@field sealed boolean? Its scripts have run, so it can define no more.
 ---@field editions tephra.fx.Edition[] Before any patch.
+---@field rules tephra.fx.Rule[] Its policy.
+---@field has_meshes boolean? Files may be read from it after it has loaded.
 ---@field sources table<string, string> By path.
 ---@field results table<string, any> What each file returned, by path.
 ---@field unreadable table<string, string> Why each of the others could not be read, by path.
@@ -136,7 +139,8 @@ end
 
 function Pack:furnish()
   self.unreadable = {}
-  self.results, self.defined = {}, { named = {}, emitter = {}, module = {}, patch = {}, override = {} }
+  self.results = {}
+  self.defined = { named = {}, emitter = {}, module = {}, patch = {}, override = {}, policy = {} }
   self.fx = api.new(self)
   sandbox.furnish(self, function(name) return (self:require(name)) end)
 end
@@ -227,6 +231,7 @@ local function define(pack)
   native.follow(false)
   pack.sealed = true
   pack.editions = meter.review(pack, definitions.of_pack, pack)
+  pack.rules = meter.review(pack, policy.read, pack)
   for _, override in ipairs(pack.defined.override) do assets.check(override) end
 end
 
@@ -244,7 +249,7 @@ end
 function Pack:forget()
   for key in next, self.globals do rawset(self.globals, key, nil) end
   for kind in pairs(self.defined) do self.defined[kind] = {} end
-  self.results, self.loans, self.editions = {}, {}, {}
+  self.results, self.loans, self.editions, self.rules = {}, {}, {}, {}
 end
 
 ---Takes a pack and its dependants out, as by unmount, as soon as no step is under way. They come back when it is next

@@ -103,7 +103,8 @@ end
 ---@return tephra.fx.Definition
 local function definition_of(self, edition)
   local definition = edition.definition --[[@as tephra.fx.Definition]]
-  local current = definitions.is_held(definition)
+  local is_current = edition.kind.is_current
+  local current = definitions.is_held(definition) and (not is_current or is_current(definition, self.overrides))
   self.suspect = edition.pack
   for key, used in order.pairs(definition.overrides) do
     local override = self.overrides[key]
@@ -147,7 +148,7 @@ local function patch_all(self, state)
       end
     end
   end
-  state.editions, state.definitions = editions, {}
+  state.editions, state.definitions, state.overrides = editions, {}, self.overrides
   for index, name in ipairs(listed) do state.definitions[index] = definition_of(self, editions[name]) end
   for _, name in ipairs(listed) do
     local edition = editions[name]

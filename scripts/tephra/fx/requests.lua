@@ -1,7 +1,9 @@
--- Checks what a hook passes to fx.play and to an effect's methods, and puts it in the shape that native.act reads.
+-- Checks what a hook passes to fx.play, its kin and an effect's methods, and puts it in the shape that native.act and
+-- native.affect read.
 local forms = require("tephra.common.forms")
 local names = require("tephra.common.names")
 local order = require("tephra.fx.order")
+local subjects = require("tephra.fx.subjects")
 local values = require("tephra.fx.values")
 
 local requests = {}
@@ -66,18 +68,41 @@ local function arguments(value, what)
   return list
 end
 
+---@type tephra.fx.Reader
+local function falloff(value, what)
+  if value == "linear" or value == "constant" then return value end
+  error(('%s must be "linear" or "constant", not %s'):format(what, names.describe(value)), 0)
+end
+
+---@type tephra.fx.Reader
+local function boolean(value, what)
+  if type(value) == "boolean" then return value end
+  error(("%s must be true or false, not %s"):format(what, names.describe(value)), 0)
+end
+
+local measure = number_from(0, math.huge, false)
+
 ---@type table<string, table<string, tephra.fx.Reader>>
 local OPTIONS = {
   ["fx.play"] = {
     position = requests.vector, rotation = requests.rotation, params = arguments,
     scale = number_from(0, 1e30, false), seed = number_from(-2 ^ 53, 2 ^ 53, true),
   },
+  ["fx.debris"] = {
+    position = requests.vector, rotation = requests.rotation, velocity = requests.vector, scale = measure,
+  },
+  ["fx.damage"] = { point = requests.vector, normal = requests.vector },
+  ["fx.radial_damage"] = { origin = requests.vector, radius = measure, falloff = falloff, amount = measure },
+  ["fx.radial_impulse"] = {
+    origin = requests.vector, radius = measure, falloff = falloff, as_velocity = boolean,
+    strength = number_from(-1e30, 1e30, false),
+  },
   ["effect:emit"] = {
     count = number_from(0, 2 ^ 32 - 1, true), position = requests.vector, velocity = requests.vector,
   },
 }
 
----@param call "fx.play"|"effect:emit"
+---@param call string
 ---@param options any
 ---@return table request
 function requests.options(call, options)
@@ -93,5 +118,52 @@ function requests.options(call, options)
   end
   return request
 end
+
+---@param what string
+---@return fun(call: string, name: any, options: any): table
+local function by_name(what)
+  return function(call, name, options)
+    local request = requests.options(call, options)
+    request.name = requests.name(name, ("%s: %s"):format(call, what))
+    return request
+  end
+end
+
+---@param ... string The options that it must have.
+---@return fun(call: string, options: any): table
+local function blast(...)
+  local required = { ... }
+  return function(call, options)
+    local request = requests.options(call, options)
+    for _, key in ipairs(required) do
+      if not request[key] then error(("%s needs the option %s"):format(call, key), 0) end
+    end
+    return request
+  end
+end
+
+---@param call string
+---@param object any
+---@param amount any
+---@param options any
+---@return table request
+local function damage(call, object, amount, options)
+  if not subjects.is_object(object) then
+    error(("%s takes an object that a destructible's hook was given, not %s"):format(call, names.describe(object)), 0)
+  end
+  local request = requests.options(call, options)
+  request.object, request.amount = object, measure(amount, call .. ": the amount")
+  return request
+end
+
+---Each reads the arguments of the fx function with its name.
+---@type table<string, fun(call: string, ...: any): table>
+requests.ACTIONS = {
+  play = by_name("the effect's name"),
+  debris = by_name("the destructible's name"),
+  damage = damage,
+  radial_damage = blast("origin", "radius", "amount"),
+  radial_impulse = blast("origin", "radius", "strength"),
+}
 
 return requests

@@ -117,6 +117,17 @@ function Site:number()
   return self:optional("number", "a number")
 end
 
+---@param min number
+---@param max number
+---@return integer?
+function Site:whole(min, max)
+  local number = self:number()
+  if number and (number % 1 ~= 0 or number < min or number > max) then
+    self:expected(("a whole number from %.0f to %.0f"):format(min, max))
+  end
+  return number
+end
+
 ---@return string?
 function Site:string()
   local text = self:optional("string", "a string")

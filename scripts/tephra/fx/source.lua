@@ -44,10 +44,11 @@ end
 
 ---Frees the bytes of every zip and the listing of every folder. Call it when loading ends, well or badly; a source
 ---that is used later reads them again.
-function source.release()
+---@param kept table<tephra.fx.Store, true>? Those to leave as they are.
+function source.release(kept)
   for store in pairs(in_use) do
-    store:release()
-    in_use[store] = nil
+    in_use[store] = kept and kept[store]
+    if not in_use[store] then store:release() end
   end
 end
 

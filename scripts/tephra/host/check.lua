@@ -67,6 +67,15 @@ function check.seed(value)
   return check.integer(value, "seed", -2 ^ 53, 2 ^ 53)
 end
 
+---@generic T
+---@param value any
+---@param what string
+---@param valid table<string, T>
+---@return T
+function check.choice(value, what, valid)
+  return valid[value] or check.fail("%s cannot be %s%s", what, names.describe(value), names.suggest(value, valid))
+end
+
 local NO_OPTIONS = {}
 
 ---@generic T
@@ -126,6 +135,17 @@ end
 ---@return any pointer
 function check.world(world)
   return world._pointer or check.fail("this world has been destroyed")
+end
+
+---The class of worlds, which sets this.
+---@type table
+check.World = nil
+
+---@param self any What a world's method was called on.
+---@return any pointer
+function check.open(self)
+  check.self(self, check.World, "world")
+  return check.world(self)
 end
 
 return check

@@ -84,12 +84,12 @@ end
 
 ---Where the effect was last sent.
 ---@return tephra.host.Vector? position
----@return {x: number, y: number, z: number, w: number}|string rotation Or the message.
+---@return tephra.host.Quaternion|string rotation Or the message.
 function Effect:pose()
   local world, handle = open(self)
   local q = scratch.rotation
   if C.tephra_effect_pose(world, handle, scratch.position, q) ~= 0 then return nil, native.last_error(world) end
-  return native.vector(scratch.position), { x = q.x, y = q.y, z = q.z, w = q.w }
+  return native.vector(scratch.position), native.quaternion(q)
 end
 
 ---@param self tephra.host.Effect
@@ -164,7 +164,7 @@ end
 function Effect:kill()
   local world, handle = open(self)
   local ok, message = outcome(world, C.tephra_effect_kill(world, handle))
-  self._world._events:forget(handle)
+  self._world._events:forget(self)
   return ok, message
 end
 

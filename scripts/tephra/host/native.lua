@@ -74,6 +74,20 @@ function native.outcome(world, result)
   return nil, native.last_error(world)
 end
 
+---Reads one of the C API's lists, which end in null.
+---@param world any
+---@param item_at fun(world: any, index: integer): any
+---@param convert fun(item: any): any
+---@return any[]
+function native.list(world, item_at, convert)
+  local list = {}
+  while true do
+    local item = item_at(world, #list)
+    if item == nil then return list end
+    list[#list + 1] = convert(item)
+  end
+end
+
 ---@class tephra.host.Vector
 ---@field x number
 ---@field y number
@@ -87,6 +101,14 @@ end
 ---@return tephra.host.Vector
 function native.vector(from)
   return { x = from.x, y = from.y, z = from.z }
+end
+
+---@alias tephra.host.Quaternion {x: number, y: number, z: number, w: number}
+
+---@param from any A tephra_quat.
+---@return tephra.host.Quaternion
+function native.quaternion(from)
+  return { x = from.x, y = from.y, z = from.z, w = from.w }
 end
 
 ---@param from any A tephra_bounds.

@@ -1,4 +1,4 @@
--- A world: packs, playing effects and the clock.
+-- A world: playing effects and the clock. Its other calls are in its PARTS.
 local bit = require("bit")
 local ffi = require("ffi")
 local check = require("tephra.host.check")
@@ -6,32 +6,27 @@ local Events = require("tephra.host.events")
 local native = require("tephra.host.native")
 local params = require("tephra.host.params")
 
-local C, outcome = native.C, native.outcome
+local C, open, outcome = native.C, check.open, native.outcome
 
 ---@class tephra.host.World
 ---@field _pointer any Internal. Nil once destroyed.
 ---@field _events tephra.host.Events Internal.
+---@field _colliders table<integer, tephra.host.Collider> Internal. By the index of their handles.
 ---@field package _close fun(pointer: any)
 local World = {}
 World.__index = World
+check.World = World
 
----@param self tephra.host.World
----@return any pointer
-local function open(self)
-  check.self(self, World, "world")
-  return check.world(self)
+local PARTS = { "packs", "destruction", "replication" }
+for _, part in ipairs(PARTS) do
+  for name, method in pairs(require("tephra.host." .. part)) do World[name] = method end
 end
 
 ---@param world any
 ---@param level integer
 ---@return string[]
 local function drain_messages(world, level)
-  local messages = {}
-  while true do
-    local message = C.tephra_world_poll_message(world, level)
-    if message == nil then return messages end
-    messages[#messages + 1] = ffi.string(message)
-  end
+  return (native.list(world, function() return C.tephra_world_poll_message(world, level) end, ffi.string))
 end
 
 ---Errors that the game never asked for would otherwise vanish.
@@ -51,12 +46,48 @@ end
 ---@field watch? boolean Steps reload the packs whose files have been saved. True by default.
 ---@field script_budget? number Operations that an untrusted pack may run at load or in a step: 10 million by default.
 ---@field script_memory? number Bytes that each untrusted pack may hold: 128 MiB by default.
+---@field role? "standalone"|"server"|"dedicated"|"client"
+---@field detail? "high"|"low" At low detail there is no cosmetic debris.
+---@field gravity? tephra.VectorLike On fragments.
+---@field fragment_budget? number New fragments in a frame: 240 by default. `math.huge` turns it off.
+---@field max_fragments? integer Loose at once: 32,768 by default.
+---@field large_wave? number The wave size from which there is no cosmetic debris: 100 by default.
+---@field max_impulse_speed? number A fragment this fast takes no impulse: 26 m/s by default.
+---@field debris_loading? "skip"|"wait" What to do about debris whose meshes have not loaded.
 
 local WORLD_OPTIONS = {
   script_budget = "any", script_memory = "any",
   seed = "any", threads = "any", default_pack = "string", simd = "boolean", quiet = "boolean",
   deterministic = "boolean", watch = "boolean",
+  role = "any", detail = "any", debris_loading = "any", gravity = "any", max_fragments = "any",
+  fragment_budget = "number", large_wave = "number", max_impulse_speed = "number",
 }
+
+local CHOICES = {
+  role = {
+    standalone = C.TEPHRA_ROLE_STANDALONE, server = C.TEPHRA_ROLE_SERVER, dedicated = C.TEPHRA_ROLE_DEDICATED,
+    client = C.TEPHRA_ROLE_CLIENT,
+  },
+  detail = { high = C.TEPHRA_DETAIL_HIGH, low = C.TEPHRA_DETAIL_LOW },
+  debris_loading = { skip = C.TEPHRA_DEBRIS_SKIP, wait = C.TEPHRA_DEBRIS_WAIT },
+}
+
+---@param desc any A tephra_world_desc.
+---@param options tephra.host.WorldOptions
+local function add_destruction(desc, options)
+  for key, valid in pairs(CHOICES) do
+    if options[key] ~= nil then desc[key] = check.choice(options[key], key, valid) end
+  end
+  for _, key in ipairs({ "fragment_budget", "large_wave", "max_impulse_speed" }) do
+    local limit = options[key] or desc[key]
+    if limit < 0 or limit ~= limit then check.fail("%s must be 0 or more, not %s", key, limit) end
+    desc[key] = limit
+  end
+  local most = options.max_fragments == math.huge and 2 ^ 32 - 1 or options.max_fragments
+  if most ~= nil then desc.max_fragments = check.integer(most, "max_fragments", 1, 2 ^ 32 - 1) end
+  local gravity = options.gravity ~= nil and check.vector(desc.gravity, options.gravity, "gravity")
+  if gravity and (gravity.x + gravity.y + gravity.z) * 0 ~= 0 then check.fail("gravity must be finite") end
+end
 
 local WORLD_KILOBYTES = 4096
 
@@ -76,13 +107,14 @@ function World.new(options)
   desc.watch, desc.deterministic = options.watch ~= false, options.deterministic == true
   if not options.quiet then desc.logger.write = native.log end
   desc.default_pack = options.default_pack
+  add_destruction(desc, options)
 
   -- The collector sees only a pointer, not the megabytes and threads behind it, so dropped worlds would pile up.
   ---@diagnostic disable-next-line: param-type-mismatch -- LuaJIT 2.1 has this option.
   if collectgarbage("isrunning") then collectgarbage("step", WORLD_KILOBYTES) end
 
   local close = options.quiet and C.tephra_world_destroy or report_and_destroy
-  local world = setmetatable({ _pointer = C.tephra_world_create(desc), _close = close }, World)
+  local world = setmetatable({ _pointer = C.tephra_world_create(desc), _close = close, _colliders = {} }, World)
   if world._pointer == nil then check.fail("cannot make a world: the system refused its memory or its threads") end
   ffi.gc(world._pointer, close)
   world._events = Events.new(world)
@@ -102,111 +134,6 @@ end
 ---@return any
 function World:pointer()
   return open(self)
-end
-
-local MOUNT_OPTIONS = { trusted = "boolean" }
-
----Loads packs. A broken one does not keep the others out; the message then has a line for each.
----@param paths string|string[] Each is a .lua file, or a folder with pack.json and init.lua.
----@param options? {trusted: boolean?} Trusted packs get `update_block`, the FFI and the whole standard library.
----@return true? ok, string? message
-function World:mount(paths, options)
-  local world = open(self)
-  local list = type(paths) == "table" and paths or { check.string(paths, "a pack's path") }
-  local array = native.new("const char *[?]", #list)
-  for key, path in pairs(list) do
-    if type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > #list then
-      check.fail('mount takes a list of paths, which has no place for "%s": options go in a second table', key)
-    end
-    array[key - 1] = check.string(path, "a pack's path")
-  end
-  local desc = native.default("tephra_mount_desc")
-  desc.trusted = check.options(options, "mount", MOUNT_OPTIONS).trusted == true
-  return outcome(world, C.tephra_world_mount(world, array, #list, desc))
-end
-
----Removes a pack and undoes its patches. Its playing effects run out, and packs that need it wait for its return.
----@param pack string Its name or its path.
----@return true? ok, string? message
-function World:unmount(pack)
-  local world = open(self)
-  return outcome(world, C.tephra_world_unmount(world, check.string(pack, "the pack's name")))
-end
-
----The Lua script that does what an XML settings file does, if saved beside it.
----@param path string
----@return string? script, string? message
-function World:import_settings(path)
-  local world = open(self)
-  local script = C.tephra_world_import_settings(world, check.string(path, "the path"))
-  if script == nil then return nil, native.last_error(world) end
-  return ffi.string(script)
-end
-
----Looks at the packs' files now, and applies what has changed. Why a save is refused goes to `errors` too.
----@return true? ok, string? message
-function World:reload()
-  local world = open(self)
-  return outcome(world, C.tephra_world_reload(world))
-end
-
----Does the watching that a step does, for frames without one, as in a paused game.
----@return true? ok, string? message
-function World:watch()
-  local world = open(self)
-  return outcome(world, C.tephra_world_watch(world))
-end
-
----Returns when every mounted asset is ready, which is at once: `mount` reads them all.
----@return true
-function World:wait_for_assets()
-  open(self)
-  return true
-end
-
----@param self tephra.host.World
----@param item_at fun(world: any, index: integer): any One of the C API's lists.
----@param convert fun(item: any): any
----@return any[]
-local function collect(self, item_at, convert)
-  local world, list = open(self), {}
-  while true do
-    local item = item_at(world, #list)
-    if item == nil then return list end
-    list[#list + 1] = convert(item)
-  end
-end
-
----The packs that are loaded, in load order.
----@return {name: string, version: string, path: string, trusted: boolean}[]
-function World:packs()
-  return (collect(self, C.tephra_world_pack_at, function(pack)
-    local text = ffi.string
-    return { name = text(pack.name), version = text(pack.version), path = text(pack.path), trusted = pack.trusted }
-  end))
-end
-
----What is wrong now: why a mounted pack is not loaded, or why its latest save is not in use. It does not drain.
----@return string[]
-function World:pack_errors()
-  return (collect(self, C.tephra_world_pack_error_at, ffi.string))
-end
-
----The patches and overrides in force. Those of one target are in the order that they apply.
----@return {kind: "effect"|"asset", target: string, pack: string, source: string}[]
-function World:patches()
-  return (collect(self, C.tephra_world_patch_at, function(patch)
-    local text = ffi.string
-    return {
-      kind = text(patch.kind), target = text(patch.target), pack = text(patch.pack), source = text(patch.source),
-    }
-  end))
-end
-
----The "pack:name" of everything that can be played, in load order.
----@return string[]
-function World:definitions()
-  return (collect(self, C.tephra_world_definition_at, function(definition) return ffi.string(definition.name) end))
 end
 
 ---@class tephra.host.PlayOptions
@@ -293,13 +220,6 @@ function World:warnings()
   return drain_messages(open(self), C.TEPHRA_LOG_WARNING)
 end
 
----Examines the script modules as `tephra check` does, and reports through `warnings`. Too slow for a frame.
----@return true? ok, string? message
-function World:check_scripts()
-  local world = open(self)
-  return outcome(world, C.tephra_world_check_scripts(world))
-end
-
 ---@class tephra.host.Stats
 ---@field time number The sum of all steps.
 ---@field effects integer
@@ -312,11 +232,17 @@ end
 ---@field script_bytes integer
 ---@field threads integer
 ---@field reloads integer Times that saved files have been taken up.
+---@field objects integer Destructibles, with debris.
+---@field fragments integer Loose ones.
+---@field fragments_asleep integer
+---@field queued_breaks integer
+---@field meshes_loaded integer
+---@field meshes_loading integer
 ---@field cpu_path "avx2"|"portable"
 
 local COUNTERS = {
   "time", "effects", "particles", "spawned", "dropped", "events_dropped", "bytes", "allocations", "script_bytes",
-  "threads", "reloads",
+  "threads", "reloads", "objects", "fragments", "fragments_asleep", "queued_breaks", "meshes_loaded", "meshes_loading",
 }
 
 ---@return tephra.host.Stats
@@ -328,7 +254,7 @@ function World:stats()
   return stats
 end
 
----A digest of every particle, as 16 hexadecimal digits. The same seed and calls give the same one.
+---A digest of every particle and fragment, as 16 hexadecimal digits. The same seed and calls give the same one.
 ---@return string
 function World:hash()
   return bit.tohex(C.tephra_world_hash(open(self)), 16)
@@ -357,8 +283,8 @@ function World:set_camera(options)
   return outcome(world, C.tephra_world_set_camera(world, camera))
 end
 
----Makes `origin` the new (0, 0, 0): it is subtracted from every effect, particle, point parameter and unread event,
----and from the camera.
+---Makes `origin` the new (0, 0, 0): it is subtracted from every position that the world holds, unread events and the
+---camera included.
 ---@param origin tephra.VectorLike
 ---@return true? ok, string? message
 function World:shift_origin(origin)

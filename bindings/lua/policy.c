@@ -1,0 +1,141 @@
+// Runs the chain of rules for each of the engine's questions. A sound chain allocates nothing.
+// tephra.fx.policy lists the rules, and words their faults.
+#include "runtime.h"
+
+#include <float.h>
+#include <math.h>
+
+// A rule's table starts with these.
+enum
+{
+    FUNCTION = 1,
+    HANDLER,
+};
+
+// What follows the result so far: views, and these.
+enum
+{
+    END = TP_VIEWS,
+    DAMAGE,
+    HEALTH_FRACTION,
+};
+
+static const struct
+{
+    bool yes_or_no;
+    double most;
+    int arguments[4];
+} forms[TP_HOOKS] = {
+    [TEPHRA_HOOK_DEBRIS_LIFESPAN] = {false, INFINITY, {TP_STATUS, TP_OBJECT, END}},
+    [TEPHRA_HOOK_FRAGMENT_BUDGET] = {false, INFINITY, {TP_STATUS, END}},
+    [TEPHRA_HOOK_FRAGMENT_LIFESPAN] = {false, INFINITY, {TP_STATUS, TP_OBJECT, END}},
+    [TEPHRA_HOOK_FRAGMENT_DAMAGE] = {false, INFINITY, {TP_HIT, TP_FRAGMENT, TP_OBJECT, END}},
+    [TEPHRA_HOOK_CAN_DETACH] = {true, 1, {TP_FRAGMENT, TP_OBJECT, END}},
+    [TEPHRA_HOOK_DETACH_IMPULSE] = {false, FLT_MAX, {DAMAGE, TP_FRAGMENT, TP_OBJECT, END}},
+    [TEPHRA_HOOK_SHOULD_PRELOAD] = {true, 1, {HEALTH_FRACTION, TP_OBJECT, END}},
+};
+
+static void read_rule(lua_State *lua, void *item)
+{
+    tp_rule *rule = item;
+    rule->slot = (int)lua_objlen(lua, TP_SCRATCH) + 1;
+    lua_pushvalue(lua, -1);
+    lua_rawseti(lua, TP_SCRATCH, rule->slot);
+    lua_getfield(lua, -1, "account");
+    rule->account = lua_touserdata(lua, -1);
+    lua_pop(lua, 1);
+}
+
+void tp_read_chain(lua_State *lua, void *item)
+{
+    tp_chain *chain = item;
+    chain->rules = tp_read_list(lua, "rules", &chain->count, sizeof(tp_rule), read_rule);
+}
+
+static void push_arguments(lua_State *lua, tephra_hook hook, double so_far,
+                           const tephra_question *question)
+{
+    if (forms[hook].yes_or_no)
+        lua_pushboolean(lua, so_far != 0);
+    else
+        lua_pushnumber(lua, so_far);
+    for (const int *argument = forms[hook].arguments; *argument != END; argument++)
+        if (*argument < TP_VIEWS)
+            tp_push_view(lua, (tp_view)*argument);
+        else
+            lua_pushnumber(lua, *argument == DAMAGE ? question->damage : question->health_fraction);
+}
+
+// Takes the value on top of the stack, unless it is nonsense.
+static bool accept(lua_State *lua, tephra_hook hook, double *so_far)
+{
+    if (lua_type(lua, -1) != (forms[hook].yes_or_no ? LUA_TBOOLEAN : LUA_TNUMBER))
+        return false;
+    double result = forms[hook].yes_or_no ? lua_toboolean(lua, -1) : lua_tonumber(lua, -1);
+    if (!(result >= 0 && result <= forms[hook].most))
+        return false;
+    *so_far = result;
+    return true;
+}
+
+// The stack holds the catalog's table, the rule's, its handler, and what it returned or raised.
+static void report(lua_State *lua, tp_rule *rule, bool returned)
+{
+    rule->reported = true;
+    tp_push_entry(lua, "rule_failed");
+    lua_pushvalue(lua, -4);
+    lua_pushboolean(lua, returned);
+    lua_pushvalue(lua, -4);
+    lua_pcall(lua, 3, 0, 0);
+}
+
+static void consult(tp_runtime *runtime, tp_rule *rule, tephra_hook hook, double *so_far)
+{
+    lua_State *lua = runtime->thread;
+    int base = lua_gettop(lua), handler = base + 2;
+    lua_rawgeti(lua, base, rule->slot);
+    lua_rawgeti(lua, -1, HANDLER);
+    lua_rawgeti(lua, -2, FUNCTION);
+    push_arguments(lua, hook, *so_far, runtime->subjects->question);
+
+    tp_account *outer = tp_meter_enter(runtime, lua, rule->account, 1);
+    bool done = lua_pcall(lua, lua_gettop(lua) - handler - 1, 1, handler) == LUA_OK;
+    bool has_text = !done && lua_type(lua, -1) == LUA_TSTRING;
+    bool stopped = tp_meter_leave(runtime, lua, outer, has_text ? lua_tostring(lua, -1) : NULL);
+    if (!stopped && !(done && accept(lua, hook, so_far)) && !rule->reported)
+        report(lua, rule, done);
+    lua_settop(lua, base);
+}
+
+static double decide(void *state, tephra_hook hook, double given, const tephra_question *question,
+                     void *kind)
+{
+    (void)kind;
+    tp_runtime *runtime = state;
+    if (!tp_runtime_prepare(runtime))
+        return NAN;
+    // A script that reads an object which it has kept could overwrite the engine's own copy.
+    tephra_destructible_info object;
+    if (question->object)
+        object = *question->object;
+    const tp_subjects *outer = runtime->subjects;
+    runtime->subjects = &(tp_subjects){question->status,   question->hit,
+                                       question->fragment, question->object ? &object : NULL,
+                                       question,           question->distance};
+    runtime->questions++;
+
+    const tp_catalog *catalog = runtime->held.current;
+    const tp_chain *chain = &catalog->chains[hook];
+    lua_rawgeti(runtime->thread, LUA_REGISTRYINDEX, catalog->anchor);
+    for (tp_rule *rule = chain->rules; rule < chain->rules + chain->count; rule++)
+        if (!rule->account || !rule->account->stopped)
+            consult(runtime, rule, hook, &given);
+    lua_pop(runtime->thread, 1);
+    runtime->subjects = outer;
+    return hook == TEPHRA_HOOK_FRAGMENT_DAMAGE ? fmin(given, FLT_MAX) : given;
+}
+
+void tp_enact_policy(tephra_world *world)
+{
+    tp_world_set_script_policy(world, decide, tp_runtime_find(world), (1u << TP_HOOKS) - 1);
+}

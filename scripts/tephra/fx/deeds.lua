@@ -1,0 +1,109 @@
+-- What hooks ask of the world. Each deed waits until its hook has returned, and is done from one loop, so hooks that set
+-- one another off do not recurse.
+local meter = require("tephra.fx.meter")
+local native = require("tephra.fx.native")
+local places = require("tephra.fx.places")
+
+local deeds = {}
+
+local MOST_STARTS = 4096 -- Of effects, by one pack in a step.
+local LONGEST_CHAIN = 16
+-- Destruction is counted in units of about one object damaged. What one pack asks past the first limit waits for the
+-- next step, and a chain that has filled that many steps in a row is taken to be endless.
+local MOST_WORK, MOST_FULL_STEPS, MOST_POSTPONED = 16384, 16, 65536
+local DEBRIS_WORK = 16
+local REQUEST_COST, WORK_IN_AN_OPERATION = 200, 128 -- Operations.
+
+local STARTS = { play = true, restart = true }
+
+---@class tephra.fx.Tally
+---@field step integer
+---@field starts integer
+---@field work number
+---@field full_steps integer
+
+---@type table<tephra.fx.Pack, tephra.fx.Tally>
+local tallies = setmetatable({}, { __mode = "k" })
+local waiting, postponed = {}, {} -- Requests, oldest first.
+local chain = 0 -- How many starts led to the request that is being served.
+
+---@param pack tephra.fx.Pack
+---@return tephra.fx.Tally tally For this step.
+local function tally_of(pack)
+  local step, tally = native.steps(), tallies[pack] or { step = 0, starts = 0, work = 0, full_steps = 0 }
+  if tally.step ~= step then
+    tally.full_steps = tally.work >= MOST_WORK and tally.step == step - 1 and tally.full_steps + 1 or 0
+    tally.step, tally.starts, tally.work = step, 0, 0
+  end
+  tallies[pack] = tally
+  return tally
+end
+
+---@param call string
+---@param request table
+local function admit_start(call, request)
+  local tally = tally_of(request.source.pack)
+  if chain >= LONGEST_CHAIN then
+    error(("%s: on_start hooks have started one another %d times in a row"):format(call, LONGEST_CHAIN), 0)
+  elseif tally.starts >= MOST_STARTS then
+    error(("%s: scripts may start at most %d effects in a step"):format(call, MOST_STARTS), 0)
+  end
+  meter.charge(native.start_work(request.name or request.effect.definition.name) / WORK_IN_AN_OPERATION)
+  request.chain, tally.starts = chain + 1, tally.starts + 1
+end
+
+---@param source tephra.fx.Running
+---@param call string
+---@param action string
+---@param request table
+function deeds.add(source, call, action, request)
+  meter.charge(REQUEST_COST)
+  request.source, request.action, request.account = source, action, source.pack.account
+  if STARTS[action] then admit_start(call, request) end
+  request.place = places.on_stack() or source:place()
+  waiting[#waiting + 1] = request
+end
+
+---@param request table
+---@return any done, string? fault
+local function affect(request)
+  local tally = tally_of(request.source.pack)
+  if tally.work < MOST_WORK then
+    local work, fault = native.affect(request.action, request)
+    tally.work = tally.work + (work or 1) + (request.action == "debris" and DEBRIS_WORK or 0)
+    return work, fault
+  elseif tally.full_steps >= MOST_FULL_STEPS or #postponed >= MOST_POSTPONED then
+    return nil, ("fx.%s: hooks are setting one another off without end, so the rest is dropped"):format(request.action)
+  end
+  postponed[#postponed + 1] = request
+  native.resume_soon()
+  return true
+end
+
+---Forgets what a call that ran out of memory left behind.
+function deeds.begin()
+  chain = 0
+  if waiting[1] then waiting = {} end
+end
+
+function deeds.serve()
+  for _, request in ipairs(waiting) do -- It grows as hooks run.
+    local done, fault = true, nil
+    chain = request.chain or 0
+    if STARTS[request.action] and not request.source.pack.stopped then
+      done, fault = native.act(request.action, request)
+    elseif not request.source.pack.stopped then
+      done, fault = affect(request)
+    end
+    if not done then request.source:report(("%s: %s"):format(places.show(request.place), fault)) end
+  end
+  deeds.begin()
+end
+
+---Takes up, at the start of a step, what earlier ones had no room for.
+function deeds.resume()
+  waiting, postponed = postponed, {}
+  deeds.serve()
+end
+
+return deeds

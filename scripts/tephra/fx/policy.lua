@@ -1,0 +1,85 @@
+-- Checks what packs give to fx.policy, and lines their rules up behind the built-in ones. bindings/lua/policy.c runs
+-- them.
+local Site = require("tephra.fx.site")
+local built_in = require("tephra.fx.rules")
+local names = require("tephra.common.names")
+local native = require("tephra.fx.native")
+local places = require("tephra.fx.places")
+local sandbox = require("tephra.fx.sandbox")
+
+local policy = {}
+
+-- In the order of tephra_hook.
+local HOOKS = {
+  "debris_lifespan", "fragment_budget", "fragment_lifespan", "fragment_damage", "can_detach", "detach_impulse",
+  "should_preload",
+}
+local WANTED = {
+  can_detach = "true or false", should_preload = "true or false", detach_impulse = "a finite number, 0 or more",
+}
+local MOST_RULES = 64 -- Of an untrusted pack.
+
+---@class tephra.fx.Rule
+---@field [1] function
+---@field [2] function Handles its errors.
+---@field hook string
+---@field pack tephra.fx.Pack? Nil for a built-in one.
+---@field place tephra.fx.Place?
+---@field account userdata? Its author's.
+---@field reported boolean?
+
+---@param pack tephra.fx.Pack
+---@return tephra.fx.Rule[] rules In the order that it gave them.
+function policy.read(pack)
+  local rules = {}
+  for _, node in ipairs(pack.defined.policy) do
+    local site = Site.of(node, "fx.policy")
+    site:only(HOOKS)
+    for _, hook in ipairs(HOOKS) do
+      local fn = site:at(hook):callback()
+      if fn then
+        local place = places.of_function(fn) or site.origin.place
+        rules[#rules + 1] = {
+          fn, places.handler(function() return place end),
+          hook = hook, pack = pack, place = place, account = (sandbox.author(fn) or pack).payer.account,
+        }
+      end
+    end
+    if #rules > MOST_RULES and not pack.trusted then
+      site:fail(("is past the limit of %d rules for an untrusted pack"):format(MOST_RULES))
+    end
+  end
+  return rules
+end
+
+---@param order tephra.fx.Pack[]
+---@return {rules: tephra.fx.Rule[]}[] chains By hook.
+function policy.chains(order)
+  local chains = {}
+  for index, hook in ipairs(HOOKS) do
+    local rules = { { built_in[hook], tostring, hook = hook } }
+    for _, pack in ipairs(order) do
+      for _, rule in ipairs(pack.rules) do
+        if rule.hook == hook then rules[#rules + 1] = rule end
+      end
+    end
+    chains[index] = { rules = rules }
+  end
+  return chains
+end
+
+---@param rule tephra.fx.Rule
+---@param returned boolean Whether `outcome` is its result, and not its error.
+---@param outcome any
+function policy.failed(rule, returned, outcome)
+  if rule.reported or not rule.pack then return end
+  rule.reported = true
+  if returned then
+    outcome = ("%s: the result must be %s, not %s"):format(places.show(rule.place),
+      WANTED[rule.hook] or "a number, 0 or more", names.describe(outcome))
+  end
+  native.report("error", ('%s (in the policy %s of pack "%s", which is passed over)'):format(outcome, rule.hook,
+    rule.pack.name))
+end
+
+return policy
