@@ -7,6 +7,7 @@
 static const tp_catalog_kind *const kinds[] = {
     &tp_effect_kind,
     &tp_destructible_kind,
+    &tp_scene_kind,
 };
 
 tp_script_definition *tp_new_script_definition(lua_State *lua, const tp_catalog_kind *kind)

@@ -194,6 +194,11 @@ void tp_resume_hooks(tp_runtime *runtime);
 
 extern const luaL_Reg tp_hook_natives[];
 
+// scenes.c
+
+extern const tp_catalog_kind tp_scene_kind;
+extern const luaL_Reg tp_scene_natives[];
+
 // destructibles.c, meshes.c and policy.c
 
 extern const tp_catalog_kind tp_destructible_kind;

@@ -431,4 +431,41 @@ function fx.patch_all(kind, edit) end
 ---@param path string
 function fx.override(target, path) end
 
+---What an override may change.
+---@class tephra.ActorSettings
+---@field effect? string
+---@field destructible? string
+---@field position? tephra.VectorLike In the frame of its scene.
+---@field rotation? tephra.RotationLike
+---@field scale? number
+---@field params? table<string, any> Of an effect.
+---@field bounds? {min: tephra.VectorLike, max: tephra.VectorLike} In the actor's own frame. By default its kind's.
+---@field grid? string
+---@field layers? string[]
+---@field references? string[] Actors that it must load with, such as "farm/door".
+---@field always_loaded? boolean
+---@field disabled? boolean It is left out.
+---@field overrides? table<string, tephra.ActorSettings> For this instance of a nested scene, by actor.
+
+---It has one of `effect`, `destructible` and `scene`.
+---@class tephra.Actor: tephra.ActorSettings
+---@field name string
+---@field scene? string
+
+---@class tephra.Grid
+---@field cell_size? number 128 by default.
+---@field range? number 256 by default: a source wants the cells whose content is this near.
+---@field margin? number 0.1 by default: it keeps them until they are farther by this share of the range.
+
+---@class tephra.SceneDefinition
+---@field name string
+---@field grids? table<string, tephra.Grid> "main" always exists.
+---@field layers? table<string, "unloaded"|"loaded"|"activated"> Their states until the game sets them.
+---@field actors? tephra.Actor[]
+
+---Defines effects and destructibles that come and go, cell by cell, as the game's sources move about.
+---@param definition tephra.SceneDefinition
+---@return tephra.SceneDefinition
+function fx.scene(definition) end
+
 return fx

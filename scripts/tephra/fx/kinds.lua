@@ -18,6 +18,7 @@ local kinds = {}
 kinds.list = {
   (require("tephra.fx.compile")),
   (require("tephra.fx.destructibles")),
+  (require("tephra.fx.scenes")),
 }
 
 ---@type table<string, tephra.fx.Kind>

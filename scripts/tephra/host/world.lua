@@ -17,7 +17,7 @@ local World = {}
 World.__index = World
 check.World = World
 
-local PARTS = { "packs", "destruction", "replication" }
+local PARTS = { "packs", "destruction", "replication", "scenes" }
 for _, part in ipairs(PARTS) do
   for name, method in pairs(require("tephra.host." .. part)) do World[name] = method end
 end

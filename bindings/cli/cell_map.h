@@ -1,0 +1,27 @@
+// A loaded scene's cells from above, with -Z up. It is made of rectangles alone, so that it can be
+// drawn into memory or over a player's frame.
+#ifndef TEPHRA_CLI_CELL_MAP_H
+#define TEPHRA_CLI_CELL_MAP_H
+
+#include <tephra/scene.h>
+
+/// Blends a rectangle, in pixels from the top left and in an sRGB colour.
+typedef void tp_map_fill(void *context, float x, float y, float width, float height,
+                         tephra_color color);
+
+typedef struct tp_cell_map
+{
+    tp_map_fill *fill;
+    void *context;
+    float x, y, width, height;
+    float text_scale; ///< Pixels to one of the font's.
+    /// Colours cells by their state and leaves the actors out. Otherwise they go by level.
+    bool live;
+    const tephra_position *marks; ///< Such as the sources.
+    uint32_t mark_count;
+} tp_cell_map;
+
+/// `scene` is an index among the loaded.
+void tp_cell_map_draw(const tp_cell_map *map, tephra_world *world, uint32_t scene);
+
+#endif
