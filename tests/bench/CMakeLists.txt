@@ -17,7 +17,7 @@ file(CONFIGURE OUTPUT cases.h CONTENT "#define BENCH_CASES(X)${cases}\n")
 
 add_executable(tephra_bench EXCLUDE_FROM_ALL main.c bench.c love.c scene.c ${sources})
 set_target_properties(tephra_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_include_directories(tephra_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(tephra_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/engine)
 target_compile_definitions(tephra_bench PRIVATE
   _POSIX_C_SOURCE=200809L BENCH_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(tephra_bench PRIVATE tephra_static tephra_options)
