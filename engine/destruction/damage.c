@@ -32,17 +32,18 @@ static double remainder_of(double health, double amount, double most)
 // Negative if it does not.
 static double distance_to_contact(const tp_object *object, uint32_t piece, const tephra_hit *hit)
 {
-    double radius = object->kind->desc.partial_radius;
-    tp_collider collider = tp_object_piece_collider(object, piece);
-    double apart = tp_position_length(tp_position_minus(collider.stance.position, hit->point));
-    if (apart > 2 * radius + (double)collider.shape.hull->radius * object->scale)
+    const tp_solid *solid = &tp_object_form(object)->solids[piece];
+    tp_shape shape = {.kind = TP_SHAPE_HULL, .hull = &solid->hull};
+    float radius = object->kind->desc.partial_radius / object->scale;
+    tephra_vec3 from = tp_sub(tp_object_localize(object, hit->point), solid->centre);
+    if (tp_length(from) > 2 * radius + solid->hull.radius)
         return -1;
-    tp_contact contact;
-    if (tp_collider_nearest(&collider, hit->point, radius, &contact))
-        return fmax(contact.distance, 0);
-    tephra_position to = tp_position_plus(hit->point, tp_widen(hit->normal), radius);
-    if (tp_collider_cast(&collider, hit->point, to, radius, &contact))
-        return fmax(tp_position_length(tp_position_minus(contact.point, hit->point)), radius);
+    tp_touch touch;
+    if (tp_shape_nearest(&shape, from, radius, &touch))
+        return fmaxf(touch.distance, 0) * object->scale;
+    tephra_vec3 way = tp_scale(tp_unrotate(object->stance.rotation, hit->normal), radius);
+    if (tp_shape_cast(&shape, from, way, radius, &touch))
+        return fmaxf(tp_length(tp_sub(touch.point, from)), radius) * object->scale;
     return -1;
 }
 

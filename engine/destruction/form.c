@@ -209,8 +209,7 @@ bool tp_form_create(tp_kinds *kinds, tp_kind *kind)
 
 void tp_form_destroy(tp_kinds *kinds, tp_form *form)
 {
-    if (form->kit)
-        tp_kit_destroy(kinds->physics, form->kit);
+    tp_kit_destroy(kinds->physics, form->kit);
     tp_arena_destroy(form->arena);
     *form = (tp_form){0};
 }

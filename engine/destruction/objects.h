@@ -111,7 +111,7 @@ void tp_object_build(tp_destruction *self, tp_object *object);
 void tp_object_drop_colliders(tp_destruction *self, tp_object *object);
 /// Points the colliders at the shapes of a new form, whose vertices are the old one's.
 void tp_object_swap_shapes(tp_object *object);
-/// As it would be if the piece stood. It is not in the world.
+/// As it would be if the piece stood. It is not in the world, and has no bounds.
 tp_collider tp_object_piece_collider(const tp_object *object, uint32_t piece);
 
 tp_piece_state tp_object_piece_state(const tp_object *object, uint32_t piece);

@@ -53,8 +53,7 @@ bool tp_object_need_group(tp_destruction *self, tp_object *object)
 
 static void drop_group(tp_destruction *self, tp_object *object)
 {
-    if (object->group)
-        tp_group_destroy(self->physics, object->group);
+    tp_group_destroy(self->physics, object->group);
     tp_kind_disuse(&self->kinds, object->mould);
     object->group = NULL;
     object->mould = NULL;

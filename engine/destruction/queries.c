@@ -14,15 +14,18 @@ static tephra_bounds bounds_round(tephra_position from, tephra_position to, doub
 // An object has no collider until it has a form, and the answer must not depend on the loader.
 static void wait_for_those_near(tp_destruction *self, const tephra_bounds *bounds)
 {
-    for (uint32_t i = 0; self->formless && i < self->objects.count; i++)
+    if (!self->formless)
+        return;
+    self->formless = false;
+    for (uint32_t i = 0; i < self->objects.count; i++)
     {
         tp_object *object = tp_destruction_object_at(self, i);
         if (!object || object->look)
             continue;
         tephra_position at = object->stance.position;
         tephra_bounds reach = bounds_round(at, at, UNKNOWN_REACH * object->scale);
-        if (tp_bounds_overlap(&reach, bounds))
-            tp_object_need_form(self, object);
+        if (!tp_bounds_overlap(&reach, bounds) || !tp_object_need_form(self, object))
+            self->formless = true;
     }
 }
 

@@ -56,16 +56,20 @@ typedef struct tephra_destructible_desc
     tephra_ending ending;     ///< What fragments do at the end of it.
     float cull_distance;      ///< 80.
     bool partial;             ///< Hits can detach fragments. The next four then apply.
-    bool support;             ///< Fragments fall when nothing joins them to an anchor.
-    float partial_radius;     ///< 0.5.
-    float damage_to_impulse;  ///< 2.
-    float max_impulse;        ///< 100.
+    /// Fragments fall when they lose their last way to an anchor: one with `ignore_damage`, or, if
+    /// there are none, one that reaches the lowest 1% of the mesh.
+    bool support;
+    float partial_radius;    ///< 0.5.
+    float damage_to_impulse; ///< 2.
+    float max_impulse;       ///< 100.
     tephra_fragment_rules fragment;
     const tephra_fragment_override *overrides; ///< A later one wins.
     uint32_t override_count;
     void *user;
-    /// For each of an object's events, at the end of the call that caused it. It may make any call
-    /// on the world but step and destroy; the events which that causes wait their turn.
+    /// For each of an object's events, at the end of the call that caused it, unless the object has
+    /// been freed by then. It may make any call on the world but step and destroy. The events which
+    /// that causes wait their turn, and past 4,096 of them, for the next call or step. It cannot do
+    /// damage on behalf of debris, and a client's is not told of TEPHRA_EVENT_DAMAGED.
     void (*on_event)(void *user, const tephra_event *event);
     /// Once nothing uses the definition. Not called if defining fails. It must not call the world.
     void (*on_release)(void *user);
@@ -101,7 +105,7 @@ TEPHRA_API bool tephra_world_destructible_ready(tephra_world *world, const char 
 /// Loads a kind's meshes now, and reports as warnings what is allowed but unlikely to be meant.
 TEPHRA_API tephra_result tephra_world_check_destructible(tephra_world *world, const char *name);
 
-/// The id that a text stands for. It is the same on every machine and in every release.
+/// The id that a text stands for: its 64-bit FNV-1a hash, in every release.
 TEPHRA_API uint64_t tephra_id(const char *text);
 
 typedef struct tephra_place_desc
@@ -178,7 +182,8 @@ typedef struct tephra_fragment
 {
     const char *name;
     uint32_t index;
-    bool exists; ///< False once its life is over. Nothing below counts then.
+    /// False once its life is over, and if it had left before the object was placed or restored.
+    bool exists;
     bool attached, asleep;
     bool ignore_damage, only_on_full_destruction;
     float health, mass;
@@ -206,11 +211,13 @@ TEPHRA_API tephra_result tephra_destructible_move(tephra_world *world, tephra_de
                                                   const tephra_quat *rotation,
                                                   const tephra_vec3 *velocity);
 
-/// Frees the object and its fragments, and forgets its damage. No event fires.
+/// Frees the object and its fragments, and forgets its damage. No event fires, and no message is
+/// sent. Its meshes stay loaded for 10 s, in case another is placed.
 TEPHRA_API tephra_result tephra_destructible_remove(tephra_world *world,
                                                     tephra_destructible object);
 
-/// As tephra_destructible_remove(), but the damage is remembered for the next object with its id.
+/// As tephra_destructible_remove(), but the damage is remembered for the next object with its id,
+/// and the meshes go with their last user.
 TEPHRA_API tephra_result tephra_destructible_unload(tephra_world *world,
                                                     tephra_destructible object);
 
@@ -237,13 +244,17 @@ typedef struct tephra_blast_desc
 TEPHRA_API void tephra_blast_desc_init(tephra_blast_desc *desc, size_t size);
 TEPHRA_DEFINE_DEFAULT(tephra_blast_desc)
 
-/// Damages each object that has health, nearest first.
+/// Damages each object that has health, nearest first. The distance is to its centre of mass, or to
+/// the nearest point of a partial one, and the hit is at its nearest point.
 TEPHRA_API tephra_result tephra_world_radial_damage(tephra_world *world,
                                                     const tephra_blast_desc *desc);
 
 /// Pushes each loose fragment away from the origin, by the distance to its centre of mass.
 TEPHRA_API tephra_result tephra_world_radial_impulse(tephra_world *world,
                                                      const tephra_blast_desc *desc);
+
+// A query first waits for the meshes of objects that were placed within 32 m of it, times their
+// scale, and have none yet. Of debris, only loose fragments can be found.
 
 typedef enum tephra_ray_target
 {

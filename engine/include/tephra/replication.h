@@ -5,10 +5,12 @@
 #include <tephra/base.h>
 
 /// Takes a server's oldest unsent message, or returns null. Every client must receive each one, in
-/// order. Valid until the next call on this world.
+/// order. Valid until the next call on this world. While 16 MiB are unsent, damage to objects that
+/// have an id is refused.
 TEPHRA_API const void *tephra_world_poll_outgoing(tephra_world *world, size_t *size);
 
-/// Applies a server's message on a client. One that is refused changes nothing.
+/// Applies a server's message on a client, first waiting for the object's meshes if it is placed.
+/// One that is refused changes nothing, and nor does a second copy.
 TEPHRA_API tephra_result tephra_world_receive(tephra_world *world, const void *bytes, size_t size);
 
 /// The damage of every object that has an id, placed or not. Returns null on failure. Valid until

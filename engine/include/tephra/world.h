@@ -36,7 +36,7 @@ typedef struct tephra_world_desc
 {
     uint32_t size;
     /// Threads that share a step, the calling one included: 1 (the default) to TEPHRA_MAX_THREADS.
-    /// With `jobs` the world starts none itself, and this only says how finely to split work.
+    /// With `jobs` the world starts none for steps, and this only says how finely to split work.
     uint32_t threads;
     uint64_t seed;
     /// Use AVX2 where the processor has it (the default). TEPHRA_CPU=portable in the environment
@@ -49,10 +49,12 @@ typedef struct tephra_world_desc
     bool deterministic;
     /// The pack that a bare name means. Null: the first pack that the host names.
     const char *default_pack;
-    tephra_allocator allocator; ///< Zero: the C library's.
-    tephra_logger logger;       ///< Zero: silent.
-    tephra_jobs jobs;           ///< Zero: the world's own threads.
-    const tephra_files *files;  ///< Null: the file system.
+    /// Zero: the C library's. Unless the world is deterministic, meshes are loaded with the C
+    /// library's on a thread of their own: see docs/meshes.md.
+    tephra_allocator allocator;
+    tephra_logger logger;      ///< Zero: silent.
+    tephra_jobs jobs;          ///< Zero: the world's own threads.
+    const tephra_files *files; ///< Null: the file system.
     /// Operations, each about a short line of Lua, that an untrusted pack may run while it loads,
     /// or in one step beyond an allowance for each callback. A pack that goes past it is disabled.
     uint64_t script_budget;
@@ -61,9 +63,10 @@ typedef struct tephra_world_desc
     tephra_detail detail;
     tephra_vec3 gravity;     ///< On fragments: 0, -9.81, 0.
     float max_impulse_speed; ///< 26. A fragment at this speed or more takes no impulse.
-    double fragment_budget;  ///< 240 new fragments in a frame. Infinity: no limit.
-    double large_wave;       ///< 100: the wave size from which there is no cosmetic debris.
-    uint32_t max_fragments;  ///< 32,768 loose at once. Past it, the oldest sleepers go first.
+    /// 240 new fragments in a frame, which is a step and the calls before it. Infinity: no limit.
+    double fragment_budget;
+    double large_wave;      ///< 100: the wave size from which there is no cosmetic debris.
+    uint32_t max_fragments; ///< 32,768 loose at once. Past it, the oldest sleepers go first.
     tephra_debris_loading debris_loading;
 } tephra_world_desc;
 
@@ -99,14 +102,15 @@ TEPHRA_API tephra_result tephra_world_set_camera(tephra_world *world, const teph
 TEPHRA_API const tephra_camera *tephra_world_camera(const tephra_world *world);
 
 /// Makes `origin` the new (0, 0, 0): it is subtracted from every effect, particle, point
-/// parameter and unread event, and from the camera.
+/// parameter, object, fragment, collider and unread event, and from the camera.
 TEPHRA_API tephra_result tephra_world_shift_origin(tephra_world *world, tephra_position origin);
 
-/// The box round every live particle, sizes included. Returns false if there is none.
+/// The box round every live particle, sizes included, every fragment, and every object whose mesh
+/// has loaded. Returns false if there is none.
 TEPHRA_API bool tephra_world_bounds(const tephra_world *world, tephra_bounds *bounds);
 
-/// A digest of every particle. With one build on one CPU path, the same seed and calls give the
-/// same hash whatever the thread count.
+/// A digest of every particle, fragment and damaged object. With one build on one CPU path, the
+/// same seed and calls give the same hash whatever the thread count.
 TEPHRA_API uint64_t tephra_world_hash(const tephra_world *world);
 
 /// Gives the memory that finished effects left for reuse back to the allocator.
@@ -129,7 +133,7 @@ typedef struct tephra_stats
     uint64_t objects;     ///< Destructibles, with debris.
     uint64_t fragments;   ///< Loose ones.
     uint64_t fragments_asleep;
-    uint64_t queued_breaks;
+    uint64_t queued_breaks; ///< With debris, and hits whose fragments wait to leave.
     uint64_t meshes_loaded, meshes_loading;
 } tephra_stats;
 
