@@ -2,6 +2,7 @@
 #include "world/destructibles.h"
 
 #include "world/naming.h"
+#include "world/scene_defining.h"
 
 static tp_kind *installed(const tephra_world *world, const char *name)
 {
@@ -107,7 +108,10 @@ tephra_result tephra_world_define_destructible(tephra_world *world,
         kind->desc.on_release = NULL;
     }
     else
+    {
         tp_world_install_kind(world, kind);
+        tp_world_review_scenes(world);
+    }
     tp_world_release_kind(world, kind);
     tp_world_peek(world);
     return result;

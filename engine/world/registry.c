@@ -3,6 +3,7 @@
 
 #include "ring/emitter.h"
 #include "world/naming.h"
+#include "world/scene_defining.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -97,6 +98,8 @@ tephra_result tephra_world_define(tephra_world *world, const tephra_effect_desc 
         if (replaced)
             tp_world_install(world, replaced);
     }
+    else
+        tp_world_review_scenes(world);
     tp_world_release_definition(world, replaced);
     tp_world_release_definition(world, definition);
     return result;
