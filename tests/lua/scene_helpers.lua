@@ -9,7 +9,8 @@ helpers.KINDS = table.concat({
   "max = 512, modules = { fx.lifetime(0.5), fx.sphere { radius = 1 }, fx.velocity { 0, 0.2, 0 } } } } }",
   'fx.effect { name = "mark", emitters = { fx.emitter { max = 1 } } }',
   'fx.destructible { name = "crate", mesh = fx.box_mesh { 1, 1, 1 }, fragments = fx.voronoi { pieces = 6, seed = 1 } }',
-  "local function dot(name, x, more) local actor = more or {}; actor.name, actor.effect = name, actor.effect or 'mark';",
+  "local function dot(name, x, more) local actor = more or {};",
+  "actor.name, actor.effect = name, actor.effect or 'mark';",
   "actor.position = type(x) == 'table' and x or { x, 0, 0 };",
   "actor.bounds = actor.bounds or { min = { 0, 0, 0 }, max = { 0, 0, 0 } }; return actor end; ",
 }, " ")

@@ -6,7 +6,9 @@ local function cell_names(source) return s.field(s.world(source), "name") end
 
 t.case("a box's level and coordinates follow from its longest side and its centre", function()
   t.equal(cell_names([[
-    local function span(name, from, to) return dot(name, 0, { bounds = { min = { from, 0, 0 }, max = { to, 1, 1 } } }) end
+    local function span(name, from, to)
+      return dot(name, 0, { bounds = { min = { from, 0, 0 }, max = { to, 1, 1 } } })
+    end
     fx.scene { name = "s", actors = {
       span("a", -2, -1), span("b", 64, 192), span("c", -6, 134), span("d", 0, 257), span("e", 0, 256),
       span("f", 0, 128.0000001), dot("g", 128), dot("h", 127.9999999), dot("i", { -128, -128.5, 1e12 }),
@@ -30,7 +32,8 @@ t.case("random boxes land where the formula says, and cells fit their content", 
     rows[index] = ('dot("a%d", 0, { grid = "g", bounds = { min = { %s }, max = { %s } } })'):format(
       index, table.concat(box.min, ","), table.concat(box.max, ","))
   end
-  local world = s.world('fx.scene { name = "s", grids = { g = { cell_size = 50 } }, actors = {' .. table.concat(rows, ",") .. "} }")
+  local world = s.world('fx.scene { name = "s", grids = { g = { cell_size = 50 } }, actors = {'
+    .. table.concat(rows, ",") .. "} }")
   local seen = 0
   for _, cell in ipairs(world:cells()) do
     local min, max = { 1e9, 1e9, 1e9 }, { -1e9, -1e9, -1e9 }
@@ -96,18 +99,19 @@ end)
 local FARM = [[
   fx.scene { name = "barn", actors = { dot("door", { 1, 0, 0 }, { effect = "fire" }), dot("hay", 2) } }
   fx.scene { name = "farm", actors = {
-    dot("lamp", { 0, 0, -5 }), { name = "barn", scene = "barn", position = { 10, 0, 0 }, rotation = { yaw = math.pi / 2 },
+    dot("lamp", { 0, 0, -5 }),
+    { name = "barn", scene = "barn", position = { 10, 0, 0 }, rotation = { yaw = math.pi / 2 },
       overrides = { door = { scale = 3, position = { 4, 0, 0 } } } },
   } }
 ]]
 
 t.case("nested scenes compose their transforms and pass on layers and grids", function()
-  local world = s.world(FARM .. [[fx.scene { name = "s", grids = { g = {} }, layers = { night = "activated" }, actors = {
+  local world = s.world(FARM .. [[fx.scene { name = "s", grids = { g = {} }, layers = { a = "activated" }, actors = {
     { name = "farm", scene = "farm", position = { 900, 0, 0 }, rotation = { yaw = math.pi / 2 }, scale = 2,
-      layers = { "night" }, grid = "g" },
+      layers = { "a" }, grid = "g" },
   } }]])
   t.equal(s.field(world, "name"),
-    { ["farm/lamp"] = "g_6_0_0_0_night", ["farm/barn/door"] = "g_6_0_-1_0_night", ["farm/barn/hay"] = "g_7_0_-1_0_night" })
+    { ["farm/lamp"] = "g_6_0_0_0_a", ["farm/barn/door"] = "g_6_0_-1_0_a", ["farm/barn/hay"] = "g_7_0_-1_0_a" })
   t.near(s.homes(world)["farm/lamp"].bounds.min, { 890, 0, 0 }, 0)
   t.near(s.homes(world)["farm/barn/door"].bounds.min, { 892, 0, -20 }, 0)
 end)
@@ -133,19 +137,21 @@ t.case("references make clusters, which are measured whole", function()
   t.equal(cell_names(FARM .. [[fx.scene { name = "s", actors = {
     dot("a", 0, { references = { "b" } }), dot("b", 100), dot("c", 300, { references = { "b", "c" } }),
     dot("sky", 5000, { always_loaded = true }), dot("kite", 9000, { references = { "sky" } }),
-    { name = "x", scene = "farm", position = { 2000, 0, 10 } }, dot("y", { 2200, 0, 10 }, { references = { "x/barn/hay" } }),
+    { name = "x", scene = "farm", position = { 2000, 0, 10 } },
+    dot("y", { 2200, 0, 10 }, { references = { "x/barn/hay" } }),
     { name = "z", scene = "barn", position = { 4000, 0, 0 }, references = { "kite" } },
     { name = "w", scene = "barn", position = { 6000, 0, 0 }, overrides = { hay = { references = { "sky" } } } },
   } }]]), {
     a = "main_0_0_0_2", b = "main_0_0_0_2", c = "main_0_0_0_2", sky = "persistent", kite = "persistent",
-    ["x/lamp"] = "main_15_0_0_0", ["x/barn/door"] = "main_15_0_0_0", ["x/barn/hay"] = "main_8_0_0_1", y = "main_8_0_0_1",
+    ["x/lamp"] = "main_15_0_0_0", ["x/barn/door"] = "main_15_0_0_0",
+    ["x/barn/hay"] = "main_8_0_0_1", y = "main_8_0_0_1",
     ["z/door"] = "persistent", ["z/hay"] = "persistent", ["w/door"] = "main_46_0_0_0", ["w/hay"] = "persistent",
   })
 end)
 
 t.case("dangling references and clusters that span grids or layers are reported with what was done", function()
-  local world = s.world([[fx.scene { name = "s", grids = { far = { range = 900 } }, layers = { a = "loaded", b = "loaded" },
-    actors = {
+  local world = s.world([[fx.scene { name = "s", grids = { far = { range = 900 } },
+    layers = { a = "loaded", b = "loaded" }, actors = {
       { name = "lost", effect = "mark", references = { "gaet" } },
       dot("gate", 0, { grid = "far" }), dot("post", 0, { references = { "gate" } }),
       dot("a", 0, { layers = { "a" } }), dot("b", 0, { layers = { "b" }, references = { "a" } }),
@@ -171,7 +177,9 @@ t.case("a scene that contains itself is an error", function()
   refuses('test.lua:2: scene "test:s" contains itself', [[fx.scene { name = "s", actors = {
     { name = "a", scene = "s" } } }]])
   refuses("test:a > test:b > test:a", [[
-    for name, inner in pairs { s = "a", a = "b", b = "a" } do fx.scene { name = name, actors = { { name = "x", scene = inner } } } end]])
+    for name, inner in pairs { s = "a", a = "b", b = "a" } do
+      fx.scene { name = name, actors = { { name = "x", scene = inner } } }
+    end]])
 end)
 
 t.case("what only loading can find is an error with the nearest name", function()
@@ -181,7 +189,8 @@ t.case("what only loading can find is an error with the nearest name", function(
     FARM .. 'fx.scene { name = "s", actors = { { name = "a", scene = "farm", overrides = { ["barn/dor"] = {} } } } }')
   refuses('has no parameter "rat" (did you mean "rate"?)',
     'fx.scene { name = "s", actors = { { name = "a", effect = "fire", params = { rat = 1 } } } }')
-  refuses('no effect is called "other:fire"', 'fx.scene { name = "s", actors = { { name = "a", effect = "other:fire" } } }')
+  refuses('no effect is called "other:fire"',
+    'fx.scene { name = "s", actors = { { name = "a", effect = "other:fire" } } }')
   t.fails('(did you mean "test:s"?)', t.world('fx.scene { name = "s" }'):load_scene("test:z"))
 end)
 
@@ -203,7 +212,8 @@ end)
 
 t.case("a mistake in fx.scene names its file, its line and the nearest name", function()
   for actor, fault in pairs({
-    ['{ name = "a", effect = "fire", postion = {} }'] = 'actor "a" of scene "s" has no setting "postion" (did you mean "position"?)',
+    ['{ name = "a", effect = "fire", postion = {} }'] =
+      'actor "a" of scene "s" has no setting "postion" (did you mean "position"?)',
     ['{ name = "a", effect = "fier" }'] = 'effect cannot be "fier": there is none (did you mean "fire"?)',
     ['{ name = "a", effect = "crate" }'] = "which is made by fx.destructible",
     ['{ name = "a", effect = "fire", scene = "s" }'] = "scene cannot be given with `effect`",
@@ -220,8 +230,10 @@ t.case("a mistake in fx.scene names its file, its line and the nearest name", fu
     local source = s.KINDS .. 'fx.scene { name = "s", actors = {\n dot("first", 0),\n' .. actor .. "\n} }"
     t.contains(t.fails(fault, t.world():mount(t.script(source))), "test.lua:3: ")
   end
-  t.fails('(did you mean "unloaded"?)', t.world():mount(t.script('fx.scene { name = "s", layers = { a = "unlaoded" } }')))
-  t.fails("cell_size must be finite", t.world():mount(t.script('fx.scene { name = "s", grids = { a = { cell_size = 0 } } }')))
+  t.fails('(did you mean "unloaded"?)',
+    t.world():mount(t.script('fx.scene { name = "s", layers = { a = "unlaoded" } }')))
+  t.fails("cell_size must be finite",
+    t.world():mount(t.script('fx.scene { name = "s", grids = { a = { cell_size = 0 } } }')))
 end)
 
 t.case("a patch finds actors by name, and its own names are its pack's", function()
@@ -245,7 +257,10 @@ end)
 t.case("an untrusted pack may list 100,000 actors", function()
   local world = s.world([[
     local actors = {}
-    for i = 0, 99999 do actors[i + 1] = { name = "a" .. i, effect = "mark", position = { i % 400 * 32 + 1, 1, math.floor(i / 400) * 32 + 1 } } end
+    for i = 0, 99999 do
+      local position = { i % 400 * 32 + 1, 1, math.floor(i / 400) * 32 + 1 }
+      actors[i + 1] = { name = "a" .. i, effect = "mark", position = position }
+    end
     fx.scene { name = "s", actors = actors }]])
   t.equal(#world:cells(), 100 * 63)
 end)

@@ -24,8 +24,8 @@ t.case("range is measured to a cell's content, in three dimensions, and includes
   world:source()
   assert(world:wait_for_assets())
   t.equal(states(world), {
-    edge = "activated", past = "unloaded", above = "unloaded", corner = "unloaded", wide = "activated", near = "unloaded",
-    sky = "activated",
+    edge = "activated", past = "unloaded", above = "unloaded", corner = "unloaded", wide = "activated",
+    near = "unloaded", sky = "activated",
   })
   world:source { range_scale = 1.2 }
   assert(world:wait_for_assets())
@@ -115,7 +115,8 @@ t.case("a source that wavers on the border loads a cell once, and keeps it to th
 end)
 
 local CRATES = [[fx.scene { name = "s", actors = {
-  { name = "a", destructible = "crate", position = { 0, 5, 0 } }, { name = "b", destructible = "crate", position = { 9, 5, 0 } },
+  { name = "a", destructible = "crate", position = { 0, 5, 0 } },
+  { name = "b", destructible = "crate", position = { 9, 5, 0 } },
   { name = "c", destructible = "crate", position = { 400, 5, 0 } }, { name = "torch", effect = "fire" },
 } }]]
 
@@ -134,7 +135,8 @@ end)
 
 t.case("a looping effect comes in warm, and the same whenever and wherever it does", function()
   local function arrive(x, seed, delay)
-    local world = s.world(('fx.scene { name = "s", actors = { dot("a", %d, { effect = "fire" }) } }'):format(x), { seed = seed })
+    local world = s.world(('fx.scene { name = "s", actors = { dot("a", %d, { effect = "fire" }) } }'):format(x),
+      { seed = seed })
     t.advance(world, delay)
     world:source { position = { x, 0, 0 } }
     assert(world:wait_for_assets())
@@ -153,7 +155,8 @@ end)
 t.case("a loop of bursts is warm too, and a one-shot plays from its start each time", function()
   local world = s.world([[
     local function bursts(name, loop)
-      fx.effect { name = name, emitters = { fx.emitter { duration = 1, loop = loop, bursts = { { time = 0.5, count = 10 } },
+      fx.effect { name = name, emitters = { fx.emitter { duration = 1, loop = loop,
+        bursts = { { time = 0.5, count = 10 } },
         modules = { fx.lifetime(2.75) } } } }
     end
     bursts("loop", true); bursts("once", false)
@@ -229,7 +232,8 @@ end)
 t.case("a reload keeps damage, leaves alone what has not changed, and moves the rest at once", function()
   local world = damaged_world()
   local torch, broken = world:actor("torch"), world:actor("b")
-  t.script(s.KINDS .. CRATES:gsub("{ 0, 5, 0 }", "{ 0, 5, 200 }"):gsub('"torch"', '"new", effect = "mark" }, { name = %0'))
+  local moved = CRATES:gsub("{ 0, 5, 0 }", "{ 0, 5, 200 }")
+  t.script(s.KINDS .. moved:gsub('"torch"', '"new", effect = "mark" }, { name = %0'))
   assert(world:reload())
   check_damage(world)
   t.equal({ world:actor("torch"), world:actor("b"), world:stats().fragments }, { torch, broken, 6 })

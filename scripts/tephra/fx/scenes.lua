@@ -288,7 +288,9 @@ local function read_grid(site)
   local grid = {}
   for _, key in ipairs(GRID_KEYS) do
     local least, number = key == "cell_size" and 0.001 or 0, site:at(key):number()
-    if number and (number < least or number > 1e38) then site:at(key):expected(("finite, and %g or more"):format(least)) end
+    if number and (number < least or number > 1e38) then
+      site:at(key):expected(("finite, and %g or more"):format(least))
+    end
     grid[key] = number
   end
   return grid

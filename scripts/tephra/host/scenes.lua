@@ -54,7 +54,8 @@ function World:actor(name)
   local actor = C.tephra_world_find_actor(open(self), check.string(name, "an actor's name"))
   if actor == nil then return nil end
   local is_effect = actor.type == C.TEPHRA_ACTOR_EFFECT
-  local handle = is_effect and native.new("tephra_effect", actor.effect) or native.new("tephra_destructible", actor.object)
+  local handle = is_effect and native.new("tephra_effect", actor.effect)
+    or native.new("tephra_destructible", actor.object)
   self._events:tidy()
   return is_effect and self._events:object(handle) or self._events:destructible(handle)
 end
