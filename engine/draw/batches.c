@@ -18,7 +18,7 @@ void tp_batches_destroy(tp_batches *batches, tp_context *context)
 bool tp_batches_begin(tp_batches *batches, tp_context *context, uint32_t most)
 {
     batches->drawable_count = batches->item_count = 0;
-    batches->sprite_count = batches->staged_count = 0;
+    batches->sprite_count = batches->staged_count = batches->mesh_instance_count = 0;
     if (most <= batches->capacity)
         return true;
 
@@ -67,6 +67,18 @@ static bool rects_meet(const tp_rect *a, const tp_rect *b)
            b->min[1] <= a->max[1];
 }
 
+static tephra_draw_item item_for(const tp_drawable *drawable)
+{
+    if (drawable->ring)
+        return (tephra_draw_item){TEPHRA_DRAW_RING, TEPHRA_LAYOUT_RING_PARTICLE, drawable->material,
+                                  .stride = sizeof(tephra_ring_particle), .ring = drawable->ring};
+    if (drawable->mesh)
+        return (tephra_draw_item){TEPHRA_DRAW_MESH, TEPHRA_LAYOUT_MESH_INSTANCE, drawable->material,
+                                  .stride = sizeof(tephra_mesh_instance), .mesh = drawable->mesh};
+    return (tephra_draw_item){TEPHRA_DRAW_SPRITES, TEPHRA_LAYOUT_SPRITE, drawable->material,
+                              .stride = sizeof(tephra_sprite)};
+}
+
 // A drawable may join an earlier item if it changes nothing by passing those in between: either
 // they cover different parts of the screen, or their blend does not care about order.
 static uint32_t find_item(tp_batches *batches, const tp_drawable *drawable, const tp_rect *cover)
@@ -75,20 +87,17 @@ static uint32_t find_item(tp_batches *batches, const tp_drawable *drawable, cons
     uint32_t count = batches->item_count;
     for (uint32_t back = 1; !drawable->ring && back <= TP_MIN(count, (uint32_t)LOOK_BACK); back++)
     {
-        const tephra_material *other = batches->items[count - back].material;
+        const tephra_draw_item *item = &batches->items[count - back];
+        const tephra_material *other = item->material;
         bool same_blend = other->blend == material->blend;
-        if (same_blend && other->image == material->image && !batches->items[count - back].ring)
+        if (same_blend && other->image == material->image && !item->ring &&
+            item->mesh == drawable->mesh)
             return count - back;
         if ((!same_blend || tp_needs_sorting(other->blend)) &&
             rects_meet(&batches->batches[count - back].cover, cover))
             break;
     }
-    batches->items[count] = (tephra_draw_item){TEPHRA_DRAW_SPRITES, TEPHRA_LAYOUT_SPRITE, material,
-                                               .stride = sizeof(tephra_sprite)};
-    if (drawable->ring)
-        batches->items[count] =
-            (tephra_draw_item){TEPHRA_DRAW_RING, TEPHRA_LAYOUT_RING_PARTICLE, material,
-                               .stride = sizeof(tephra_ring_particle), .ring = drawable->ring};
+    batches->items[count] = item_for(drawable);
     batches->batches[count] = (tp_batch){.cover = *cover};
     return batches->item_count++;
 }
@@ -123,7 +132,7 @@ void tp_batches_finish(tp_batches *batches, const tp_eye *eye)
     for (uint32_t i = 0; i < batches->item_count; i++)
     {
         tephra_draw_item *item = &batches->items[i];
-        if (item->ring)
+        if (item->kind != TEPHRA_DRAW_SPRITES)
             continue;
         item->offset = (size_t)batches->sprite_count * item->stride;
         batches->batches[i].first = batches->sprite_count;
@@ -131,5 +140,14 @@ void tp_batches_finish(tp_batches *batches, const tp_eye *eye)
         batches->sprite_count += item->count;
         if (tp_needs_sorting(item->material->blend))
             batches->staged_count += item->count;
+    }
+    for (uint32_t i = 0; i < batches->item_count; i++)
+    {
+        tephra_draw_item *item = &batches->items[i];
+        if (item->kind != TEPHRA_DRAW_MESH)
+            continue;
+        batches->batches[i].first = batches->sprite_count + batches->mesh_instance_count;
+        item->offset = (size_t)batches->batches[i].first * item->stride;
+        batches->mesh_instance_count += item->count;
     }
 }

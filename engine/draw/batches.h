@@ -5,25 +5,26 @@
 #include "draw/sort.h"
 #include "draw/view.h"
 
-/// The sprites of one emitter.
+/// The sprites of one emitter, or a run of mesh instances.
 typedef struct tp_drawable
 {
     const void *source;
     const tephra_material *material;
     const struct tephra_ring *ring; // for a ring emitter, which is always an item of its own
+    const tephra_mesh_draw *mesh;   // for mesh instances, which are then the `source`
     uint32_t count;
     tp_box box; // of the positions, relative to the eye
     float margin;
     float depth;
     uint32_t item;
-    uint32_t first; // among the sprites of its item
+    uint32_t first; // among the instances of its item
 } tp_drawable;
 
 /// What a draw item needs that the host does not see.
 typedef struct tp_batch
 {
     tp_rect cover;
-    uint32_t first;  // among all sprites
+    uint32_t first;  // among all instances: the sprites, and then those of meshes
     uint32_t staged; // its first among those that need sorting, if it does
 } tp_batch;
 
@@ -35,7 +36,7 @@ typedef struct tp_batches
     tp_batch *batches; // one for each item
     tp_ranked *order, *spare;
     uint32_t capacity, drawable_count, item_count;
-    uint32_t sprite_count, staged_count;
+    uint32_t sprite_count, staged_count, mesh_instance_count;
 } tp_batches;
 
 static inline bool tp_needs_sorting(tephra_blend blend)
@@ -47,7 +48,7 @@ static inline bool tp_needs_sorting(tephra_blend blend)
 bool tp_batches_begin(tp_batches *batches, tp_context *context, uint32_t most);
 void tp_batches_destroy(tp_batches *batches, tp_context *context);
 
-/// Adds it if it is in view. It needs `source`, `material`, `ring`, `count`, `box` and `margin`.
+/// Adds it if it is in view. It needs the members up to `margin`.
 /// The drawables from `siblings` on are those of its effect: where it mingles with one of them it
 /// is drawn after it, as the effect lists them, so that the two never swap as the camera moves.
 void tp_batches_add(tp_batches *batches, const tp_eye *eye, tp_drawable drawable,

@@ -4,6 +4,9 @@
 
 #include <tephra/draw.h>
 
+_Static_assert(sizeof(tephra_mesh_instance) == sizeof(tephra_sprite),
+               "mesh instances follow the sprites, and each takes the room of one");
+
 /// Room in up to two parts, because an upload ring splits at its wrap: the first `split` sprites
 /// go to parts[0] and the rest to parts[1]. It is only ever written, and from several threads.
 typedef struct tp_sprite_target

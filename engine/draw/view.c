@@ -1,5 +1,7 @@
 #include "draw/view.h"
 
+#include "geometry/vector.h"
+
 #include <cglm/cam.h>
 #include <cglm/mat4.h>
 
@@ -12,7 +14,15 @@
 
 void tephra_view_init(tephra_view *view, size_t size)
 {
-    tephra_view defaults = {.view = IDENTITY, .projection = IDENTITY};
+    // A white surface that faces the sun comes out just about white.
+    tephra_view defaults = {
+        .view = IDENTITY,
+        .projection = IDENTITY,
+        .lighting = {.to_sun = {-0.36F, 0.8F, 0.48F},
+                     .sun = {0.72F, 0.67F, 0.58F, 1},
+                     .sky = {0.29F, 0.33F, 0.4F, 1},
+                     .ground = {0.14F, 0.12F, 0.1F, 1}},
+    };
     tp_write_desc(view, size, &defaults, sizeof defaults);
 }
 
@@ -44,9 +54,17 @@ void tephra_view_look_at(tephra_view *view, tephra_position eye, tephra_position
     memcpy(view->projection, lens, sizeof lens);
 }
 
+static bool is_light(tephra_color color)
+{
+    return tp_position_is_usable((tephra_position){color.r, color.g, color.b});
+}
+
 static bool is_usable(const tephra_view *view)
 {
-    bool usable = tp_position_is_usable(view->origin);
+    const tephra_lighting *lighting = &view->lighting;
+    bool usable = tp_position_is_usable(view->origin) &&
+                  tp_position_is_usable(tp_widen(lighting->to_sun)) && is_light(lighting->sun) &&
+                  is_light(lighting->sky) && is_light(lighting->ground);
     for (int i = 0; i < 16; i++)
         usable &= tp_is_usable(view->view[i]) && tp_is_usable(view->projection[i]);
     return usable;
@@ -85,6 +103,10 @@ tephra_result tp_eye_init(tp_eye *eye, tp_context *context, const tephra_view *g
     eye->right = row_direction(turn, 0, 1);
     eye->up = row_direction(turn, 1, 1);
     eye->forward = row_direction(turn, 2, ahead > 0 ? 1 : -1);
+    tephra_vec3 out_of_screen = tp_cross(row_direction(both, 0, 1), row_direction(both, 1, 1));
+    eye->mirrored = tp_dot(out_of_screen, eye->forward) > 0;
+    eye->lighting = view.lighting;
+    eye->lighting.to_sun = tp_direction(view.lighting.to_sun, TP_UP);
 
     // Not normalised, because an infinite far plane has no normal.
     for (int plane = 0; plane < 6; plane++)

@@ -1,10 +1,10 @@
-set(shaders sprite.vert ring.vert plain.frag sprite.frag)
+set(shaders sprite.vert ring.vert mesh.vert plain.frag sprite.frag mesh.frag)
 tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/shaders.c tp_shaders
   ROOT ${PROJECT_SOURCE_DIR}/shaders FILES ${shaders})
 
 tephra_add_part(tephra_render
-  SOURCES cursors.c fences.c layouts.c mipmaps.c renderer.c rings.c gl/api.c gl/backend.c gl/state.c
-          ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
+  SOURCES cursors.c fences.c layouts.c meshes.c mipmaps.c poses.c renderer.c rings.c
+          gl/api.c gl/backend.c gl/state.c ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
 
 if(WIN32)
   list(TRANSFORM shaders APPEND .dxbc)

@@ -21,20 +21,22 @@ enum
     TP_CAMERA_BLOCK = 0,
     TP_SURFACE_BLOCK = 1,
     TP_RING_BLOCK = 2,
-    TP_BLOCK_SLOTS = 3,
+    TP_MESH_BLOCK = 3,
+    TP_BLOCK_SLOTS = 4,
     TP_IMAGE_TEXTURE = 0,
     TP_DEPTH_TEXTURE = 1,
     TP_TEXTURE_SLOTS = 2,
+    TP_POSE_TABLE = 2, ///< Numbered among the textures.
 };
 
-/// The Camera block of shaders/sprite.vert and ring.vert.
+/// The Camera block of the vertex shaders.
 typedef struct tp_camera_block
 {
     float view_projection[16];
     float right[4], up[4];
 } tp_camera_block;
 
-/// The Surface block of shaders/sprite.frag and plain.frag. Switches are 0 or 1.
+/// The Surface block of the fragment shaders. Switches are 0 or 1.
 typedef struct tp_surface_block
 {
     float fades;      ///< The particle's alpha scales its colour.
@@ -58,13 +60,32 @@ typedef struct tp_ring_block
     float color_amount, padding[3];
 } tp_ring_block;
 
+/// The Mesh block of shaders/mesh.vert and mesh.frag.
+typedef struct tp_mesh_block
+{
+    tephra_color color;
+    tephra_vec3 to_sun;
+    float padding;
+    tephra_color sun, sky, ground;
+    float opacities[4]; ///< The least and the most of the parts that are drawn.
+} tp_mesh_block;
+
+/// Groups of four floats, in the GPU's own memory, that a vertex shader looks up. Zeroed, it is
+/// none.
+typedef struct tp_table
+{
+    uintptr_t buffer, view;
+} tp_table;
+
 /// What holds for every draw of one view.
 typedef struct tp_pass
 {
     tp_camera_block camera;
     tp_surface_block surfaces[TP_BLEND_COUNT];
     bool reversed_z;
+    bool mirrored; ///< Front faces are clockwise.
     uintptr_t scene_depth;
+    tp_table poses;
 } tp_pass;
 
 /// Memory that the CPU writes and draws read. Zeroed, it is none.
@@ -81,7 +102,16 @@ typedef enum tp_buffer_use
     TP_BUFFER_LASTING, ///< Each byte is drawn for many frames. It is filled through `write`.
 } tp_buffer_use;
 
-/// A quad for each instance in a part of a buffer.
+/// Indexed triangles in a buffer from `create_geometry`.
+typedef struct tp_triangles_draw
+{
+    uintptr_t geometry;
+    size_t index_offset;
+    uint32_t index_count;
+    bool culls; ///< Back faces.
+} tp_triangles_draw;
+
+/// For each instance in a part of a buffer: the triangles, or a quad if they are zeroed.
 typedef struct tp_draw
 {
     tephra_vertex_layout layout;
@@ -90,6 +120,7 @@ typedef struct tp_draw
     uintptr_t texture, buffer;
     size_t offset;
     uint32_t count;
+    tp_triangles_draw triangles;
 } tp_draw;
 
 /// A back end's own state begins with this. Every call but `destroy` and `is_lost` comes between
@@ -125,6 +156,16 @@ typedef struct tp_backend_calls
     bool (*write)(tp_backend *backend, tp_buffer *buffer, size_t offset, const void *bytes,
                   size_t size);
 
+    /// Vertices and indices that never change, for `destroy_buffer` to free. None on failure.
+    tp_buffer (*create_geometry)(tp_backend *backend, const void *bytes, size_t size);
+
+    /// Returns none on failure.
+    tp_table (*create_table)(tp_backend *backend, const void *bytes, size_t size);
+    void (*destroy_table)(tp_backend *backend, const tp_table *table);
+    /// Without waiting for the GPU. Submitted draws still read what was there.
+    void (*update_table)(tp_backend *backend, const tp_table *table, size_t offset,
+                         const void *bytes, size_t size);
+
     /// Puts a fence after the draws so far, in place of the slot's last. If it cannot, it returns
     /// false and records nothing.
     bool (*set_fence)(tp_backend *backend, uint32_t slot);
@@ -135,10 +176,12 @@ typedef struct tp_backend_calls
     uintptr_t (*create_texture)(tp_backend *backend, const tp_mipmaps *mipmaps);
     void (*destroy_texture)(tp_backend *backend, uintptr_t texture);
 
-    /// No texture is made or destroyed between this and the pass's last draw.
+    /// No texture or table is made or destroyed between this and the pass's last draw.
     bool (*set_pass)(tp_backend *backend, const tp_pass *pass);
     /// For the draws of ring particles that follow.
     bool (*set_ring)(tp_backend *backend, const tp_ring_block *ring);
+    /// For the draws of meshes that follow.
+    bool (*set_mesh)(tp_backend *backend, const tp_mesh_block *mesh);
     void (*draw)(tp_backend *backend, const tp_draw *draw);
 } tp_backend_calls;
 

@@ -6,25 +6,43 @@ const tp_layout tp_layouts[TP_LAYOUT_COUNT] = {
     [TEPHRA_LAYOUT_SPRITE] =
         {
             .vertex_shader = "sprite.vert",
-            .stride = sizeof(tephra_sprite),
-            .input_count = 3,
-            .inputs = {{TP_INPUT_FLOAT4, offsetof(tephra_sprite, position)}, // and the rotation
-                       {TP_INPUT_FLOAT2, offsetof(tephra_sprite, size)},
-                       {TP_INPUT_HALF4, offsetof(tephra_sprite, color)}},
+            .fragment_shaders = {"plain.frag", "sprite.frag"},
+            .vertex = {sizeof tp_quad_corners[0], 1, {{TP_INPUT_FLOAT2, 0}}},
+            .instance = {sizeof(tephra_sprite),
+                         3,
+                         {{TP_INPUT_FLOAT4, offsetof(tephra_sprite, position)}, // and the rotation
+                          {TP_INPUT_FLOAT2, offsetof(tephra_sprite, size)},
+                          {TP_INPUT_HALF4, offsetof(tephra_sprite, color)}}},
         },
     [TEPHRA_LAYOUT_RING_PARTICLE] =
         {
             .vertex_shader = "ring.vert",
-            .stride = sizeof(tephra_ring_particle),
-            .input_count = 5,
-            .inputs = {{TP_INPUT_FLOAT3, offsetof(tephra_ring_particle, position)},
-                       {TP_INPUT_UINT32, offsetof(tephra_ring_particle, birth)},
-                       {TP_INPUT_FLOAT3, offsetof(tephra_ring_particle, velocity)},
-                       {TP_INPUT_UNORM16X4, offsetof(tephra_ring_particle, random)},
-                       {TP_INPUT_UINT16X4, offsetof(tephra_ring_particle, cell)}},
+            .fragment_shaders = {"plain.frag", "sprite.frag"},
+            .vertex = {sizeof tp_quad_corners[0], 1, {{TP_INPUT_FLOAT2, 0}}},
+            .instance = {sizeof(tephra_ring_particle),
+                         5,
+                         {{TP_INPUT_FLOAT3, offsetof(tephra_ring_particle, position)},
+                          {TP_INPUT_UINT32, offsetof(tephra_ring_particle, birth)},
+                          {TP_INPUT_FLOAT3, offsetof(tephra_ring_particle, velocity)},
+                          {TP_INPUT_UNORM16X4, offsetof(tephra_ring_particle, random)},
+                          {TP_INPUT_UINT16X4, offsetof(tephra_ring_particle, cell)}}},
+        },
+    [TEPHRA_LAYOUT_MESH_INSTANCE] =
+        {
+            .vertex_shader = "mesh.vert",
+            .fragment_shaders = {[TP_SHADING_FULL] = "mesh.frag"},
+            .vertex = {sizeof(tp_part_vertex),
+                       4,
+                       {{TP_INPUT_FLOAT3, offsetof(tp_part_vertex, vertex.position)},
+                        {TP_INPUT_FLOAT3, offsetof(tp_part_vertex, vertex.normal)},
+                        {TP_INPUT_FLOAT2, offsetof(tp_part_vertex, vertex.uv)},
+                        {TP_INPUT_UINT32, offsetof(tp_part_vertex, part)}}},
+            .instance = {sizeof(tephra_mesh_instance),
+                         3,
+                         {{TP_INPUT_FLOAT3, offsetof(tephra_mesh_instance, offset)},
+                          {TP_INPUT_UINT32, offsetof(tephra_mesh_instance, first_pose)},
+                          {TP_INPUT_UINT32, offsetof(tephra_mesh_instance, pose_step)}}},
         },
 };
-
-const char *const tp_fragment_shaders[TP_SHADING_COUNT] = {"plain.frag", "sprite.frag"};
 
 const float tp_quad_corners[4][2] = {{-0.5F, -0.5F}, {0.5F, -0.5F}, {-0.5F, 0.5F}, {0.5F, 0.5F}};

@@ -2,11 +2,11 @@
 #ifndef TEPHRA_RENDER_LAYOUTS_H
 #define TEPHRA_RENDER_LAYOUTS_H
 
-#include <tephra/draw.h>
+#include <tephra/mesh.h>
 
 enum
 {
-    TP_LAYOUT_COUNT = TEPHRA_LAYOUT_RING_PARTICLE + 1,
+    TP_LAYOUT_COUNT = TEPHRA_LAYOUT_MESH_INSTANCE + 1,
     TP_MAX_INPUTS = 5,
 };
 
@@ -21,22 +21,11 @@ typedef enum tp_input_format
     TP_INPUT_UINT32,
 } tp_input_format;
 
-typedef struct tp_input
+typedef struct tp_shader_input
 {
     tp_input_format format;
     uint32_t offset;
-} tp_input;
-
-/// Location 0 is the quad's corner, and an instance's inputs follow it.
-typedef struct tp_layout
-{
-    const char *vertex_shader;
-    uint32_t stride, input_count;
-    tp_input inputs[TP_MAX_INPUTS];
-} tp_layout;
-
-/// By tephra_vertex_layout.
-extern const tp_layout tp_layouts[TP_LAYOUT_COUNT];
+} tp_shader_input;
 
 /// On small sprites, branches that are never taken still cost a quarter of the time.
 typedef enum tp_shading
@@ -46,7 +35,28 @@ typedef enum tp_shading
     TP_SHADING_COUNT,
 } tp_shading;
 
-extern const char *const tp_fragment_shaders[TP_SHADING_COUNT];
+typedef struct tp_stream
+{
+    uint32_t stride, input_count;
+    tp_shader_input inputs[TP_MAX_INPUTS];
+} tp_stream;
+
+/// A vertex's inputs start at location 0, and an instance's follow them.
+typedef struct tp_layout
+{
+    const char *vertex_shader;
+    const char *fragment_shaders[TP_SHADING_COUNT]; ///< The plain one may be null.
+    tp_stream vertex, instance;
+} tp_layout;
+
+/// By tephra_vertex_layout.
+extern const tp_layout tp_layouts[TP_LAYOUT_COUNT];
+
+typedef struct tp_part_vertex
+{
+    tephra_mesh_vertex vertex;
+    uint32_t part;
+} tp_part_vertex;
 
 /// A triangle strip.
 extern const float tp_quad_corners[4][2];

@@ -10,6 +10,10 @@ void tp_renderer_init(tp_renderer *renderer, tp_context *context, tp_backend *ba
                                  .backend = backend,
                                  .fences = &renderer->fences,
                                  .stats = &renderer->stats};
+    renderer->meshes =
+        (tp_mesh_copies){.context = context, .backend = backend, .stats = &renderer->stats};
+    renderer->poses =
+        (tp_pose_copy){.context = context, .backend = backend, .stats = &renderer->stats};
 }
 
 static void drop_mirror(tp_renderer *renderer, tp_mirror *mirror)
@@ -36,6 +40,8 @@ void tp_renderer_destroy(tp_renderer *renderer)
     for (size_t slot = 0; slot < renderer->mirror_capacity; slot++)
         drop_mirror(renderer, &renderer->mirrors[slot]);
     tp_rings_destroy(&renderer->rings);
+    tp_mesh_copies_destroy(&renderer->meshes);
+    tp_pose_copy_destroy(&renderer->poses);
     drop_upload_buffer(renderer);
     backend->calls->end(backend);
     backend->calls->destroy(backend);
@@ -109,7 +115,7 @@ static bool take_room(tp_renderer *renderer, uint32_t stride, uint32_t count, tp
     return tp_ring_take(ring, stride, count, span);
 }
 
-static bool upload_sprites(tp_renderer *renderer, uint32_t count, tp_ring_span *span)
+static bool upload_instances(tp_renderer *renderer, uint32_t count, tp_ring_span *span)
 {
     tp_backend *backend = renderer->backend;
     if (!take_room(renderer, sizeof(tephra_sprite), count, span))
@@ -147,6 +153,7 @@ static tp_pass describe_pass(const tp_backend *backend, const tephra_view *view,
         .surfaces[TEPHRA_BLEND_PREMULTIPLIED] = {.covers = 1},
         .surfaces[TEPHRA_BLEND_OPAQUE] = {.covers = 1, .cutout = 1},
         .reversed_z = view->reversed_z,
+        .mirrored = list->mirrored,
         .scene_depth = view->scene_depth,
     };
     memcpy(pass.camera.view_projection, list->view_projection, sizeof list->view_projection);
@@ -161,8 +168,11 @@ static tp_pass describe_pass(const tp_backend *backend, const tephra_view *view,
     return pass;
 }
 
-static tp_shading shading_of(const tp_surface_block *surface)
+static tp_shading shading_of(const tp_pass *pass, const tephra_draw_item *item)
 {
+    if (!tp_layouts[item->layout].fragment_shaders[TP_SHADING_PLAIN])
+        return TP_SHADING_FULL;
+    const tp_surface_block *surface = &pass->surfaces[item->material->blend];
     bool plain = surface->cutout == 0 && surface->depth_sign == 0 && surface->encode_srgb == 0;
     return plain ? TP_SHADING_PLAIN : TP_SHADING_FULL;
 }
@@ -180,19 +190,22 @@ static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const
         {
             tp_draw draw = {
                 .layout = item->layout,
-                .shading = shading_of(&renderer->pass.surfaces[item->material->blend]),
+                .shading = shading_of(&renderer->pass, item),
                 .blend = item->material->blend,
                 .texture = *texture_of(renderer, item->material),
                 .buffer = buffer->handle,
                 .offset = span->offset[part] + (size_t)(first - part_first) * item->stride,
                 .count = end - first,
             };
+            if (item->mesh)
+                draw.triangles = tp_mesh_copies_triangles(&renderer->meshes, item->mesh);
             renderer->backend->calls->draw(renderer->backend, &draw);
             renderer->stats.draw_calls++;
         }
         part_first += span->count[part];
     }
-    renderer->stats.sprites += item->count;
+    if (!item->mesh)
+        renderer->stats.sprites += item->count;
 }
 
 static bool draw_ring(tp_renderer *renderer, const tephra_draw_item *item)
@@ -206,27 +219,51 @@ static bool draw_ring(tp_renderer *renderer, const tephra_draw_item *item)
     return true;
 }
 
-static bool draw_list(tp_renderer *renderer, const tephra_view *view, const tephra_draw_list *list)
+static bool draw_item(tp_renderer *renderer, const tephra_draw_list *list,
+                      const tephra_draw_item *item, const tp_ring_span *instances)
 {
-    for (uint32_t i = 0; i < list->item_count; i++)
-        if (!upload_texture(renderer, list->items[i].material))
+    if (item->ring)
+        return draw_ring(renderer, item);
+    if (item->mesh)
+    {
+        tp_mesh_block block = tp_mesh_block_of(item->mesh, &list->lighting);
+        if (!renderer->backend->calls->set_mesh(renderer->backend, &block))
             return false;
-    tp_ring_span sprites = {0};
-    if (list->sprite_count > 0 && !upload_sprites(renderer, list->sprite_count, &sprites))
-        return false;
+    }
+    draw_span(renderer, item, &renderer->upload, instances,
+              (uint32_t)(item->offset / item->stride));
+    return true;
+}
 
-    renderer->pass = describe_pass(renderer->backend, view, list);
-    if (!renderer->backend->calls->set_pass(renderer->backend, &renderer->pass))
-        return false;
+static bool upload_assets(tp_renderer *renderer, const tephra_draw_list *list)
+{
     for (uint32_t i = 0; i < list->item_count; i++)
     {
         const tephra_draw_item *item = &list->items[i];
-        if (item->kind == TEPHRA_DRAW_SPRITES)
-            draw_span(renderer, item, &renderer->upload, &sprites,
-                      (uint32_t)(item->offset / item->stride));
-        else if (!draw_ring(renderer, item))
+        if (!upload_texture(renderer, item->material) ||
+            (item->mesh && !tp_mesh_copies_upload(&renderer->meshes, item->mesh)))
             return false;
     }
+    uint32_t *count = &renderer->stats.objects;
+    const tephra_mesh_instance *objects = renderer->scene.objects(renderer->scene.user, count);
+    return *count == 0 || tp_pose_copy_update(&renderer->poses, list, objects, *count);
+}
+
+static bool draw_list(tp_renderer *renderer, const tephra_view *view, const tephra_draw_list *list)
+{
+    uint32_t count = (uint32_t)(list->vertex_bytes / sizeof(tephra_sprite));
+    tp_ring_span instances = {0};
+    if (!upload_assets(renderer, list) ||
+        (count > 0 && !upload_instances(renderer, count, &instances)))
+        return false;
+
+    renderer->pass = describe_pass(renderer->backend, view, list);
+    renderer->pass.poses = renderer->poses.table;
+    if (!renderer->backend->calls->set_pass(renderer->backend, &renderer->pass))
+        return false;
+    for (uint32_t i = 0; i < list->item_count; i++)
+        if (!draw_item(renderer, list, &list->items[i], &instances))
+            return false;
     return true;
 }
 
@@ -238,6 +275,7 @@ static bool draw_as_guest(tp_renderer *renderer, const tephra_view *view,
     tp_fences_poll(&renderer->fences, backend);
     drop_stale_mirrors(renderer);
     tp_rings_sweep(&renderer->rings, renderer->scene.has_ring, renderer->scene.user);
+    tp_mesh_copies_sweep(&renderer->meshes, renderer->scene.has_mesh, renderer->scene.user);
     bool drawn = list->item_count == 0 || draw_list(renderer, view, list);
     tp_fences_insert(&renderer->fences, backend); // after a failure too, which may have drawn some
     tp_ring_fence(&renderer->ring, renderer->fences.latest);
@@ -251,6 +289,8 @@ tephra_result tp_renderer_draw(tp_renderer *renderer, const tephra_view *view,
     renderer->stats.sprites = 0;
     renderer->stats.draw_calls = 0;
     renderer->stats.bytes_uploaded = 0;
+    renderer->stats.objects = 0;
+    renderer->stats.pose_bytes = 0;
 
     bool drawn = draw_as_guest(renderer, view, list);
     tp_backend *backend = renderer->backend;

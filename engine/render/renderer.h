@@ -3,6 +3,8 @@
 #define TEPHRA_RENDER_RENDERER_H
 
 #include "draw/target.h"
+#include "render/meshes.h"
+#include "render/poses.h"
 #include "render/rings.h"
 
 #include <tephra/render.h>
@@ -11,10 +13,13 @@
 typedef struct tp_scene
 {
     void *user;
-    /// Writes the planned list's sprites.
+    /// Writes the planned list's sprites and mesh instances.
     void (*fill)(void *user, const tp_sprite_target *target);
+    /// The planned list's mesh instances, each once, in memory that is quick to read.
+    const tephra_mesh_instance *(*objects)(void *user, uint32_t *count);
     bool (*has_image)(void *user, uint32_t slot, uint32_t revision);
     bool (*has_ring)(void *user, uint64_t id);
+    bool (*has_mesh)(void *user, uint64_t id);
 } tp_scene;
 
 /// The GPU's copies of one image, made when first drawn: for the blends that take its alpha as
@@ -34,6 +39,8 @@ typedef struct tp_renderer
     tp_buffer upload;
     tp_ring ring; ///< The cursors of `upload`.
     tp_rings rings;
+    tp_mesh_copies meshes;
+    tp_pose_copy poses;
     tp_pass pass;       ///< Of the view that is being drawn.
     tp_mirror *mirrors; ///< By the image's slot.
     size_t mirror_capacity;

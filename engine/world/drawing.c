@@ -1,4 +1,4 @@
-// Turns the particles in view into a draw list's sprites.
+// Makes a draw list, and turns the particles in view into its sprites.
 #include "world/world.h"
 
 #include "base/cpu.h"
@@ -50,6 +50,7 @@ static void *reserve_scratch(tp_context *context, void *memory, size_t *capacity
 void tp_drawing_destroy(tp_drawing *drawing, tp_context *context)
 {
     tp_batches_destroy(&drawing->batches, context);
+    tp_mesh_drawing_destroy(&drawing->meshes, context);
     tp_release(context, drawing->staging, drawing->staging_capacity * STAGED_BYTES);
     tp_release(context, drawing->sprites, drawing->sprite_capacity * sizeof(tephra_sprite));
 }
@@ -97,15 +98,19 @@ bool tp_world_has_ring(const tephra_world *world, uint64_t id)
 
 static bool collect(tephra_world *world)
 {
+    tp_drawing *drawing = &world->drawing;
     uint32_t emitters = 0;
     for (uint32_t i = 0; i < world->effects.count; i++)
         if (tp_world_effect_at(world, i))
             emitters += tp_world_effect_at(world, i)->definition->info.emitter_count;
-    if (!tp_batches_begin(&world->drawing.batches, &world->context, emitters))
+    if (!tp_mesh_drawing_collect(&drawing->meshes, world, &drawing->eye) ||
+        !tp_batches_begin(&drawing->batches, &world->context,
+                          emitters + drawing->meshes.drawable_count))
         return false;
+    tp_mesh_drawing_add(&drawing->meshes, &drawing->batches, &drawing->eye);
     for (uint32_t i = 0; i < world->effects.count; i++)
         if (tp_world_effect_at(world, i))
-            add_effect(&world->drawing, tp_world_effect_at(world, i));
+            add_effect(drawing, tp_world_effect_at(world, i));
     return true;
 }
 
@@ -127,10 +132,15 @@ const tephra_draw_list *tp_world_plan_draw(tephra_world *world, const tephra_vie
         .items = batches->items,
         .item_count = batches->item_count,
         .sprite_count = batches->sprite_count,
-        .vertex_bytes = batches->sprite_count * sizeof(tephra_sprite),
+        .vertex_bytes = batches->sprite_count * sizeof(tephra_sprite) +
+                        batches->mesh_instance_count * sizeof(tephra_mesh_instance),
         .eye = drawing->eye.position,
         .right = drawing->eye.right,
         .up = drawing->eye.up,
+        .mirrored = drawing->eye.mirrored,
+        .lighting = drawing->eye.lighting,
+        .poses = drawing->meshes.poses.table,
+        .pose_count = (uint32_t)drawing->meshes.poses.capacity,
     };
     memcpy(drawing->list.view_projection, drawing->eye.view_projection, sizeof(float[16]));
     return &drawing->list;
@@ -201,7 +211,8 @@ static void write_share(void *context, uint32_t task)
     uint32_t mode = tp_float_mode_enter();
     for (uint32_t i = 0, before = 0; before < to; i++)
     {
-        uint32_t count = batches->drawables[i].ring ? 0 : batches->drawables[i].count;
+        const tp_drawable *drawable = &batches->drawables[i];
+        uint32_t count = drawable->ring || drawable->mesh ? 0 : drawable->count;
         uint32_t first = from > before ? tp_blocks_for(from - before) * TEPHRA_LANES : 0;
         uint32_t end = TP_MIN(tp_blocks_for(to - before) * TEPHRA_LANES, count);
         if (first < end)
@@ -245,13 +256,27 @@ static void sort_share(void *context, uint32_t task)
     const filler *self = context;
     const tp_batches *batches = &self->drawing->batches;
     for (uint32_t i = task; i < batches->item_count; i += self->tasks)
-        if (!batches->items[i].ring && tp_needs_sorting(batches->items[i].material->blend))
+        if (batches->items[i].kind == TEPHRA_DRAW_SPRITES &&
+            tp_needs_sorting(batches->items[i].material->blend))
             sort_item(self, &batches->batches[i], batches->items[i].count);
+}
+
+static void write_mesh_instances(const tp_batches *batches, const tp_sprite_target *target)
+{
+    for (uint32_t index = 0; index < batches->drawable_count; index++)
+    {
+        const tp_drawable *drawable = &batches->drawables[index];
+        const tephra_mesh_instance *instances = drawable->source;
+        uint32_t start = batches->batches[drawable->item].first + drawable->first;
+        for (uint32_t i = 0; drawable->mesh && i < drawable->count; i++)
+            memcpy(destination(target, start + i), &instances[i], sizeof instances[i]);
+    }
 }
 
 void tp_world_fill_draw(tephra_world *world, const tp_sprite_target *target)
 {
     const tp_batches *batches = &world->drawing.batches;
+    write_mesh_instances(batches, target);
     filler self = {world->kernels, &world->drawing, target,
                    tp_jobs_split(&world->jobs, batches->sprite_count, TASK_SPRITES)};
     tp_jobs_run(&world->jobs, write_share, &self, self.tasks);
@@ -265,7 +290,7 @@ const tephra_draw_list *tephra_world_draw_list(tephra_world *world, const tephra
     tp_drawing *drawing = &world->drawing;
     if (!tp_world_plan_draw(world, view))
         return NULL;
-    uint32_t count = drawing->list.sprite_count;
+    uint32_t count = drawing->list.sprite_count + drawing->batches.mesh_instance_count;
     drawing->sprites = reserve_scratch(&world->context, drawing->sprites, &drawing->sprite_capacity,
                                        count, sizeof(tephra_sprite));
     if (drawing->sprite_capacity < count)

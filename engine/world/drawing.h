@@ -2,12 +2,13 @@
 #ifndef TEPHRA_WORLD_DRAWING_H
 #define TEPHRA_WORLD_DRAWING_H
 
-#include "draw/batches.h"
+#include "world/mesh_drawing.h"
 
 typedef struct tp_drawing
 {
     tp_eye eye;
     tp_batches batches;
+    tp_mesh_drawing meshes;
     tephra_draw_list list;
     void *staging; // sprites that wait to be sorted, and the means to sort them
     size_t staging_capacity;

@@ -63,15 +63,18 @@ TEPHRA_API tephra_result tephra_renderer_draw(tephra_renderer *renderer, const t
 
 typedef struct tephra_render_stats
 {
-    uint32_t sprites;         ///< In the latest draw, with ring particles.
-    uint32_t draw_calls;      ///< In the latest draw.
-    uint64_t bytes_uploaded;  ///< Of sprites and ring particles, in the latest draw.
-    uint64_t ring_bytes;      ///< The upload ring's size now.
-    uint64_t ring_splits;     ///< Uploads so far that went round a buffer's end in two parts.
-    uint64_t ring_buffers;    ///< Buffers made so far, each because the last had no room.
-    uint32_t textures;        ///< On the GPU now.
-    uint64_t emitter_bytes;   ///< In ring emitters' buffers now, with those kept for reuse.
+    uint32_t sprites;        ///< In the latest draw, with ring particles.
+    uint32_t draw_calls;     ///< In the latest draw.
+    uint64_t bytes_uploaded; ///< Of sprites, ring particles and mesh instances, in the latest draw.
+    uint64_t ring_bytes;     ///< The upload ring's size now.
+    uint64_t ring_splits;    ///< Uploads so far that went round a buffer's end in two parts.
+    uint64_t ring_buffers;   ///< Buffers made so far, each because the last had no room.
+    uint32_t textures;       ///< On the GPU now.
+    uint64_t emitter_bytes;  ///< In ring emitters' buffers now, with those kept for reuse.
     uint64_t emitter_buffers; ///< Made for ring emitters so far.
+    uint32_t objects;         ///< In the latest draw.
+    uint32_t meshes;          ///< On the GPU now.
+    uint64_t pose_bytes;      ///< Uploaded in the latest draw, for parts that had moved.
 } tephra_render_stats;
 
 /// Valid while the renderer is, and brought up to date by each draw.

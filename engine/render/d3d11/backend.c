@@ -19,7 +19,7 @@ typedef struct d3d11_backend
     tp_d3d11_state host_state, our_state;
     ID3D11Query *fences[TP_FENCE_SLOTS]; ///< Each is made when first needed.
 
-    bool reversed_z;
+    bool reversed_z, mirrored, scissors;
     tp_draw previous_draw; ///< Has no texture before a pass's first draw.
 } d3d11_backend;
 
@@ -35,7 +35,7 @@ static void begin(tp_backend *backend)
     D3D11_RASTERIZER_DESC hosts = {.ScissorEnable = FALSE};
     if (self->host_state.rasterizer)
         ID3D11RasterizerState_GetDesc(self->host_state.rasterizer, &hosts);
-    self->our_state.rasterizer = self->objects.rasterizers[hosts.ScissorEnable != FALSE];
+    self->scissors = hosts.ScissorEnable != FALSE;
     tp_d3d11_state_apply(self->immediate, &self->our_state);
 }
 
@@ -100,6 +100,50 @@ static bool write_buffer(tp_backend *backend, tp_buffer *buffer, size_t offset, 
     memcpy(memory + offset, bytes, size);
     unmap(backend, buffer, NULL, 0);
     return true;
+}
+
+static tp_buffer create_geometry(tp_backend *backend, const void *bytes, size_t size)
+{
+    d3d11_backend *self = unwrap(backend);
+    ID3D11Buffer *buffer =
+        tp_d3d11_filled_buffer(self->context, self->device, bytes, size, D3D11_USAGE_IMMUTABLE,
+                               D3D11_BIND_VERTEX_BUFFER | D3D11_BIND_INDEX_BUFFER);
+    return (tp_buffer){.handle = (uintptr_t)buffer, .size = buffer ? size : 0};
+}
+
+static tp_table create_table(tp_backend *backend, const void *bytes, size_t size)
+{
+    d3d11_backend *self = unwrap(backend);
+    ID3D11Buffer *buffer = tp_d3d11_filled_buffer(self->context, self->device, bytes, size,
+                                                  D3D11_USAGE_DEFAULT, D3D11_BIND_SHADER_RESOURCE);
+    if (!buffer)
+        return (tp_table){0};
+    D3D11_SHADER_RESOURCE_VIEW_DESC desc = {.Format = DXGI_FORMAT_R32G32B32A32_FLOAT,
+                                            .ViewDimension = D3D11_SRV_DIMENSION_BUFFER};
+    desc.Buffer.NumElements = (UINT)(size / sizeof(float[4]));
+    ID3D11ShaderResourceView *view = NULL;
+    HRESULT result =
+        ID3D11Device_CreateShaderResourceView(self->device, (ID3D11Resource *)buffer, &desc, &view);
+    if (tp_d3d11_check(self->context, result, "a view of a buffer"))
+        return (tp_table){(uintptr_t)buffer, (uintptr_t)view};
+    tp_d3d11_release(buffer);
+    return (tp_table){0};
+}
+
+static void destroy_table(tp_backend *backend, const tp_table *table)
+{
+    (void)backend;
+    tp_d3d11_release((void *)table->view);
+    tp_d3d11_release((void *)table->buffer);
+}
+
+// While draws still read the buffer, the driver keeps the bytes aside and copies them in its turn.
+static void update_table(tp_backend *backend, const tp_table *table, size_t offset,
+                         const void *bytes, size_t size)
+{
+    D3D11_BOX box = {.left = (UINT)offset, .right = (UINT)(offset + size), .bottom = 1, .back = 1};
+    ID3D11DeviceContext_UpdateSubresource(unwrap(backend)->immediate.base,
+                                          (ID3D11Resource *)table->buffer, 0, &box, bytes, 0, 0);
 }
 
 static bool set_fence(tp_backend *backend, uint32_t slot)
@@ -177,7 +221,10 @@ static bool set_pass(tp_backend *backend, const tp_pass *pass)
 {
     d3d11_backend *self = unwrap(backend);
     bind_texture(self, TP_DEPTH_TEXTURE, pass->scene_depth);
+    ID3D11ShaderResourceView *poses = (ID3D11ShaderResourceView *)pass->poses.view;
+    ID3D11DeviceContext_VSSetShaderResources(self->immediate.base, TP_POSE_TABLE, 1, &poses);
     self->reversed_z = pass->reversed_z;
+    self->mirrored = pass->mirrored;
     self->previous_draw = (tp_draw){0};
     for (int blend = 0; blend < TP_BLEND_COUNT; blend++)
         if (!write_block(self, self->objects.surfaces[blend], &pass->surfaces[blend],
@@ -189,6 +236,33 @@ static bool set_pass(tp_backend *backend, const tp_pass *pass)
 static bool set_ring(tp_backend *backend, const tp_ring_block *ring)
 {
     return write_block(unwrap(backend), unwrap(backend)->objects.ring, ring, sizeof *ring);
+}
+
+static bool set_mesh(tp_backend *backend, const tp_mesh_block *mesh)
+{
+    return write_block(unwrap(backend), unwrap(backend)->objects.mesh, mesh, sizeof *mesh);
+}
+
+static void set_layout(d3d11_backend *self, const tp_draw *next)
+{
+    ID3D11DeviceContext *context = self->immediate.base;
+    const tp_d3d11_objects *objects = &self->objects;
+    bool is_mesh = next->triangles.geometry != 0;
+    ID3D11DeviceContext_IASetInputLayout(context, objects->input_layouts[next->layout]);
+    ID3D11DeviceContext_IASetPrimitiveTopology(context,
+                                               is_mesh ? D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST
+                                                       : D3D11_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP);
+    ID3D11DeviceContext_VSSetShader(context, objects->vertex_shaders[next->layout], NULL, 0);
+    ID3D11DeviceContext_PSSetShader(context, objects->pixel_shaders[next->layout][next->shading],
+                                    NULL, 0);
+    ID3D11DeviceContext_PSSetSamplers(context, TP_IMAGE_TEXTURE, 1, &objects->samplers[is_mesh]);
+}
+
+static void set_culling(d3d11_backend *self, bool culls)
+{
+    int index = (self->scissors ? TP_D3D11_SCISSORS : 0) + (culls ? TP_D3D11_CULLS : 0) +
+                (self->mirrored ? TP_D3D11_MIRRORED : 0);
+    ID3D11DeviceContext_RSSetState(self->immediate.base, self->objects.rasterizers[index]);
 }
 
 static void set_blend(d3d11_backend *self, tephra_blend blend)
@@ -208,26 +282,33 @@ static void draw(tp_backend *backend, const tp_draw *next)
     d3d11_backend *self = unwrap(backend);
     ID3D11DeviceContext *context = self->immediate.base;
     const tp_draw *previous = &self->previous_draw;
-    if (!previous->texture || next->layout != previous->layout)
-    {
-        ID3D11DeviceContext_IASetInputLayout(context, self->objects.input_layouts[next->layout]);
-        ID3D11DeviceContext_VSSetShader(context, self->objects.vertex_shaders[next->layout], NULL,
-                                        0);
-    }
-    if (!previous->texture || next->shading != previous->shading)
-        ID3D11DeviceContext_PSSetShader(context, self->objects.pixel_shaders[next->shading], NULL,
-                                        0);
+    const tp_triangles_draw *triangles = &next->triangles;
+    if (!previous->texture || next->layout != previous->layout ||
+        next->shading != previous->shading)
+        set_layout(self, next);
+    if (!previous->texture || triangles->culls != previous->triangles.culls)
+        set_culling(self, triangles->culls);
     if (!previous->texture || next->blend != previous->blend)
         set_blend(self, next->blend);
     if (next->texture != previous->texture)
         bind_texture(self, TP_IMAGE_TEXTURE, next->texture);
     self->previous_draw = *next;
 
-    ID3D11Buffer *buffer = (ID3D11Buffer *)next->buffer;
-    UINT stride = tp_layouts[next->layout].stride;
-    UINT offset = (UINT)next->offset;
-    ID3D11DeviceContext_IASetVertexBuffers(context, 1, 1, &buffer, &stride, &offset);
-    ID3D11DeviceContext_DrawInstanced(context, 4, next->count, 0, 0);
+    const tp_layout *layout = &tp_layouts[next->layout];
+    ID3D11Buffer *geometry = (ID3D11Buffer *)triangles->geometry;
+    ID3D11Buffer *buffers[] = {geometry ? geometry : self->objects.corners,
+                               (ID3D11Buffer *)next->buffer};
+    UINT strides[] = {layout->vertex.stride, layout->instance.stride};
+    UINT offsets[] = {0, (UINT)next->offset};
+    ID3D11DeviceContext_IASetVertexBuffers(context, 0, TP_D3D11_STREAMS, buffers, strides, offsets);
+    if (!geometry)
+    {
+        ID3D11DeviceContext_DrawInstanced(context, 4, next->count, 0, 0);
+        return;
+    }
+    ID3D11DeviceContext_IASetIndexBuffer(context, geometry, DXGI_FORMAT_R32_UINT,
+                                         (UINT)triangles->index_offset);
+    ID3D11DeviceContext_DrawIndexedInstanced(context, triangles->index_count, next->count, 0, 0, 0);
 }
 
 static void destroy(tp_backend *backend)
@@ -252,23 +333,26 @@ static const tp_backend_calls calls = {
     .map = map,
     .unmap = unmap,
     .write = write_buffer,
+    .create_geometry = create_geometry,
+    .create_table = create_table,
+    .destroy_table = destroy_table,
+    .update_table = update_table,
     .set_fence = set_fence,
     .has_passed = has_passed,
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .set_pass = set_pass,
     .set_ring = set_ring,
+    .set_mesh = set_mesh,
     .draw = draw,
 };
 
 static void describe_state(tp_d3d11_state *state, const tp_d3d11_objects *objects)
 {
-    state->topology = D3D11_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP;
-    state->streams[0] = objects->corners;
-    state->strides[0] = sizeof tp_quad_corners[0];
     state->vertex_blocks.buffers[TP_CAMERA_BLOCK] = objects->camera;
     state->vertex_blocks.buffers[TP_RING_BLOCK] = objects->ring;
-    state->samplers[TP_IMAGE_TEXTURE] = objects->sampler;
+    state->vertex_blocks.buffers[TP_MESH_BLOCK] = objects->mesh;
+    state->pixel_blocks.buffers[TP_MESH_BLOCK] = objects->mesh;
 }
 
 // Returns what is wrong, or null.

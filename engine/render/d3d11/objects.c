@@ -6,21 +6,28 @@
 
 extern const tp_embedded_file tp_dxbc[];
 
-ID3D11Buffer *tp_d3d11_dynamic_buffer(tp_context *context, ID3D11Device *device, size_t size,
-                                      UINT binding)
+ID3D11Buffer *tp_d3d11_filled_buffer(tp_context *context, ID3D11Device *device, const void *bytes,
+                                     size_t size, D3D11_USAGE usage, UINT binding)
 {
     D3D11_BUFFER_DESC desc = {
         .ByteWidth = (UINT)size,
-        .Usage = D3D11_USAGE_DYNAMIC,
+        .Usage = usage,
         .BindFlags = binding,
-        .CPUAccessFlags = D3D11_CPU_ACCESS_WRITE,
+        .CPUAccessFlags = usage == D3D11_USAGE_DYNAMIC ? D3D11_CPU_ACCESS_WRITE : 0,
     };
+    D3D11_SUBRESOURCE_DATA data = {.pSysMem = bytes};
     ID3D11Buffer *buffer = NULL;
     if (desc.ByteWidth == size &&
-        SUCCEEDED(ID3D11Device_CreateBuffer(device, &desc, NULL, &buffer)))
+        SUCCEEDED(ID3D11Device_CreateBuffer(device, &desc, bytes ? &data : NULL, &buffer)))
         return buffer;
     tp_fail(context, TEPHRA_ERROR_SYSTEM, "the driver refused a buffer of %zu bytes", size);
     return NULL;
+}
+
+ID3D11Buffer *tp_d3d11_dynamic_buffer(tp_context *context, ID3D11Device *device, size_t size,
+                                      UINT binding)
+{
+    return tp_d3d11_filled_buffer(context, device, NULL, size, D3D11_USAGE_DYNAMIC, binding);
 }
 
 static bool create_block(tp_context *context, ID3D11Device *device, size_t size,
@@ -36,14 +43,13 @@ static bool create_buffers(tp_d3d11_objects *objects, tp_context *context, ID3D1
         if (!create_block(context, device, sizeof(tp_surface_block), &objects->surfaces[blend]))
             return false;
     if (!create_block(context, device, sizeof(tp_camera_block), &objects->camera) ||
-        !create_block(context, device, sizeof(tp_ring_block), &objects->ring))
+        !create_block(context, device, sizeof(tp_ring_block), &objects->ring) ||
+        !create_block(context, device, sizeof(tp_mesh_block), &objects->mesh))
         return false;
-    D3D11_BUFFER_DESC desc = {.ByteWidth = sizeof tp_quad_corners,
-                              .Usage = D3D11_USAGE_IMMUTABLE,
-                              .BindFlags = D3D11_BIND_VERTEX_BUFFER};
-    D3D11_SUBRESOURCE_DATA data = {.pSysMem = tp_quad_corners};
-    return tp_d3d11_check(
-        context, ID3D11Device_CreateBuffer(device, &desc, &data, &objects->corners), "a buffer");
+    objects->corners =
+        tp_d3d11_filled_buffer(context, device, tp_quad_corners, sizeof tp_quad_corners,
+                               D3D11_USAGE_IMMUTABLE, D3D11_BIND_VERTEX_BUFFER);
+    return objects->corners != NULL;
 }
 
 // SPIRV-Cross names each input TEXCOORD, with its location for an index.
@@ -59,20 +65,22 @@ static HRESULT create_input_layout(ID3D11Device *device, const tp_layout *layout
         [TP_INPUT_UINT16X4] = DXGI_FORMAT_R16G16B16A16_UINT,
         [TP_INPUT_UINT32] = DXGI_FORMAT_R32_UINT,
     };
-    D3D11_INPUT_ELEMENT_DESC elements[1 + TP_MAX_INPUTS] = {
-        {.SemanticName = "TEXCOORD", .Format = DXGI_FORMAT_R32G32_FLOAT}};
-    for (UINT i = 0; i < layout->input_count; i++)
-        elements[i + 1] = (D3D11_INPUT_ELEMENT_DESC){
-            .SemanticName = "TEXCOORD",
-            .SemanticIndex = i + 1,
-            .Format = formats[layout->inputs[i].format],
-            .InputSlot = 1,
-            .AlignedByteOffset = layout->inputs[i].offset,
-            .InputSlotClass = D3D11_INPUT_PER_INSTANCE_DATA,
-            .InstanceDataStepRate = 1,
-        };
-    return ID3D11Device_CreateInputLayout(device, elements, 1 + layout->input_count, code->text,
-                                          code->size, made);
+    const tp_stream *streams[] = {&layout->vertex, &layout->instance};
+    D3D11_INPUT_ELEMENT_DESC elements[2 * TP_MAX_INPUTS];
+    UINT count = 0;
+    for (UINT slot = 0; slot < 2; slot++)
+        for (UINT i = 0; i < streams[slot]->input_count; i++, count++)
+            elements[count] = (D3D11_INPUT_ELEMENT_DESC){
+                .SemanticName = "TEXCOORD",
+                .SemanticIndex = count,
+                .Format = formats[streams[slot]->inputs[i].format],
+                .InputSlot = slot,
+                .AlignedByteOffset = streams[slot]->inputs[i].offset,
+                .InputSlotClass =
+                    slot ? D3D11_INPUT_PER_INSTANCE_DATA : D3D11_INPUT_PER_VERTEX_DATA,
+                .InstanceDataStepRate = slot,
+            };
+    return ID3D11Device_CreateInputLayout(device, elements, count, code->text, code->size, made);
 }
 
 static const tp_embedded_file *bytecode_of(const char *shader)
@@ -85,12 +93,15 @@ static const tp_embedded_file *bytecode_of(const char *shader)
 static HRESULT create_shaders(tp_d3d11_objects *objects, ID3D11Device *device)
 {
     HRESULT result = S_OK;
-    for (int i = 0; i < TP_SHADING_COUNT && SUCCEEDED(result); i++)
-    {
-        const tp_embedded_file *code = bytecode_of(tp_fragment_shaders[i]);
-        result = ID3D11Device_CreatePixelShader(device, code->text, code->size, NULL,
-                                                &objects->pixel_shaders[i]);
-    }
+    for (int i = 0; i < TP_LAYOUT_COUNT; i++)
+        for (int shading = 0; shading < TP_SHADING_COUNT && SUCCEEDED(result); shading++)
+        {
+            const char *shader = tp_layouts[i].fragment_shaders[shading];
+            const tp_embedded_file *code = shader ? bytecode_of(shader) : NULL;
+            if (code)
+                result = ID3D11Device_CreatePixelShader(device, code->text, code->size, NULL,
+                                                        &objects->pixel_shaders[i][shading]);
+        }
     for (int i = 0; i < TP_LAYOUT_COUNT && SUCCEEDED(result); i++)
     {
         const tp_embedded_file *code = bytecode_of(tp_layouts[i].vertex_shader);
@@ -102,13 +113,15 @@ static HRESULT create_shaders(tp_d3d11_objects *objects, ID3D11Device *device)
     return result;
 }
 
-static HRESULT create_sampler(ID3D11Device *device, ID3D11SamplerState **made)
+static HRESULT create_sampler(ID3D11Device *device, BOOL repeats, ID3D11SamplerState **made)
 {
+    D3D11_TEXTURE_ADDRESS_MODE mode =
+        repeats ? D3D11_TEXTURE_ADDRESS_WRAP : D3D11_TEXTURE_ADDRESS_CLAMP;
     D3D11_SAMPLER_DESC desc = {
         .Filter = D3D11_FILTER_MIN_MAG_MIP_LINEAR,
-        .AddressU = D3D11_TEXTURE_ADDRESS_CLAMP,
-        .AddressV = D3D11_TEXTURE_ADDRESS_CLAMP,
-        .AddressW = D3D11_TEXTURE_ADDRESS_CLAMP,
+        .AddressU = mode,
+        .AddressV = mode,
+        .AddressW = mode,
         .MaxAnisotropy = 1,
         .ComparisonFunc = D3D11_COMPARISON_NEVER,
         .MaxLOD = D3D11_FLOAT32_MAX,
@@ -116,12 +129,14 @@ static HRESULT create_sampler(ID3D11Device *device, ID3D11SamplerState **made)
     return ID3D11Device_CreateSamplerState(device, &desc, made);
 }
 
-static HRESULT create_rasterizer(ID3D11Device *device, BOOL scissor, ID3D11RasterizerState **made)
+static HRESULT create_rasterizer(ID3D11Device *device, int flags, ID3D11RasterizerState **made)
 {
     D3D11_RASTERIZER_DESC desc = {.FillMode = D3D11_FILL_SOLID,
-                                  .CullMode = D3D11_CULL_NONE,
+                                  .CullMode =
+                                      flags & TP_D3D11_CULLS ? D3D11_CULL_BACK : D3D11_CULL_NONE,
+                                  .FrontCounterClockwise = !(flags & TP_D3D11_MIRRORED),
                                   .DepthClipEnable = TRUE,
-                                  .ScissorEnable = scissor};
+                                  .ScissorEnable = (flags & TP_D3D11_SCISSORS) != 0};
     return ID3D11Device_CreateRasterizerState(device, &desc, made);
 }
 
@@ -160,8 +175,10 @@ static HRESULT create_depth(ID3D11Device *device, BOOL reversed, BOOL opaque,
 
 static HRESULT create_states(tp_d3d11_objects *objects, ID3D11Device *device)
 {
-    HRESULT result = create_sampler(device, &objects->sampler);
+    HRESULT result = S_OK;
     for (int i = 0; i < 2 && SUCCEEDED(result); i++)
+        result = create_sampler(device, i, &objects->samplers[i]);
+    for (int i = 0; i < TP_D3D11_RASTERIZERS && SUCCEEDED(result); i++)
         result = create_rasterizer(device, i, &objects->rasterizers[i]);
     for (int i = 0; i < 2 && SUCCEEDED(result); i++)
         result = create_blend(device, i, &objects->blends[i]);
@@ -183,20 +200,22 @@ void tp_d3d11_objects_release(tp_d3d11_objects *objects)
     {
         tp_d3d11_release(objects->vertex_shaders[layout]);
         tp_d3d11_release(objects->input_layouts[layout]);
+        for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
+            tp_d3d11_release(objects->pixel_shaders[layout][shading]);
     }
     for (int blend = 0; blend < TP_BLEND_COUNT; blend++)
         tp_d3d11_release(objects->surfaces[blend]);
     tp_d3d11_release(objects->camera);
     tp_d3d11_release(objects->ring);
+    tp_d3d11_release(objects->mesh);
     for (int i = 0; i < 2; i++)
     {
-        tp_d3d11_release(objects->rasterizers[i]);
+        tp_d3d11_release(objects->samplers[i]);
         tp_d3d11_release(objects->blends[i]);
         tp_d3d11_release(objects->depths[i][0]);
         tp_d3d11_release(objects->depths[i][1]);
     }
-    for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
-        tp_d3d11_release(objects->pixel_shaders[shading]);
+    for (int i = 0; i < TP_D3D11_RASTERIZERS; i++)
+        tp_d3d11_release(objects->rasterizers[i]);
     tp_d3d11_release(objects->corners);
-    tp_d3d11_release(objects->sampler);
 }

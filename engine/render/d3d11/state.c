@@ -39,12 +39,15 @@ void tp_d3d11_state_save(tp_d3d11_context context, tp_d3d11_state *state)
     ID3D11DeviceContext_IAGetPrimitiveTopology(base, &state->topology);
     ID3D11DeviceContext_IAGetVertexBuffers(base, 0, TP_D3D11_STREAMS, state->streams,
                                            state->strides, state->offsets);
+    ID3D11DeviceContext_IAGetIndexBuffer(base, &state->indices, &state->index_format,
+                                         &state->index_offset);
     SAVE_SHADER(base, VS, ID3D11VertexShader, state->vertex);
     SAVE_SHADER(base, HS, ID3D11HullShader, state->hull);
     SAVE_SHADER(base, DS, ID3D11DomainShader, state->domain);
     SAVE_SHADER(base, GS, ID3D11GeometryShader, state->geometry);
     SAVE_SHADER(base, PS, ID3D11PixelShader, state->pixel);
     save_blocks(context, &state->vertex_blocks, &state->pixel_blocks);
+    ID3D11DeviceContext_VSGetShaderResources(base, TP_POSE_TABLE, 1, &state->pose_table);
     ID3D11DeviceContext_PSGetShaderResources(base, 0, TP_TEXTURE_SLOTS, state->textures);
     ID3D11DeviceContext_PSGetSamplers(base, 0, TP_TEXTURE_SLOTS, state->samplers);
     ID3D11DeviceContext_RSGetState(base, &state->rasterizer);
@@ -89,12 +92,15 @@ void tp_d3d11_state_apply(tp_d3d11_context context, const tp_d3d11_state *state)
     ID3D11DeviceContext_IASetPrimitiveTopology(base, state->topology);
     ID3D11DeviceContext_IASetVertexBuffers(base, 0, TP_D3D11_STREAMS, state->streams,
                                            state->strides, state->offsets);
+    ID3D11DeviceContext_IASetIndexBuffer(base, state->indices, state->index_format,
+                                         state->index_offset);
     APPLY_SHADER(base, VS, state->vertex);
     APPLY_SHADER(base, HS, state->hull);
     APPLY_SHADER(base, DS, state->domain);
     APPLY_SHADER(base, GS, state->geometry);
     APPLY_SHADER(base, PS, state->pixel);
     apply_blocks(context, &state->vertex_blocks, &state->pixel_blocks);
+    ID3D11DeviceContext_VSSetShaderResources(base, TP_POSE_TABLE, 1, &state->pose_table);
     ID3D11DeviceContext_PSSetShaderResources(base, 0, TP_TEXTURE_SLOTS, state->textures);
     ID3D11DeviceContext_PSSetSamplers(base, 0, TP_TEXTURE_SLOTS, state->samplers);
     ID3D11DeviceContext_RSSetState(base, state->rasterizer);
@@ -126,6 +132,8 @@ void tp_d3d11_state_release(tp_d3d11_state *state)
         tp_d3d11_release(state->textures[slot]);
         tp_d3d11_release(state->samplers[slot]);
     }
+    tp_d3d11_release(state->indices);
+    tp_d3d11_release(state->pose_table);
     tp_d3d11_release(state->input_layout);
     tp_d3d11_release(state->rasterizer);
     tp_d3d11_release(state->blend);

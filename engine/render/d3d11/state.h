@@ -7,7 +7,7 @@
 
 enum
 {
-    TP_D3D11_STREAMS = 2, ///< The quad's corners, and the instances.
+    TP_D3D11_STREAMS = 2, ///< The vertices, and the instances.
 };
 
 typedef struct tp_d3d11_shader
@@ -31,10 +31,13 @@ typedef struct tp_d3d11_state
     D3D11_PRIMITIVE_TOPOLOGY topology;
     ID3D11Buffer *streams[TP_D3D11_STREAMS];
     UINT strides[TP_D3D11_STREAMS], offsets[TP_D3D11_STREAMS];
+    ID3D11Buffer *indices;
+    DXGI_FORMAT index_format;
+    UINT index_offset;
 
     tp_d3d11_shader vertex, hull, domain, geometry, pixel;
     tp_d3d11_blocks vertex_blocks, pixel_blocks;
-    ID3D11ShaderResourceView *textures[TP_TEXTURE_SLOTS];
+    ID3D11ShaderResourceView *textures[TP_TEXTURE_SLOTS], *pose_table;
     ID3D11SamplerState *samplers[TP_TEXTURE_SLOTS];
 
     ID3D11RasterizerState *rasterizer;

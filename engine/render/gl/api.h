@@ -32,25 +32,29 @@ enum
     GL_BLEND_SRC_ALPHA = 0x80CB,
     GL_BLEND_SRC_RGB = 0x80C9,
     GL_BUFFER_SIZE = 0x8764,
+    GL_CCW = 0x0901,
     GL_CLAMP_TO_EDGE = 0x812F,
     GL_CLIP_DEPTH_MODE = 0x935D,
     GL_CLIP_DISTANCE0 = 0x3000,
     GL_COLOR_LOGIC_OP = 0x0BF2,
     GL_COLOR_WRITEMASK = 0x0C23,
-    GL_MAX_DRAW_BUFFERS = 0x8824,
     GL_COMPILE_STATUS = 0x8B81,
     GL_CONDITION_SATISFIED = 0x911C,
     GL_CULL_FACE = 0x0B44,
+    GL_CULL_FACE_MODE = 0x0B45,
     GL_CURRENT_PROGRAM = 0x8B8D,
+    GL_CW = 0x0900,
     GL_DEPTH_FUNC = 0x0B74,
     GL_DEPTH_TEST = 0x0B71,
     GL_DEPTH_WRITEMASK = 0x0B72,
+    GL_ELEMENT_ARRAY_BUFFER = 0x8893,
     GL_EXTENSIONS = 0x1F03,
     GL_FILL = 0x1B02,
     GL_FLOAT = 0x1406,
     GL_FRAGMENT_SHADER = 0x8B30,
     GL_FRAMEBUFFER_SRGB = 0x8DB9,
     GL_FRONT_AND_BACK = 0x0408,
+    GL_FRONT_FACE = 0x0B46,
     GL_FUNC_ADD = 0x8006,
     GL_GEQUAL = 0x0206,
     GL_HALF_FLOAT = 0x140B,
@@ -63,6 +67,8 @@ enum
     GL_MAP_PERSISTENT_BIT = 0x0040,
     GL_MAP_UNSYNCHRONIZED_BIT = 0x0020,
     GL_MAP_WRITE_BIT = 0x0002,
+    GL_MAX_DRAW_BUFFERS = 0x8824,
+    GL_MAX_TEXTURE_BUFFER_SIZE = 0x8C2B,
     GL_NEAREST = 0x2600,
     GL_NUM_EXTENSIONS = 0x821D,
     GL_ONE = 1,
@@ -71,8 +77,11 @@ enum
     GL_PIXEL_UNPACK_BUFFER_BINDING = 0x88EF,
     GL_POLYGON_MODE = 0x0B40,
     GL_POLYGON_OFFSET_FILL = 0x8037,
+    GL_PRIMITIVE_RESTART = 0x8F9D,
     GL_RASTERIZER_DISCARD = 0x8C89,
+    GL_REPEAT = 0x2901,
     GL_RGBA = 0x1908,
+    GL_RGBA32F = 0x8814,
     GL_SAMPLER_BINDING = 0x8919,
     GL_SAMPLE_ALPHA_TO_COVERAGE = 0x809E,
     GL_SRGB8_ALPHA8 = 0x8C43,
@@ -84,11 +93,14 @@ enum
     GL_TEXTURE0 = 0x84C0,
     GL_TEXTURE_2D = 0x0DE1,
     GL_TEXTURE_BINDING_2D = 0x8069,
+    GL_TEXTURE_BINDING_BUFFER = 0x8C2C,
+    GL_TEXTURE_BUFFER = 0x8C2A,
     GL_TEXTURE_MAG_FILTER = 0x2800,
     GL_TEXTURE_MIN_FILTER = 0x2801,
     GL_TEXTURE_WIDTH = 0x1000,
     GL_TEXTURE_WRAP_S = 0x2802,
     GL_TEXTURE_WRAP_T = 0x2803,
+    GL_TRIANGLES = 0x0004,
     GL_TRIANGLE_STRIP = 0x0005,
     GL_UNIFORM_BUFFER = 0x8A11,
     GL_UNIFORM_BUFFER_BINDING = 0x8A28,
@@ -127,6 +139,7 @@ enum
     X(void, CopyBufferSubData, (GLenum, GLenum, ptrdiff_t, ptrdiff_t, ptrdiff_t)) \
     X(GLuint, CreateProgram, (void)) \
     X(GLuint, CreateShader, (GLenum)) \
+    X(void, CullFace, (GLenum)) \
     X(void, DeleteBuffers, (GLint, const GLuint *)) \
     X(void, DeleteProgram, (GLuint)) \
     X(void, DeleteSamplers, (GLint, const GLuint *)) \
@@ -139,11 +152,13 @@ enum
     X(void, Disable, (GLenum)) \
     X(void, Disablei, (GLenum, GLuint)) \
     X(void, DrawArraysInstanced, (GLenum, GLint, GLint, GLint)) \
+    X(void, DrawElementsInstanced, (GLenum, GLint, GLenum, uintptr_t, GLint)) \
     X(void, Enable, (GLenum)) \
     X(void, EnableVertexAttribArray, (GLuint)) \
     X(void, Enablei, (GLenum, GLuint)) \
     X(GLsync, FenceSync, (GLenum, GLenum)) \
     X(void, FlushMappedBufferRange, (GLenum, ptrdiff_t, ptrdiff_t)) \
+    X(void, FrontFace, (GLenum)) \
     X(void, GenBuffers, (GLint, GLuint *)) \
     X(void, GenSamplers, (GLint, GLuint *)) \
     X(void, GenTextures, (GLint, GLuint *)) \
@@ -169,6 +184,7 @@ enum
     X(void, PolygonMode, (GLenum, GLenum)) \
     X(void, SamplerParameteri, (GLuint, GLenum, GLint)) \
     X(void, ShaderSource, (GLuint, GLint, const char *const *, const GLint *)) \
+    X(void, TexBuffer, (GLenum, GLenum, GLuint)) \
     X(void, TexImage2D, (GLenum, GLint, GLint, GLint, GLint, GLint, GLenum, GLenum, const void *)) \
     X(void, Uniform1i, (GLint, GLint)) \
     X(void, UniformBlockBinding, (GLuint, GLuint, GLuint)) \

@@ -17,8 +17,8 @@ typedef struct gl_backend
     tp_gl_state host_state;
 
     GLuint programs[TP_LAYOUT_COUNT][TP_SHADING_COUNT], vertex_arrays[TP_LAYOUT_COUNT];
-    GLuint corners, pass_uniforms, ring_uniforms, staging;
-    GLuint samplers[TP_TEXTURE_SLOTS];
+    GLuint corners, pass_uniforms, ring_uniforms, mesh_uniforms, staging;
+    GLuint samplers[TP_TEXTURE_SLOTS], repeating_sampler;
     GLsync fences[TP_FENCE_SLOTS];
 
     tp_draw previous_draw; ///< Has no texture before a pass's first draw.
@@ -43,6 +43,8 @@ static void begin(tp_backend *backend)
         .framebuffer_srgb = !backend->encode_srgb,
         .depth_test = true,
         .depth_function = GL_LEQUAL,
+        .front_face = GL_CCW,
+        .culled_face = GL_BACK,
         .polygon_modes = {GL_FILL, GL_FILL},
     };
     tp_gl_state_save(gl, &self->host_state);
@@ -58,42 +60,61 @@ static void end(tp_backend *backend)
     tp_gl_state_apply(&unwrap(backend)->gl, &unwrap(backend)->host_state);
 }
 
+// A vertex array that is not bound would keep the last mesh that it drew alive.
 static void destroy_buffer(tp_backend *backend, const tp_buffer *buffer)
 {
+    gl_backend *self = unwrap(backend);
     GLuint name = (GLuint)buffer->handle;
-    unwrap(backend)->gl.DeleteBuffers(1, &name);
+    self->gl.BindVertexArray(self->vertex_arrays[TEPHRA_LAYOUT_MESH_INSTANCE]);
+    self->gl.DeleteBuffers(1, &name);
+    self->previous_draw = (tp_draw){0};
 }
 
-// Failures are found by asking about the object, because glGetError() would eat the host's errors.
-// A stream's mapping lasts where the driver offers that.
-static tp_buffer create_buffer(tp_backend *backend, size_t size, tp_buffer_use use)
+static tp_buffer refuse(tp_backend *backend, const tp_buffer *buffer)
 {
-    gl_backend *self = unwrap(backend);
-    const tp_gl *gl = &self->gl;
+    destroy_buffer(backend, buffer);
+    tp_fail(unwrap(backend)->context, TEPHRA_ERROR_SYSTEM,
+            "the driver refused a buffer of %zu bytes", buffer->size);
+    return (tp_buffer){0};
+}
+
+static tp_buffer bind_new_buffer(const tp_gl *gl, size_t size)
+{
     GLuint name = 0;
     gl->GenBuffers(1, &name);
     gl->BindBuffer(GL_ARRAY_BUFFER, name);
-    tp_buffer buffer = {.handle = name, .size = size};
-    if (use == TP_BUFFER_STREAM && gl->BufferStorage)
-    {
-        GLenum access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-        gl->BufferStorage(GL_ARRAY_BUFFER, (ptrdiff_t)size, NULL, access);
-        buffer.mapping = gl->MapBufferRange(GL_ARRAY_BUFFER, 0, (ptrdiff_t)size, access);
-        if (buffer.mapping)
-            return buffer;
-    }
-    else
-    {
-        int64_t granted = 0;
-        gl->BufferData(GL_ARRAY_BUFFER, (ptrdiff_t)size, NULL,
-                       use == TP_BUFFER_STREAM ? GL_STREAM_DRAW : GL_STATIC_DRAW);
-        gl->GetBufferParameteri64v(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &granted);
-        if ((size_t)granted == size)
-            return buffer;
-    }
-    destroy_buffer(backend, &buffer);
-    tp_fail(self->context, TEPHRA_ERROR_SYSTEM, "the driver refused a buffer of %zu bytes", size);
-    return (tp_buffer){0};
+    return (tp_buffer){.handle = name, .size = size};
+}
+
+// Failures are found by asking about the object, because glGetError() would eat the host's errors.
+static tp_buffer create_plain_buffer(tp_backend *backend, const void *bytes, size_t size,
+                                     GLenum usage)
+{
+    const tp_gl *gl = &unwrap(backend)->gl;
+    tp_buffer buffer = bind_new_buffer(gl, size);
+    int64_t granted = 0;
+    gl->BufferData(GL_ARRAY_BUFFER, (ptrdiff_t)size, bytes, usage);
+    gl->GetBufferParameteri64v(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &granted);
+    return (size_t)granted == size ? buffer : refuse(backend, &buffer);
+}
+
+// A stream's mapping lasts where the driver offers that.
+static tp_buffer create_buffer(tp_backend *backend, size_t size, tp_buffer_use use)
+{
+    const tp_gl *gl = &unwrap(backend)->gl;
+    if (use != TP_BUFFER_STREAM || !gl->BufferStorage)
+        return create_plain_buffer(backend, NULL, size,
+                                   use == TP_BUFFER_STREAM ? GL_STREAM_DRAW : GL_STATIC_DRAW);
+    tp_buffer buffer = bind_new_buffer(gl, size);
+    GLenum access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    gl->BufferStorage(GL_ARRAY_BUFFER, (ptrdiff_t)size, NULL, access);
+    buffer.mapping = gl->MapBufferRange(GL_ARRAY_BUFFER, 0, (ptrdiff_t)size, access);
+    return buffer.mapping ? buffer : refuse(backend, &buffer);
+}
+
+static tp_buffer create_geometry(tp_backend *backend, const void *bytes, size_t size)
+{
+    return create_plain_buffer(backend, bytes, size, GL_STATIC_DRAW);
 }
 
 static void *map(tp_backend *backend, tp_buffer *buffer)
@@ -137,6 +158,46 @@ static bool write_buffer(tp_backend *backend, tp_buffer *buffer, size_t offset, 
     gl->CopyBufferSubData(GL_UNIFORM_BUFFER, GL_ARRAY_BUFFER, 0, (ptrdiff_t)offset,
                           (ptrdiff_t)size);
     return true;
+}
+
+static void bind_table(const tp_gl *gl, const tp_table *table)
+{
+    gl->ActiveTexture(GL_TEXTURE0 + TP_POSE_TABLE);
+    gl->BindTexture(GL_TEXTURE_BUFFER, (GLuint)table->view);
+}
+
+static tp_table create_table(tp_backend *backend, const void *bytes, size_t size)
+{
+    const tp_gl *gl = &unwrap(backend)->gl;
+    if (size / sizeof(float[4]) > (size_t)tp_gl_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE))
+    {
+        tp_fail(unwrap(backend)->context, TEPHRA_ERROR_SYSTEM,
+                "the driver has no buffer texture of %zu bytes", size);
+        return (tp_table){0};
+    }
+    tp_table table = {.buffer = create_plain_buffer(backend, bytes, size, GL_STATIC_DRAW).handle};
+    if (!table.buffer)
+        return table;
+    GLuint texture = 0;
+    gl->GenTextures(1, &texture);
+    table.view = texture;
+    bind_table(gl, &table);
+    gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, (GLuint)table.buffer);
+    gl->ActiveTexture(GL_TEXTURE0 + TP_IMAGE_TEXTURE);
+    return table;
+}
+
+static void destroy_table(tp_backend *backend, const tp_table *table)
+{
+    unwrap(backend)->gl.DeleteTextures(1, &(GLuint){(GLuint)table->view});
+    destroy_buffer(backend, &(tp_buffer){.handle = table->buffer});
+}
+
+// The GPU makes the copy in its turn, after the draws so far.
+static void update_table(tp_backend *backend, const tp_table *table, size_t offset,
+                         const void *bytes, size_t size)
+{
+    write_buffer(backend, &(tp_buffer){.handle = table->buffer}, offset, bytes, size);
 }
 
 static bool set_fence(tp_backend *backend, uint32_t slot)
@@ -197,10 +258,12 @@ static bool set_pass(tp_backend *backend, const tp_pass *pass)
     gl->BindBufferRange(GL_UNIFORM_BUFFER, TP_CAMERA_BLOCK, self->pass_uniforms,
                         (ptrdiff_t)TP_BLEND_COUNT * BLOCK_SPACING, sizeof pass->camera);
 
+    bind_table(gl, &pass->poses);
     gl->ActiveTexture(GL_TEXTURE0 + TP_DEPTH_TEXTURE);
     gl->BindTexture(GL_TEXTURE_2D, (GLuint)pass->scene_depth);
     gl->ActiveTexture(GL_TEXTURE0 + TP_IMAGE_TEXTURE);
     gl->DepthFunc(pass->reversed_z ? GL_GEQUAL : GL_LEQUAL);
+    gl->FrontFace(pass->mirrored ? GL_CW : GL_CCW);
     self->previous_draw = (tp_draw){0};
     return true;
 }
@@ -210,6 +273,14 @@ static bool set_ring(tp_backend *backend, const tp_ring_block *ring)
     gl_backend *self = unwrap(backend);
     self->gl.BindBufferBase(GL_UNIFORM_BUFFER, TP_RING_BLOCK, self->ring_uniforms);
     self->gl.BufferData(GL_UNIFORM_BUFFER, sizeof *ring, ring, GL_STREAM_DRAW);
+    return true;
+}
+
+static bool set_mesh(tp_backend *backend, const tp_mesh_block *mesh)
+{
+    gl_backend *self = unwrap(backend);
+    self->gl.BindBufferBase(GL_UNIFORM_BUFFER, TP_MESH_BLOCK, self->mesh_uniforms);
+    self->gl.BufferData(GL_UNIFORM_BUFFER, sizeof *mesh, mesh, GL_STREAM_DRAW);
     return true;
 }
 
@@ -223,7 +294,9 @@ static void set_blend(gl_backend *self, tephra_blend blend)
                         (ptrdiff_t)blend * BLOCK_SPACING, sizeof(tp_surface_block));
 }
 
-static void point_at_instances(const tp_gl *gl, const tp_layout *layout, size_t offset)
+// Feeds the locations from `first` on from `buffer`.
+static void point_at(const tp_gl *gl, const tp_stream *stream, GLuint first, uintptr_t buffer,
+                     size_t offset)
 {
     static const struct
     {
@@ -239,16 +312,17 @@ static void point_at_instances(const tp_gl *gl, const tp_layout *layout, size_t 
         [TP_INPUT_UINT16X4] = {4, GL_UNSIGNED_SHORT, true},
         [TP_INPUT_UINT32] = {1, GL_UNSIGNED_INT, true},
     };
-    for (GLuint i = 0; i < layout->input_count; i++)
+    gl->BindBuffer(GL_ARRAY_BUFFER, (GLuint)buffer);
+    for (GLuint i = 0; i < stream->input_count; i++)
     {
-        tp_input_format format = layout->inputs[i].format;
-        uintptr_t start = offset + layout->inputs[i].offset;
+        tp_input_format format = stream->inputs[i].format;
+        uintptr_t start = offset + stream->inputs[i].offset;
         if (formats[format].whole)
-            gl->VertexAttribIPointer(i + 1, formats[format].count, formats[format].type,
-                                     (GLint)layout->stride, start);
+            gl->VertexAttribIPointer(first + i, formats[format].count, formats[format].type,
+                                     (GLint)stream->stride, start);
         else
-            gl->VertexAttribPointer(i + 1, formats[format].count, formats[format].type,
-                                    format == TP_INPUT_UNORM16X4, (GLint)layout->stride, start);
+            gl->VertexAttribPointer(first + i, formats[format].count, formats[format].type,
+                                    format == TP_INPUT_UNORM16X4, (GLint)stream->stride, start);
     }
 }
 
@@ -257,21 +331,34 @@ static void draw(tp_backend *backend, const tp_draw *next)
     gl_backend *self = unwrap(backend);
     const tp_gl *gl = &self->gl;
     const tp_draw *previous = &self->previous_draw;
+    const tp_triangles_draw *triangles = &next->triangles;
     if (!previous->texture || next->layout != previous->layout ||
         next->shading != previous->shading)
     {
         gl->UseProgram(self->programs[next->layout][next->shading]);
         gl->BindVertexArray(self->vertex_arrays[next->layout]);
+        gl->BindSampler(TP_IMAGE_TEXTURE, triangles->geometry ? self->repeating_sampler
+                                                              : self->samplers[TP_IMAGE_TEXTURE]);
     }
+    if (!previous->texture || triangles->culls != previous->triangles.culls)
+        (triangles->culls ? gl->Enable : gl->Disable)(GL_CULL_FACE);
     if (!previous->texture || next->blend != previous->blend)
         set_blend(self, next->blend);
     if (next->texture != previous->texture)
         gl->BindTexture(GL_TEXTURE_2D, (GLuint)next->texture);
     self->previous_draw = *next;
 
-    gl->BindBuffer(GL_ARRAY_BUFFER, (GLuint)next->buffer);
-    point_at_instances(gl, &tp_layouts[next->layout], next->offset);
-    gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLint)next->count);
+    const tp_layout *layout = &tp_layouts[next->layout];
+    point_at(gl, &layout->instance, layout->vertex.input_count, next->buffer, next->offset);
+    if (!triangles->geometry)
+    {
+        gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLint)next->count);
+        return;
+    }
+    point_at(gl, &layout->vertex, 0, triangles->geometry, 0);
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, (GLuint)triangles->geometry);
+    gl->DrawElementsInstanced(GL_TRIANGLES, (GLint)triangles->index_count, GL_UNSIGNED_INT,
+                              triangles->index_offset, (GLint)next->count);
 }
 
 static void destroy(tp_backend *backend)
@@ -280,9 +367,10 @@ static void destroy(tp_backend *backend)
     const tp_gl *gl = &self->gl;
     for (int slot = 0; slot < TP_FENCE_SLOTS; slot++)
         gl->DeleteSync(self->fences[slot]);
-    gl->DeleteBuffers(
-        4, (GLuint[]){self->corners, self->pass_uniforms, self->ring_uniforms, self->staging});
+    gl->DeleteBuffers(5, (GLuint[]){self->corners, self->pass_uniforms, self->ring_uniforms,
+                                    self->mesh_uniforms, self->staging});
     gl->DeleteSamplers(TP_TEXTURE_SLOTS, self->samplers);
+    gl->DeleteSamplers(1, &self->repeating_sampler);
     gl->DeleteVertexArrays(TP_LAYOUT_COUNT, self->vertex_arrays);
     for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
         for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
@@ -299,19 +387,26 @@ static const tp_backend_calls calls = {
     .map = map,
     .unmap = unmap,
     .write = write_buffer,
+    .create_geometry = create_geometry,
+    .create_table = create_table,
+    .destroy_table = destroy_table,
+    .update_table = update_table,
     .set_fence = set_fence,
     .has_passed = has_passed,
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .set_pass = set_pass,
     .set_ring = set_ring,
+    .set_mesh = set_mesh,
     .draw = draw,
 };
 
 static void assign_slots(const tp_gl *gl, GLuint program)
 {
-    static const char *const blocks[] = {
-        [TP_CAMERA_BLOCK] = "Camera", [TP_SURFACE_BLOCK] = "Surface", [TP_RING_BLOCK] = "Ring"};
+    static const char *const blocks[] = {[TP_CAMERA_BLOCK] = "Camera",
+                                         [TP_SURFACE_BLOCK] = "Surface",
+                                         [TP_RING_BLOCK] = "Ring",
+                                         [TP_MESH_BLOCK] = "Mesh"};
     for (GLuint slot = 0; slot < TP_BLOCK_SLOTS; slot++)
     {
         GLuint index = gl->GetUniformBlockIndex(program, blocks[slot]);
@@ -321,26 +416,30 @@ static void assign_slots(const tp_gl *gl, GLuint program)
     gl->UseProgram(program);
     gl->Uniform1i(gl->GetUniformLocation(program, "image"), TP_IMAGE_TEXTURE);
     gl->Uniform1i(gl->GetUniformLocation(program, "scene_depth"), TP_DEPTH_TEXTURE);
+    gl->Uniform1i(gl->GetUniformLocation(program, "poses"), TP_POSE_TABLE);
 }
 
-// The corners' buffer is bound.
-static void describe_inputs(const tp_gl *gl, GLuint vertex_array, const tp_layout *layout)
+// Vertices start as the quad's corners. A mesh's are given with each draw.
+static void describe_inputs(const gl_backend *self, tephra_vertex_layout index)
 {
-    gl->BindVertexArray(vertex_array);
-    gl->VertexAttribPointer(0, 2, GL_FLOAT, false, 0, 0);
-    for (GLuint input = 0; input <= layout->input_count; input++)
+    const tp_gl *gl = &self->gl;
+    const tp_layout *layout = &tp_layouts[index];
+    gl->BindVertexArray(self->vertex_arrays[index]);
+    point_at(gl, &layout->vertex, 0, self->corners, 0);
+    for (GLuint i = 0; i < layout->vertex.input_count + layout->instance.input_count; i++)
     {
-        gl->EnableVertexAttribArray(input);
-        gl->VertexAttribDivisor(input, input > 0);
+        gl->EnableVertexAttribArray(i);
+        gl->VertexAttribDivisor(i, i >= layout->vertex.input_count);
     }
 }
 
-static void describe_sampler(const tp_gl *gl, GLuint sampler, GLint minify, GLint magnify)
+static void describe_sampler(const tp_gl *gl, GLuint sampler, GLint minify, GLint magnify,
+                             GLint wrap)
 {
     gl->SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, minify);
     gl->SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, magnify);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrap);
+    gl->SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrap);
 }
 
 static void create_objects(gl_backend *self)
@@ -350,7 +449,9 @@ static void create_objects(gl_backend *self)
     gl->GenBuffers(1, &self->corners);
     gl->GenBuffers(1, &self->pass_uniforms);
     gl->GenBuffers(1, &self->ring_uniforms);
+    gl->GenBuffers(1, &self->mesh_uniforms);
     gl->GenBuffers(1, &self->staging);
+    gl->GenSamplers(1, &self->repeating_sampler);
     gl->GenSamplers(TP_TEXTURE_SLOTS, self->samplers);
 
     begin(&self->base);
@@ -359,11 +460,15 @@ static void create_objects(gl_backend *self)
     for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
     {
         for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
-            assign_slots(gl, self->programs[layout][shading]);
-        describe_inputs(gl, self->vertex_arrays[layout], &tp_layouts[layout]);
+            if (self->programs[layout][shading])
+                assign_slots(gl, self->programs[layout][shading]);
+        describe_inputs(self, (tephra_vertex_layout)layout);
     }
-    describe_sampler(gl, self->samplers[TP_IMAGE_TEXTURE], GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);
-    describe_sampler(gl, self->samplers[TP_DEPTH_TEXTURE], GL_NEAREST, GL_NEAREST);
+    describe_sampler(gl, self->samplers[TP_IMAGE_TEXTURE], GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR,
+                     GL_CLAMP_TO_EDGE);
+    describe_sampler(gl, self->repeating_sampler, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT);
+    describe_sampler(gl, self->samplers[TP_DEPTH_TEXTURE], GL_NEAREST, GL_NEAREST,
+                     GL_CLAMP_TO_EDGE);
     end(&self->base);
 }
 
@@ -372,9 +477,11 @@ static bool build_programs(gl_backend *self)
     for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
         for (int shading = 0; shading < TP_SHADING_COUNT; shading++)
         {
-            self->programs[layout][shading] =
-                tp_gl_build_program(&self->gl, self->context, tp_layouts[layout].vertex_shader,
-                                    tp_fragment_shaders[shading]);
+            const char *fragment = tp_layouts[layout].fragment_shaders[shading];
+            if (!fragment)
+                continue;
+            self->programs[layout][shading] = tp_gl_build_program(
+                &self->gl, self->context, tp_layouts[layout].vertex_shader, fragment);
             if (!self->programs[layout][shading])
                 return false;
         }

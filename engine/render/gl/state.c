@@ -5,7 +5,7 @@ static const GLenum hindrances[] = {
     GL_RASTERIZER_DISCARD, GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE,
     GL_CLIP_DISTANCE0,     GL_CLIP_DISTANCE0 + 1,  GL_CLIP_DISTANCE0 + 2,
     GL_CLIP_DISTANCE0 + 3, GL_CLIP_DISTANCE0 + 4,  GL_CLIP_DISTANCE0 + 5,
-    GL_CLIP_DISTANCE0 + 6, GL_CLIP_DISTANCE0 + 7,
+    GL_CLIP_DISTANCE0 + 6, GL_CLIP_DISTANCE0 + 7,  GL_PRIMITIVE_RESTART,
 };
 
 static GLuint get(const tp_gl *gl, GLenum name)
@@ -56,6 +56,8 @@ void tp_gl_state_save(const tp_gl *gl, tp_gl_state *state)
         .framebuffer_srgb = gl->IsEnabled(GL_FRAMEBUFFER_SRGB),
         .depth_test = gl->IsEnabled(GL_DEPTH_TEST),
         .depth_function = get(gl, GL_DEPTH_FUNC),
+        .front_face = get(gl, GL_FRONT_FACE),
+        .culled_face = get(gl, GL_CULL_FACE_MODE),
     };
     for (GLuint i = 0, count = count_draw_buffers(gl); i < count; i++)
         gl->GetIntegeri_v(GL_COLOR_WRITEMASK, i, state->color_masks[i]);
@@ -64,6 +66,8 @@ void tp_gl_state_save(const tp_gl *gl, tp_gl_state *state)
         save_block(gl, state, slot);
     for (GLuint slot = 0; slot < TP_TEXTURE_SLOTS; slot++)
         save_texture(gl, state, slot);
+    gl->ActiveTexture(GL_TEXTURE0 + TP_POSE_TABLE);
+    state->pose_table = get(gl, GL_TEXTURE_BINDING_BUFFER);
     for (size_t i = 0; i < TP_COUNT_OF(hindrances); i++)
         state->hindrances |= (uint32_t)(gl->IsEnabled(hindrances[i]) != 0) << i;
 
@@ -90,6 +94,8 @@ static void apply_bindings(const tp_gl *gl, const tp_gl_state *state)
         gl->BindTexture(GL_TEXTURE_2D, state->textures[slot]);
         gl->BindSampler(slot, state->samplers[slot]);
     }
+    gl->ActiveTexture(GL_TEXTURE0 + TP_POSE_TABLE);
+    gl->BindTexture(GL_TEXTURE_BUFFER, state->pose_table);
     gl->ActiveTexture(state->active_texture);
     gl->UseProgram(state->program);
     gl->BindVertexArray(state->vertex_array);
@@ -143,6 +149,8 @@ void tp_gl_state_apply(const tp_gl *gl, const tp_gl_state *state)
     set_enabled(gl, GL_DEPTH_TEST, state->depth_test);
     gl->DepthMask(state->depth_mask);
     gl->DepthFunc(state->depth_function);
+    gl->FrontFace(state->front_face);
+    gl->CullFace(state->culled_face);
     for (size_t i = 0; i < TP_COUNT_OF(hindrances); i++)
         set_enabled(gl, hindrances[i], state->hindrances >> i & 1);
 

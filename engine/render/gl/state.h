@@ -25,6 +25,7 @@ typedef struct tp_gl_state
     tp_gl_buffer_range uniform_blocks[TP_BLOCK_SLOTS];
     GLenum active_texture;
     GLuint textures[TP_TEXTURE_SLOTS], samplers[TP_TEXTURE_SLOTS];
+    GLuint pose_table; ///< A buffer texture.
     GLint unpack_alignment, unpack_row_length, unpack_skip_rows, unpack_skip_pixels;
 
     // Blending is that of the first draw buffer.
@@ -36,6 +37,7 @@ typedef struct tp_gl_state
     bool depth_test;
     GLboolean depth_mask;
     GLenum depth_function;
+    GLenum front_face, culled_face;
     GLenum polygon_modes[2]; ///< Front, back.
     uint32_t hindrances;     ///< A bit for each enabled feature that would spoil a sprite.
 } tp_gl_state;
