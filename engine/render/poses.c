@@ -77,14 +77,14 @@ static void update_pose(tp_pose_copy *copy, uint32_t index, const tephra_part_po
     waiting->end = index + 1;
 }
 
-bool tp_pose_copy_update(tp_pose_copy *copy, const tephra_draw_list *list,
-                         const tephra_mesh_instance *instances, uint32_t count)
+bool tp_pose_copy_update(tp_pose_copy *copy, const tephra_draw_list *list)
 {
     if (copy->capacity < list->pose_count && !start_again(copy, list->pose_count))
         return false;
     run waiting = {0};
-    for (const tephra_mesh_instance *each = instances; each < instances + count; each++)
+    for (uint32_t object = 0; object < list->object_count; object++)
     {
+        const tephra_mesh_instance *each = &list->objects[object];
         if (copy->revisions[each->first_pose] == each->revision)
             continue;
         copy->revisions[each->first_pose] = each->revision;

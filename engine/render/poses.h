@@ -28,8 +28,7 @@ typedef struct tp_pose_copy
 
 void tp_pose_copy_destroy(tp_pose_copy *copy);
 
-/// Brings the poses of `count` of the list's instances up to date.
-bool tp_pose_copy_update(tp_pose_copy *copy, const tephra_draw_list *list,
-                         const tephra_mesh_instance *instances, uint32_t count);
+/// Brings the poses of the list's objects up to date.
+bool tp_pose_copy_update(tp_pose_copy *copy, const tephra_draw_list *list);
 
 #endif

@@ -244,9 +244,8 @@ static bool upload_assets(tp_renderer *renderer, const tephra_draw_list *list)
             (item->mesh && !tp_mesh_copies_upload(&renderer->meshes, item->mesh)))
             return false;
     }
-    uint32_t *count = &renderer->stats.objects;
-    const tephra_mesh_instance *objects = renderer->scene.objects(renderer->scene.user, count);
-    return *count == 0 || tp_pose_copy_update(&renderer->poses, list, objects, *count);
+    renderer->stats.objects = list->object_count;
+    return list->object_count == 0 || tp_pose_copy_update(&renderer->poses, list);
 }
 
 static bool draw_list(tp_renderer *renderer, const tephra_view *view, const tephra_draw_list *list)

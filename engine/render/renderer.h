@@ -15,8 +15,6 @@ typedef struct tp_scene
     void *user;
     /// Writes the planned list's sprites and mesh instances.
     void (*fill)(void *user, const tp_sprite_target *target);
-    /// The planned list's mesh instances, each once, in memory that is quick to read.
-    const tephra_mesh_instance *(*objects)(void *user, uint32_t *count);
     bool (*has_image)(void *user, uint32_t slot, uint32_t revision);
     bool (*has_ring)(void *user, uint64_t id);
     bool (*has_mesh)(void *user, uint64_t id);

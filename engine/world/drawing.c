@@ -139,6 +139,8 @@ const tephra_draw_list *tp_world_plan_draw(tephra_world *world, const tephra_vie
         .up = drawing->eye.up,
         .mirrored = drawing->eye.mirrored,
         .lighting = drawing->eye.lighting,
+        .objects = drawing->meshes.instances,
+        .object_count = drawing->meshes.seen_count,
         .poses = drawing->meshes.poses.table,
         .pose_count = (uint32_t)drawing->meshes.poses.capacity,
     };

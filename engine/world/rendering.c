@@ -45,18 +45,11 @@ static bool has_mesh(void *user, uint64_t id)
     return tp_meshes_have_view(world->meshes, id);
 }
 
-static const tephra_mesh_instance *objects(void *user, uint32_t *count)
-{
-    const tephra_world *world = user;
-    *count = world->drawing.meshes.seen_count;
-    return world->drawing.meshes.instances;
-}
-
 static void start(tephra_renderer *renderer, tp_backend *backend)
 {
     tephra_world *world = renderer->world;
     tp_renderer_init(&renderer->renderer, tp_world_context(world), backend,
-                     (tp_scene){world, fill, objects, has_image, has_ring, has_mesh});
+                     (tp_scene){world, fill, has_image, has_ring, has_mesh});
 }
 
 // Takes over `backend`, which is null if it could not be made.

@@ -22,7 +22,7 @@ typedef struct snapshot
         ID3D11VertexShader *vertex;
         ID3D11GeometryShader *geometry;
         ID3D11PixelShader *pixel;
-        ID3D11ShaderResourceView *textures[SLOTS];
+        ID3D11ShaderResourceView *textures[SLOTS], *vertex_textures[SLOTS];
         ID3D11SamplerState *samplers[SLOTS];
         ID3D11RasterizerState *rasterizer;
         ID3D11BlendState *blend;
@@ -61,6 +61,7 @@ static void take_snapshot(snapshot *s)
     c->lpVtbl->PSGetConstantBuffers1(c, 0, SLOTS, s->objects.pixel_blocks, s->ranges[2],
                                      s->ranges[3]);
     c->lpVtbl->PSGetShaderResources(c, 0, SLOTS, s->objects.textures);
+    c->lpVtbl->VSGetShaderResources(c, 0, SLOTS, s->objects.vertex_textures);
     c->lpVtbl->PSGetSamplers(c, 0, SLOTS, s->objects.samplers);
     c->lpVtbl->RSGetState(c, &s->objects.rasterizer);
     c->lpVtbl->RSGetViewports(c, &(UINT){1}, &s->viewport);
@@ -117,6 +118,7 @@ static void bind_hosts_textures(ID3D11Device *device, ID3D11DeviceContext1 *c)
     for (UINT slot = 0; slot < SLOTS; slot++)
     {
         c->lpVtbl->PSSetShaderResources(c, slot, 1, &view);
+        c->lpVtbl->VSSetShaderResources(c, slot, 1, &view);
         c->lpVtbl->PSSetSamplers(c, slot, 1, &sampler);
     }
     release_object(texture);
@@ -186,6 +188,7 @@ static void the_hosts_state_neither_matters_nor_changes(void **state)
     fixture *f = *state;
     add_sprite(f, (sprite){{0, 0, 0}, {1, 1}, 0, RED, TEPHRA_BLEND_OPAQUE});
     add_sprite(f, (sprite){{0, 0, 1}, {1, 1}, .color = {0, 0, 1, 0.25F}});
+    add_box(f, (tephra_position){0.75, 0, 0}, 0.25F, SOLID(GREEN));
     clear(f);
     bind_hosts_buffers(d3d11.device, context());
     bind_hosts_textures(d3d11.device, context());
@@ -204,6 +207,7 @@ static void the_hosts_state_neither_matters_nor_changes(void **state)
     ID3D11DeviceContext_SetPredication(d3d11.context, NULL, FALSE);
     read_back(f);
     expect_color(f, 0.2, 0.3, (tephra_color){0.75F, 0, 0.25F, 1});
+    expect_color(f, 0.78, 0.06, GREEN);
 }
 
 // A method has no user pointer.

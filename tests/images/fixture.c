@@ -72,6 +72,7 @@ void set_depth_convention(fixture *f, tephra_clip_depth clip_depth, bool reverse
         .reversed_z = reversed_z,
         .view = {[0] = 1, [5] = 1, [10] = 1, [14] = -10, [15] = 1},
         .projection = {[0] = 1, [5] = 1, [10] = -slope, [14] = at_near - slope * NEAR_PLANE, 1},
+        .lighting = {.sky = WHITE, .ground = WHITE},
     };
 }
 
@@ -172,8 +173,39 @@ tephra_effect add_sprite(fixture *f, sprite look)
     return add_sprites(f, look, 1);
 }
 
+tephra_destructible place_object(fixture *f, const char *name, tephra_position position)
+{
+    tephra_place_desc place = tephra_place_desc_default();
+    place.position = position;
+    tephra_destructible object = tephra_world_place(f->world, name, &place);
+    if (object.generation == 0 || tephra_world_wait_for_assets(f->world) != TEPHRA_OK)
+        fail_msg("%s", tephra_world_last_error(f->world));
+    return object;
+}
+
+tephra_destructible add_object(fixture *f, tephra_destructible_desc kind, tephra_position position)
+{
+    char name[32];
+    snprintf(name, sizeof name, "test:object_%u", (unsigned)tephra_world_stats(f->world)->objects);
+    kind.name = kind.name ? kind.name : name;
+    if (tephra_world_define_destructible(f->world, &kind) != TEPHRA_OK)
+        fail_msg("%s", tephra_world_last_error(f->world));
+    tephra_mesh_release(f->world, kind.mesh);
+    tephra_mesh_release(f->world, kind.fragments);
+    return place_object(f, kind.name, position);
+}
+
+tephra_destructible add_box(fixture *f, tephra_position position, float side,
+                            tephra_mesh_material material)
+{
+    tephra_destructible_desc kind = tephra_destructible_desc_default();
+    kind.fragments = tephra_mesh_box(f->world, (tephra_vec3){side, side, side}, &material);
+    return add_object(f, kind, position);
+}
+
 void add_one_of_each_blend(fixture *f)
 {
+    add_box(f, (tephra_position){0, -0.6, 0}, 0.2F, SOLID(GREEN));
     for (tephra_blend blend = 0; blend <= TEPHRA_BLEND_OPAQUE; blend++)
         add_sprites(f, (sprite){{blend * 0.5 - 0.75, 0, 0}, {0.2F, 0.2F}, 0, GREEN, blend}, 100);
 }
@@ -183,6 +215,7 @@ void expect_one_of_each_blend(fixture *f)
     draw(f);
     for (int i = 0; i < 4; i++)
         expect_color(f, i * 0.5 - 0.75, 0, GREEN);
+    expect_color(f, 0, -0.6, GREEN);
 }
 
 void clear(fixture *f)

@@ -64,7 +64,16 @@ typedef struct sprite
 /// Plays an effect of `count` such particles, which never move or die.
 tephra_effect add_sprites(fixture *f, sprite look, uint32_t count);
 tephra_effect add_sprite(fixture *f, sprite look);
-/// A green square in each blend, and a draw that must show them.
+
+/// An object of one box, which is its own only fragment. The fixture's light leaves colours as they
+/// are.
+tephra_destructible add_box(fixture *f, tephra_position position, float side,
+                            tephra_mesh_material material);
+/// Defines the kind, gives up the creator's references to its meshes, and places one.
+tephra_destructible add_object(fixture *f, tephra_destructible_desc kind, tephra_position position);
+tephra_destructible place_object(fixture *f, const char *name, tephra_position position);
+
+/// A green square in each blend and a green box, and a draw that must show them.
 void add_one_of_each_blend(fixture *f);
 void expect_one_of_each_blend(fixture *f);
 tephra_texture solid_texture(fixture *f, uint8_t r, uint8_t g, uint8_t b, uint8_t a);
@@ -93,5 +102,7 @@ void expect_error(const fixture *f, const char *part);
 #define RED ((tephra_color){1, 0, 0, 1})
 #define GREEN ((tephra_color){0, 1, 0, 1})
 #define BLUE ((tephra_color){0, 0, 1, 1})
+
+#define SOLID(tint) ((tephra_mesh_material){.color = (tint), .blend = TEPHRA_BLEND_OPAQUE})
 
 #endif

@@ -5,9 +5,16 @@
 #include <string.h>
 
 static const GLenum switches[] = {
-    GL_BLEND,          GL_CULL_FACE,           GL_STENCIL_TEST,
-    GL_COLOR_LOGIC_OP, GL_RASTERIZER_DISCARD,  GL_CLIP_DISTANCE0,
-    GL_CLIP_DISTANCE7, GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_BLEND,
+    GL_CULL_FACE,
+    GL_STENCIL_TEST,
+    GL_COLOR_LOGIC_OP,
+    GL_RASTERIZER_DISCARD,
+    GL_CLIP_DISTANCE0,
+    GL_CLIP_DISTANCE7,
+    GL_POLYGON_OFFSET_FILL,
+    GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_PRIMITIVE_RESTART,
 };
 
 static const GLenum others[] = {
@@ -16,6 +23,8 @@ static const GLenum others[] = {
     GL_DEPTH_WRITEMASK,
     GL_FRAMEBUFFER_SRGB,
     GL_POLYGON_MODE,
+    GL_FRONT_FACE,
+    GL_CULL_FACE_MODE,
     GL_CURRENT_PROGRAM,
     GL_VERTEX_ARRAY_BINDING,
     GL_ARRAY_BUFFER_BINDING,
@@ -47,6 +56,7 @@ static const GLenum indexed[] = {
     GL_UNIFORM_BUFFER_START,
     GL_UNIFORM_BUFFER_SIZE,
     GL_TEXTURE_BINDING_2D,
+    GL_TEXTURE_BINDING_BUFFER,
     GL_SAMPLER_BINDING,
 };
 
@@ -94,6 +104,8 @@ static void bind_hosts_objects(void)
     glCreateVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
     glBindTextures(0, SLOTS, textures);
+    glCreateTextures(GL_TEXTURE_BUFFER, SLOTS, textures);
+    glBindTextures(0, SLOTS, textures);
     glBindSamplers(0, SLOTS, samplers);
     glActiveTexture(GL_TEXTURE3);
     glNamedBufferData(buffers[0], 1024, NULL, GL_STATIC_DRAW);
@@ -115,6 +127,7 @@ static void set_hostile_state(void)
         glEnable(switches[i]);
     glDisablei(GL_BLEND, 1);
     glCullFace(GL_FRONT_AND_BACK);
+    glFrontFace(GL_CW);
     glLogicOp(GL_CLEAR);
     glPolygonMode(GL_FRONT_AND_BACK, GL_POINT);
     glDepthFunc(GL_NEVER);
@@ -134,6 +147,7 @@ static void the_hosts_state_neither_matters_nor_changes(void **state)
     fixture *f = *state;
     add_sprite(f, (sprite){{0, 0, 0}, {1, 1}, 0, RED, TEPHRA_BLEND_OPAQUE});
     add_sprite(f, (sprite){{0, 0, 1}, {1, 1}, .color = {0, 0, 1, 0.25F}});
+    add_box(f, (tephra_position){0.75, 0, 0}, 0.25F, SOLID(GREEN));
     clear(f);
     set_hostile_state();
     snapshot before = take_snapshot();
@@ -147,6 +161,7 @@ static void the_hosts_state_neither_matters_nor_changes(void **state)
     expect_state(&before);
     read_back(f);
     expect_color(f, 0.2, 0.3, (tephra_color){0.75F, 0, 0.25F, 1});
+    expect_color(f, 0.78, 0.06, GREEN);
 }
 
 static void the_hosts_second_target_is_left_alone(void **state)

@@ -241,7 +241,7 @@ static model *create_model(uint64_t seed)
     m->random = seed;
     tp_context_init(&m->context, rationed_allocator(&m->memory), (tephra_logger){0}, NULL);
     tp_renderer_init(&m->renderer, &m->context, &m->backend,
-                     (tp_scene){m, NULL, has_image, has_ring});
+                     (tp_scene){.user = m, .has_image = has_image, .has_ring = has_ring});
     for (uint32_t i = 0; i < RINGS; i++)
         replace_ring(m, i, up_to(m, MOST_PARTICLES));
     return m;

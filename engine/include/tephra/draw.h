@@ -165,10 +165,12 @@ typedef struct tephra_draw_list
     const void *vertices;  ///< The sprites, and then the mesh instances.
     size_t vertex_bytes;
     tephra_position eye;
-    float view_projection[16]; ///< From positions relative to `eye` to clip space.
-    tephra_vec3 right, up;     ///< The camera's axes in the world.
-    bool mirrored;             ///< The view makes anticlockwise triangles look clockwise.
-    tephra_lighting lighting;  ///< The view's, with a `to_sun` of length 1.
+    float view_projection[16];           ///< From positions relative to `eye` to clip space.
+    tephra_vec3 right, up;               ///< The camera's axes in the world.
+    bool mirrored;                       ///< The view makes anticlockwise triangles look clockwise.
+    tephra_lighting lighting;            ///< The view's, with a `to_sun` of length 1.
+    const tephra_mesh_instance *objects; ///< Each that the items draw, once.
+    uint32_t object_count;
     /// An object keeps its place here from list to list. Only those in this list are up to date.
     const tephra_part_pose *poses;
     uint32_t pose_count;
