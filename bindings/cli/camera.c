@@ -50,6 +50,21 @@ tephra_view tp_camera_view(const tephra_camera *camera, double aspect)
     return view;
 }
 
+tephra_position tp_camera_far_point(const tephra_camera *camera, double right, double up)
+{
+    const double reach = 1000; // in distances to the target
+    tephra_view view = tp_camera_view(camera, 1);
+    double height = 2 * tan(TP_FIELD_OF_VIEW / 2), length = reach * tp_camera_distance(camera);
+    double way[3];
+    for (size_t c = 0; c < 3; c++)
+    {
+        const float *axes = &view.view[4 * c];
+        way[c] = length * (height * (right * axes[0] + up * axes[1]) - axes[2]);
+    }
+    tephra_position eye = camera->position;
+    return (tephra_position){eye.x + way[0], eye.y + way[1], eye.z + way[2]};
+}
+
 void tp_camera_orbit(tephra_camera *camera, double yaw, double pitch, double zoom)
 {
     orbit now = orbit_of(camera);

@@ -10,6 +10,9 @@ tephra_view tp_camera_view(const tephra_camera *camera, double aspect);
 
 double tp_camera_distance(const tephra_camera *camera);
 
+/// A point far along the ray through a place in the picture, in its heights from the middle.
+tephra_position tp_camera_far_point(const tephra_camera *camera, double right, double up);
+
 /// Turns about the target, by radians, and scales the distance from it.
 void tp_camera_orbit(tephra_camera *camera, double yaw, double pitch, double zoom);
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 static const double dry_run_step = 1.0 / 30;
+static const double kind_spacing = 1000; // so that one's blast does not reach the next
 static const double running_seconds = 10;
 // Scripts run all through a step as short as the first two, and so meet old particles.
 static const double ending_steps[] = {30, 30, 600};
@@ -181,6 +182,63 @@ static uint32_t dry_run_all(tephra_world *world, tally *counts)
     return run.count;
 }
 
+// A graze for `on_damage`, a blow to one fragment for `on_detach`, and then the end.
+static void break_in_stages(const dry_run *run, tephra_destructible object)
+{
+    tephra_world *world = run->world;
+    const tephra_destructible_info *info = tephra_destructible_read(world, object);
+    float health = info ? info->health : 0;
+    tephra_destructible_damage(world, object, health / 100, NULL, NULL);
+    for (uint32_t i = 0; i < tephra_destructible_fragment_count(world, object); i++)
+    {
+        tephra_fragment fragment = *tephra_destructible_fragment(world, object, i);
+        if (!fragment.attached || fragment.ignore_damage || fragment.only_on_full_destruction)
+            continue;
+        tephra_destructible_damage(world, object, health * 0.9F, &fragment.position, NULL);
+        break;
+    }
+    tephra_destructible_damage(world, object, health, NULL, NULL);
+}
+
+// As a game's own buildings would, which reaches the rest of the policy.
+static void make_debris(const dry_run *run, const char *name, const tephra_place_desc *desc)
+{
+    tephra_world_preload(run->world, name, &(float){0.5F}, NULL);
+    tephra_world_debris(run->world, name, desc, NULL);
+}
+
+static void break_kind(dry_run *run, const char *name, uint32_t index)
+{
+    unsigned errors = run->counts->errors;
+    if (tephra_world_check_destructible(run->world, name) != TEPHRA_OK)
+    {
+        require(run, run->counts->errors > errors); // a load that fails has said why
+        return;
+    }
+    tephra_place_desc desc = tephra_place_desc_default();
+    desc.position.x = kind_spacing * (index + 1);
+    tephra_destructible object = tephra_world_place(run->world, name, &desc);
+    require(run, object.generation != 0);
+    break_in_stages(run, object);
+    desc.position.z = kind_spacing;
+    make_debris(run, name, &desc);
+}
+
+// Returns how many kinds there are.
+static uint32_t dry_run_destructibles(tephra_world *world, tally *counts)
+{
+    dry_run run = {.world = world, .counts = counts};
+    uint32_t kinds = 0;
+    for (const char *name; (name = tephra_world_destructible_name_at(world, kinds)); kinds++)
+        break_kind(&run, name, kinds);
+    tephra_bounds all;
+    if (tephra_world_bounds(world, &all))
+        require(&run, tp_props_add_ground(world, all.min.y));
+    if (kinds > 0)
+        run_for(&run, running_seconds);
+    return kinds;
+}
+
 static const char *plural(unsigned count)
 {
     return count == 1 ? "" : "s";
@@ -201,11 +259,14 @@ tp_status tp_command_check(const tp_options *options)
     if (options->given & TP_FLAG_LAYOUT)
         print_layouts(world);
     print_patches(world);
+    uint32_t kinds = dry_run_destructibles(world, &counts);
     uint32_t effects = dry_run_all(world, &counts);
     tephra_world_destroy(world);
     if (counts.errors > 0)
         return TP_FAILED;
     printf("ok: %u effect%s", effects, plural(effects));
+    if (kinds > 0)
+        printf(", %u destructible%s", kinds, plural(kinds));
     if (counts.warnings > 0)
         printf(", %u warning%s", counts.warnings, plural(counts.warnings));
     printf("\n");

@@ -1,5 +1,6 @@
-// Finds the camera that shows particles as large as it can without losing any. It fits the sprites
-// themselves: the corners of their bounding box are mostly empty, and would leave them small.
+// Finds the camera that shows a scene as large as it can without losing any. It fits the sprites
+// and vertices themselves: the corners of their bounding box are mostly empty, and would leave them
+// small.
 #ifndef TEPHRA_CLI_FRAMING_H
 #define TEPHRA_CLI_FRAMING_H
 
@@ -14,15 +15,20 @@ enum
 typedef struct tp_framing
 {
     double aspect;
-    bool has_sprites;
+    bool has_points;
+    bool oblique; ///< It has objects, which look flat from straight ahead.
     /// How far out each side of the view must lie: right, left, top, bottom, near and far.
     double reach[TP_FRAMING_SIDES];
 } tp_framing;
 
-/// Takes in the particles that can be seen now, and returns whether there are any.
+/// Takes in what can be seen now, and returns whether there is anything.
 bool tp_framing_add(tp_framing *framing, tephra_world *world);
 
-/// Looks along -Z and a little down. With no particles it looks at the origin.
+/// Takes in a box that objects are in.
+void tp_framing_add_box(tp_framing *framing, const tephra_bounds *box);
+
+/// Looks along -Z and a little down, or at objects from the right and higher up. With nothing to
+/// see it looks at the origin.
 tephra_camera tp_framing_camera(const tp_framing *framing);
 
 #endif

@@ -6,21 +6,21 @@
 #include <string.h>
 
 #define TARGET_HELP                                                                                \
-    "TARGET is a .lua file, a settings .xml, a pack, or an effect's name (pack:name) from a\n"     \
-    "--pack or, with none, from the starter pack."
+    "TARGET is a .lua file, a settings .xml, a pack, or the name (pack:name) of an effect or a\n"  \
+    "destructible from a --pack or, with none, from the starter pack."
 
 enum
 {
     SHOWING_FLAGS = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_EFFECT | TP_FLAG_PARAM | TP_FLAG_SEED |
                     TP_FLAG_THREADS | TP_FLAG_CAMERA | TP_FLAG_SIZE | TP_FLAG_BACKGROUND |
-                    TP_FLAG_TIME | TP_FLAG_OUT | TP_FLAG_BACKEND,
+                    TP_FLAG_TIME | TP_FLAG_OUT | TP_FLAG_BACKEND | TP_FLAG_COUNT | TP_FLAG_DAMAGE,
 };
 
 static const tp_command commands[] = {
     {
         .name = "play",
         .operands = "[TARGET]",
-        .summary = "show effects in a window",
+        .summary = "show effects and destructibles in a window",
         .details =
             "Shows an effect in a window, which lists its keys. Without TARGET it shows the\n"
             "starter pack. With no display it writes a picture instead.\n\n" TARGET_HELP,
@@ -55,8 +55,9 @@ static const tp_command commands[] = {
         .name = "check",
         .operands = "PATH...",
         .summary = "load and dry-run effects, and report their faults",
-        .details = "Loads each .lua file or pack, dry-runs every effect, and prints errors and\n"
-                   "warnings as file:line: message. Warnings alone do not fail the check.",
+        .details = "Loads each .lua file or pack, dry-runs every effect, breaks every\n"
+                   "destructible, and prints errors and warnings as file:line: message.\n"
+                   "Warnings alone do not fail the check.",
         .flags = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_LAYOUT,
         .min_operands = 1,
         .max_operands = TP_MAX_PACKS,

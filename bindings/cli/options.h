@@ -38,7 +38,7 @@ typedef enum tp_flag
 enum
 {
     TP_MAX_PACKS = 256,
-    TP_MAX_COUNT = 10000,
+    TP_MAX_COUNT = 1000,
 };
 
 /// The system's default comes first.

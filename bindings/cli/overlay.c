@@ -1,5 +1,7 @@
 #include "overlay.h"
 
+#include "weapons.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
@@ -26,9 +28,8 @@ static const char *const keys[][2] = {
     {"Space", "pause"},
     {"Period", "single step"},
     {"Down, Up", "slower, faster"},
-    {"Left, Right", "other effects"},
+    {"Left, Right", "the rest of the pack"},
     {"R", "restart"},
-    {"M", "move the effect"},
     {"Drag", "orbit (right: pan)"},
     {"Wheel, F", "zoom, frame"},
     {"G, H", "hide grid, text"},
@@ -107,7 +108,13 @@ static void draw_figures(pen *at, const tp_player *player)
     draw_row(at, "particles", "%" PRIu64, stats->particles);
     if (stats->dropped > 0)
         draw_row(at, "dropped", "%" PRIu64 " (at max)", stats->dropped);
-    draw_row(at, "drawn", "%u in %u call%s", drawn->sprites, drawn->draw_calls,
+    if (player->stage.is_object || stats->objects > 0)
+    {
+        draw_row(at, "fragments", "%" PRIu64, stats->fragments);
+        draw_row(at, "asleep", "%" PRIu64, stats->fragments_asleep);
+        draw_row(at, "queued", "%" PRIu64, stats->queued_breaks);
+    }
+    draw_row(at, "drawn", "%u in %u call%s", drawn->sprites + drawn->objects, drawn->draw_calls,
              drawn->draw_calls == 1 ? "" : "s");
     draw_row(at, "step", "%.3f ms", player->step_seconds * 1000);
     draw_row(at, "draw", "%.3f ms", player->draw_seconds * 1000);
@@ -117,13 +124,22 @@ static void draw_figures(pen *at, const tp_player *player)
              stats->threads == 1 ? "" : "s");
 }
 
-static void draw_keys(pen *at)
+static void draw_keys(pen *at, const tp_stage *stage)
 {
     int count = sizeof keys / sizeof *keys;
-    int top = at->height - MARGIN - count * LINE_HEIGHT;
+    int top = at->height - MARGIN - (count + (stage->is_object ? 2 : 1)) * LINE_HEIGHT;
     if (top < at->y)
         return;
     at->y = top;
+    if (stage->is_object)
+    {
+        bool has_grenade = tephra_world_find_definition(stage->world, TP_GRENADE) != NULL;
+        draw_row(at, "Click", "damage");
+        draw_row(at, has_grenade ? "B, T" : "B", "%s",
+                 has_grenade ? "blast, throw a grenade" : "blast");
+    }
+    else
+        draw_row(at, "M", "move the effect");
     for (int i = 0; i < count; i++)
         draw_row(at, keys[i][0], "%s", keys[i][1]);
 }
@@ -173,7 +189,7 @@ void tp_overlay_draw(const tp_player *player)
     if (!player->hide_overlay)
     {
         draw_figures(&at, player);
-        draw_keys(&at);
+        draw_keys(&at, &player->stage);
     }
     tp_canvas_end(player->canvas);
 }

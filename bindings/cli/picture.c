@@ -78,6 +78,8 @@ static bool draw(const tp_picture *picture, tp_canvas *canvas, tephra_world *wor
 bool tp_picture_of_world(const tp_picture *picture, tp_canvas *canvas, tephra_world *world,
                          tp_reason *reason)
 {
+    if (tephra_world_stats(world)->meshes_loading > 0)
+        tephra_world_wait_for_assets(world);
     tephra_renderer *renderer = tp_canvas_create_renderer(canvas, world, reason);
     bool saved = renderer && draw(picture, canvas, world, renderer, reason) &&
                  tp_picture_save(picture, canvas, reason);

@@ -16,7 +16,7 @@ const char *tp_picture_path(const tp_picture *picture);
 /// Saves a finished canvas of the picture's size.
 bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason);
 
-/// Draws through the world's camera, or else frames every particle, and saves the result.
+/// Waits for meshes, draws through the world's camera or else frames everything, and saves that.
 bool tp_picture_of_world(const tp_picture *picture, tp_canvas *canvas, tephra_world *world,
                          tp_reason *reason);
 

@@ -23,10 +23,10 @@ void tp_player_reset_camera(tp_player *player)
 
 static void count_siblings(tp_player *player)
 {
-    const tephra_effect_info *sibling = NULL;
+    const char *sibling = NULL;
     for (player->effect_count = 0;
          (sibling = tp_stage_sibling(&player->stage, player->effect_count)); player->effect_count++)
-        if (strcmp(sibling->name, player->stage.name) == 0)
+        if (strcmp(sibling, player->stage.name) == 0)
             player->effect_index = player->effect_count;
 }
 
@@ -101,7 +101,7 @@ void tp_player_switch(tp_player *player, int offset)
     if (count == 0)
         return;
     uint32_t index = (uint32_t)(((int)player->effect_index + offset % count + count) % count);
-    const char *name = tp_stage_sibling(&player->stage, index)->name;
+    const char *name = tp_stage_sibling(&player->stage, index);
     if (show(player, player->stage.options, name) && offset != 0)
         frame_effect(player);
 }
@@ -151,7 +151,7 @@ static void follow_reloads(tp_player *player)
 void tp_player_step(tp_player *player, double seconds)
 {
     replay_when_over(player, seconds);
-    if (player->moving)
+    if (player->moving && !player->stage.is_object)
         move_effect(player, seconds);
     tephra_world_set_camera(player->stage.world, &player->camera);
     double start = tp_system_seconds();

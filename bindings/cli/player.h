@@ -10,7 +10,7 @@ typedef struct tp_player
 {
     tp_stage stage;
     tp_survey survey;
-    uint32_t effect_index, effect_count; ///< Among the effects of the pack.
+    uint32_t effect_index, effect_count; ///< Among the effects and destructibles of the pack.
     tephra_camera camera;
     uint32_t width, height;
 

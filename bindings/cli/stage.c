@@ -5,6 +5,7 @@
 
 #include <tephra/script.h>
 
+#include <math.h>
 #include <string.h>
 
 static const double survey_seconds = 4;
@@ -12,6 +13,7 @@ static const double survey_interval = 2 * TP_STEP;
 static const double crowded_survey_interval = 30 * TP_STEP; // each look reads every sprite
 static const uint64_t crowd = 50000;
 static const double usual_picture_time = 2;
+static const double break_picture_time = 0.25;
 static const double longest_fine_run = 60; // what comes before this much is one long step
 
 static tephra_world *create_world(const tp_options *options, tephra_logger logger, bool watch,
@@ -73,24 +75,51 @@ static bool is_path(const char *target)
            (strchr(target, '.') && !strchr(target, ':'));
 }
 
-static const tephra_effect_info *effect_of_pack(const tephra_world *world, const char *pack,
-                                                size_t pack_length, uint32_t index)
+// Whether `name` is in the pack that `other` names or is in.
+static bool shares_pack(const char *name, const char *other)
+{
+    size_t length = strcspn(other, ":");
+    return strncmp(name, other, length) == 0 && name[length] == ':';
+}
+
+static const char *name_in_pack(const tephra_world *world, const char *pack, uint32_t index)
 {
     const tephra_effect_info *info = NULL;
     for (uint32_t i = 0; (info = tephra_world_definition_at(world, i)); i++)
-        if (strncmp(info->name, pack, pack_length) == 0 && info->name[pack_length] == ':' &&
-            index-- == 0)
+        if (shares_pack(info->name, pack) && index-- == 0)
+            return info->name;
+    const char *kind = NULL;
+    for (uint32_t i = 0; (kind = tephra_world_destructible_name_at(world, i)); i++)
+        if (shares_pack(kind, pack) && index-- == 0)
             break;
-    return info;
+    return kind;
 }
 
-static const tephra_effect_info *first_effect_at(tephra_world *world, const char *path)
+static bool is_destructible(const tephra_world *world, const char *full_name)
 {
+    const char *kind = NULL;
+    for (uint32_t i = 0; (kind = tephra_world_destructible_name_at(world, i)); i++)
+        if (strcmp(kind, full_name) == 0)
+            break;
+    return kind != NULL;
+}
+
+// A mod with nothing of its own shows the first thing that it changes. One that patches nothing
+// may have a policy, which any destructible shows.
+static const char *first_name_at(tephra_world *world, const char *path)
+{
+    const char *name = NULL;
     const tephra_pack_info *pack = NULL;
-    for (uint32_t i = 0; (pack = tephra_world_pack_at(world, i)); i++)
+    for (uint32_t i = 0; !name && (pack = tephra_world_pack_at(world, i)); i++)
         if (strcmp(pack->path, path) == 0)
-            return effect_of_pack(world, pack->name, strlen(pack->name), 0);
-    return NULL;
+            name = name_in_pack(world, pack->name, 0);
+    const tephra_patch_info *patch = name ? NULL : tephra_world_patch_at(world, 0);
+    if (patch && (is_destructible(world, patch->target) ||
+                  tephra_world_find_definition(world, patch->target)))
+        return patch->target;
+    if (patch)
+        return name_in_pack(world, patch->target, 0);
+    return name ? name : tephra_world_destructible_name_at(world, 0);
 }
 
 // TARGET, if it is an effect's name.
@@ -113,29 +142,56 @@ static bool mount_target(tp_stage *stage, tp_reason *reason)
     return tp_stage_mount(stage->world, options, &path, has_path || is_starter, reason);
 }
 
-// A null `name` is the effect that the command line means.
+// Sets the stage's full name. A failure gives the refusal that has a suggestion, if one has.
+static bool resolve(tp_stage *stage, const char *name, tp_reason *refusal)
+{
+    tephra_world *world = stage->world;
+    const tephra_effect_info *definition = tephra_world_find_definition(world, name);
+    stage->is_object = !definition;
+    if (definition)
+        return snprintf(stage->name, sizeof stage->name, "%s", definition->name) > 0;
+    tp_because(refusal, "%s", tephra_world_last_error(world));
+
+    tephra_destructible trial = tephra_world_place(world, name, NULL);
+    stage->is_object = trial.generation != 0;
+    if (stage->is_object)
+    {
+        (void)snprintf(stage->name, sizeof stage->name, "%s",
+                       tephra_destructible_read(world, trial)->name);
+        stage->props.objects[stage->props.count++] = trial;
+    }
+    else if (strstr(tephra_world_last_error(world), "did you mean"))
+        tp_because(refusal, "%s", tephra_world_last_error(world));
+    return stage->is_object;
+}
+
+// A null `name` is what the command line means.
 static bool choose_effect(tp_stage *stage, const char *name, tp_reason *reason)
 {
     const char *target = named_target(stage->options);
     if (!name)
         name = stage->options->effect ? stage->options->effect : target;
-    const tephra_effect_info *definition = name ? tephra_world_find_definition(stage->world, name)
-                                                : first_effect_at(stage->world, stage->path);
-    // A mod with no effect of its own shows the first that it changes.
-    const tephra_patch_info *patch = tephra_world_patch_at(stage->world, 0);
-    if (!definition && !name && patch)
-        definition =
-            strcmp(patch->kind, "effect") == 0
-                ? tephra_world_find_definition(stage->world, patch->target)
-                : effect_of_pack(stage->world, patch->target, strcspn(patch->target, ":"), 0);
-    if (definition)
-        return snprintf(stage->name, sizeof stage->name, "%s", definition->name) > 0;
     if (!name)
-        return tp_because(reason, "%s: defines no effect", stage->path);
+        name = first_name_at(stage->world, stage->path);
+    if (!name)
+        return tp_because(reason, "%s: defines no effect or destructible", stage->path);
+    tp_reason refusal;
+    if (resolve(stage, name, &refusal))
+        return true;
     if (name == target)
-        return tp_because(reason, "%s: no such file, and %s", target,
-                          tephra_world_last_error(stage->world));
-    return tp_because(reason, "%s: %s", stage->path, tephra_world_last_error(stage->world));
+        return tp_because(reason, "%s: no such file, and %s", target, refusal.text);
+    return tp_because(reason, "%s: %s", stage->path, refusal.text);
+}
+
+static bool place(tp_stage *stage, tp_reason *reason)
+{
+    const tp_options *options = stage->options;
+    if (!tp_props_place(&stage->props, stage->world, stage->name,
+                        options->count ? options->count : 1, reason))
+        return false;
+    if (options->given & TP_FLAG_DAMAGE)
+        tp_props_hit_all(&stage->props, stage->world, (float)options->damage);
+    return true;
 }
 
 static bool has_param(const tephra_effect_info *definition, const char *name)
@@ -150,6 +206,12 @@ static bool has_param(const tephra_effect_info *definition, const char *name)
 static bool play(tp_stage *stage, bool with_every_param, tp_reason *reason)
 {
     const tp_options *options = stage->options;
+    stage->time = 0;
+    if (stage->is_object && with_every_param && options->param_count > 0)
+        return tp_because(reason, "tephra: %s is a destructible, which takes no --param",
+                          stage->name);
+    if (stage->is_object)
+        return place(stage, reason);
     tephra_argument params[TEPHRA_MAX_PARAMS];
     tephra_play_desc desc = tephra_play_desc_default();
     desc.params = params;
@@ -157,7 +219,6 @@ static bool play(tp_stage *stage, bool with_every_param, tp_reason *reason)
     for (uint32_t i = 0; i < options->param_count; i++)
         if (with_every_param || has_param(definition, options->params[i].name))
             params[desc.param_count++] = options->params[i];
-    stage->time = 0;
     stage->effect = tephra_world_play(stage->world, stage->name, &desc);
     return stage->effect.generation != 0 ||
            tp_because(reason, "tephra: %s", tephra_world_last_error(stage->world));
@@ -182,6 +243,7 @@ static bool open_stage(tp_stage *stage, const char *effect, bool live, tp_reason
         return false;
     if (stage->options->given & TP_FLAG_CAMERA)
         tephra_world_set_camera(stage->world, &stage->options->camera);
+    tp_props_add_ground(stage->world, 0);
     bool mounted = mount_target(stage, reason);
     bool mendable = !mounted && live && all_exist(stage);
     tp_reason ignored;
@@ -210,10 +272,13 @@ bool tp_stage_open_live(tp_stage *stage, const tp_options *options, const char *
 
 bool tp_stage_recast(tp_stage *stage)
 {
-    if (stage->name[0] && tephra_world_find_definition(stage->world, stage->name))
+    if (stage->name[0] &&
+        (stage->is_object ? is_destructible(stage->world, stage->name)
+                          : tephra_world_find_definition(stage->world, stage->name) != NULL))
         return false;
     tp_reason ignored;
     tephra_effect_kill(stage->world, stage->effect); // or it would come back with its name
+    tp_props_remove(&stage->props, stage->world);
     stage->name[0] = '\0';
     return choose_effect(stage, NULL, &ignored) && play(stage, false, &ignored);
 }
@@ -254,13 +319,26 @@ void tp_stage_advance(tp_stage *stage, double seconds)
 
 bool tp_stage_is_over(const tp_stage *stage)
 {
-    return tephra_world_stats(stage->world)->effects == 0;
+    return tephra_world_stats(stage->world)->effects == 0 &&
+           tp_props_are_gone(&stage->props, stage->world);
 }
 
-const tephra_effect_info *tp_stage_sibling(const tp_stage *stage, uint32_t index)
+const char *tp_stage_sibling(const tp_stage *stage, uint32_t index)
 {
-    const char *name = stage->name;
-    return effect_of_pack(stage->world, name, strcspn(name, ":"), index);
+    return name_in_pack(stage->world, stage->name, index);
+}
+
+// The objects, with room round them for their fragments.
+static tp_survey survey_objects(const tp_stage *stage, tp_framing *framing)
+{
+    tephra_bounds box = stage->props.bounds;
+    tephra_position size = stage->props.size;
+    double room = fmin(fmax(fmax(size.x, size.y), size.z), 1) * 0.6;
+    box.min = (tephra_position){box.min.x - room, box.min.y, box.min.z - room};
+    box.max = (tephra_position){box.max.x + room, box.max.y + room, box.max.z + room};
+    tp_framing_add_box(framing, &box);
+    bool is_hit = stage->options->given & TP_FLAG_DAMAGE;
+    return (tp_survey){tp_framing_camera(framing), is_hit ? break_picture_time : 0};
 }
 
 // Returns when a picture would show the effect best.
@@ -284,6 +362,8 @@ static double watch(tp_stage *scout, tp_framing *framing)
 tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
 {
     tp_framing framing = {.aspect = aspect};
+    if (stage->is_object)
+        return survey_objects(stage, &framing);
     double best_time = usual_picture_time;
     tp_stage scout = {0};
     tp_reason ignored;

@@ -1,9 +1,9 @@
-// A world set up from the command line, with one effect playing at the origin.
+// A world set up from the command line, with one effect playing at the origin, or with objects of
+// one kind standing there.
 #ifndef TEPHRA_CLI_STAGE_H
 #define TEPHRA_CLI_STAGE_H
 
-#include "messages.h"
-#include "options.h"
+#include "props.h"
 #include "system.h"
 
 #define TP_STEP (1.0 / 60)
@@ -13,8 +13,10 @@ typedef struct tp_stage
     const tp_options *options;
     tephra_world *world;
     char path[TP_PATH_SIZE];            ///< Of the pack that the command line is about.
-    char name[2 * TEPHRA_MAX_NAME + 2]; ///< The effect's. Empty while there is none to play.
+    char name[2 * TEPHRA_MAX_NAME + 2]; ///< Empty while there is nothing to show.
+    bool is_object;                     ///< The name is a destructible's, not an effect's.
     tephra_effect effect;
+    tp_props props;
     double time; ///< Since the effect was played.
 } tp_stage;
 
@@ -46,7 +48,7 @@ void tp_stage_close(tp_stage *stage);
 /// The effect's name, or the path while there is none.
 const char *tp_stage_title(const tp_stage *stage);
 
-/// Plays the effect once more.
+/// Plays the effect or places the objects once more.
 bool tp_stage_play(tp_stage *stage, tp_reason *reason);
 
 void tp_stage_step(tp_stage *stage, double dt);
@@ -54,11 +56,12 @@ void tp_stage_step(tp_stage *stage, double dt);
 /// Steps as a game at 60 frames a second would.
 void tp_stage_advance(tp_stage *stage, double seconds);
 
-/// Whether the effect, and every effect that it started, has finished.
+/// Whether every effect has finished and every object is gone.
 bool tp_stage_is_over(const tp_stage *stage);
 
-/// The effects of the playing effect's pack, in the order of their definitions. Null past the last.
-const tephra_effect_info *tp_stage_sibling(const tp_stage *stage, uint32_t index);
+/// The names in the pack of what is showing: its effects, then its destructibles. Null past the
+/// last.
+const char *tp_stage_sibling(const tp_stage *stage, uint32_t index);
 
 typedef struct tp_survey
 {

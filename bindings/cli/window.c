@@ -2,6 +2,7 @@
 
 #include "camera.h"
 #include "overlay.h"
+#include "weapons.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -16,18 +17,31 @@ enum
 
 static const double radians_a_pixel = 0.006;
 static const double zoom_a_notch = 0.88;
+static const double longest_click = 4;          // pixels of travel, beyond which it is a drag
 static const double shortest_frame = 1.0 / 250; // for drivers that do not wait for the display
 
 typedef struct window_state
 {
     tp_player *player;
     double cursor_x, cursor_y;
+    double travel; // since a button went down
     char title[TITLE_SIZE];
 } window_state;
 
 static window_state *state_of(GLFWwindow *window)
 {
     return glfwGetWindowUserPointer(window);
+}
+
+static void fire(GLFWwindow *window, void (*weapon)(tp_player *player, double right, double up))
+{
+    const window_state *state = state_of(window);
+    int width = 0;
+    int height = 0;
+    glfwGetWindowSize(window, &width, &height);
+    if (height > 0)
+        weapon(state->player, (state->cursor_x - width / 2.0) / height,
+               0.5 - state->cursor_y / height);
 }
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
@@ -65,6 +79,12 @@ static void on_character(GLFWwindow *window, unsigned character)
     case 'm':
         player->moving = !player->moving;
         break;
+    case 'b':
+        fire(window, tp_weapons_blast);
+        break;
+    case 't':
+        fire(window, tp_weapons_throw);
+        break;
     case 'f':
         tp_player_reset_camera(player);
         break;
@@ -94,6 +114,7 @@ static void on_cursor(GLFWwindow *window, double x, double y)
     double down = y - state->cursor_y;
     state->cursor_x = x;
     state->cursor_y = y;
+    state->travel += hypot(right, down);
     int height = 0;
     glfwGetWindowSize(window, NULL, &height);
     if (is_held(window, GLFW_MOUSE_BUTTON_LEFT))
@@ -102,6 +123,15 @@ static void on_cursor(GLFWwindow *window, double x, double y)
     else if (height > 0 && (is_held(window, GLFW_MOUSE_BUTTON_RIGHT) ||
                             is_held(window, GLFW_MOUSE_BUTTON_MIDDLE)))
         tp_camera_pan(&state->player->camera, -right / height, down / height);
+}
+
+static void on_button(GLFWwindow *window, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    if (action == GLFW_PRESS)
+        state_of(window)->travel = 0;
+    else if (button == GLFW_MOUSE_BUTTON_LEFT && state_of(window)->travel <= longest_click)
+        fire(window, tp_weapons_shoot);
 }
 
 static void on_scroll(GLFWwindow *window, double sideways, double notches)
@@ -149,6 +179,7 @@ static bool run_frames(GLFWwindow *window, tp_player *player, tp_reason *reason)
     glfwSetKeyCallback(window, on_key);
     glfwSetCharCallback(window, on_character);
     glfwSetCursorPosCallback(window, on_cursor);
+    glfwSetMouseButtonCallback(window, on_button);
     glfwSetScrollCallback(window, on_scroll);
 
     for (double previous = glfwGetTime(); !glfwWindowShouldClose(window);)
