@@ -66,18 +66,30 @@ end
 ---@param name string
 ---@param side integer
 ---@param painter Painter
-local function paint(name, side, painter)
+local function paint_surface(name, side, painter)
   local bytes = {}
   for row = 0, side - 1 do
     for column = 0, side - 1 do
       local x, y = column / (side - 1) * 2 - 1, 1 - row / (side - 1) * 2
       local r, g, b, a = painter(x, y)
-      a = saturate(a) * ramp(1, 0.9, math.max(math.abs(x), math.abs(y))) -- the quad's edge must never show
-      for _, value in ipairs { srgb(r), srgb(g), srgb(b), a } do bytes[#bytes + 1] = math.floor(value * 255 + 0.5) end
+      for _, value in ipairs { srgb(r), srgb(g), srgb(b), saturate(a) } do
+        bytes[#bytes + 1] = math.floor(value * 255 + 0.5)
+      end
     end
   end
   local path = folder .. "/" .. name
   assert(stb.stbi_write_png(path, side, side, 4, ffi.new("uint8_t[?]", #bytes, bytes), 0) ~= 0, "cannot write " .. path)
+end
+
+---Paints a sprite, whose quad's edge must never show.
+---@param name string
+---@param side integer
+---@param painter Painter
+local function paint(name, side, painter)
+  paint_surface(name, side, function(x, y)
+    local r, g, b, a = painter(x, y)
+    return r, g, b, saturate(a) * ramp(1, 0.9, math.max(math.abs(x), math.abs(y)))
+  end)
 end
 
 ---A tongue of flame: round below, torn into wisps above, and redder where it is thin.
@@ -131,4 +143,117 @@ end)
 -- A falling drop's blur. Sprites are square, so it is a thin line down the middle, brightest near its lower end.
 paint("drop.png", 64, function(x, y)
   return 1, 1, 1, ramp(0.06, 0, math.abs(x)) * ramp(1, -0.6, y) * ramp(-0.9, -0.7, y)
+end)
+
+-- An angular flake, for chips of wood, pottery and brick.
+paint("chip.png", 32, function(x, y)
+  local inside = math.min(0.5 - y - 0.35 * x, 0.4 + y - 0.5 * x, 0.75 + x - 0.3 * y, 0.5 + y + 0.25 * x)
+  local shade = y > 0.2 * x and 1 or 0.6
+  return shade, shade, shade, ramp(0, 0.1, inside)
+end)
+
+-- A ribbed egg under a steel cap and lever, lit from the upper left.
+paint("grenade.png", 64, function(x, y)
+  local across, along = x / 0.54, (y + 0.2) / 0.66
+  local bulge = 1 - across * across - along * along
+  if math.abs(x) < 0.17 and y > 0.38 and y < 0.74 or math.abs(x - 0.62 + 0.9 * math.max(y, 0) ^ 2) < 0.07 and y > -0.3
+    and y < 0.74 then
+    return 0.42 - 0.4 * x, 0.42 - 0.4 * x, 0.45 - 0.4 * x, 1
+  end
+  local ribs = ramp(0, 0.3, math.abs(math.sin(along * 7))) * ramp(0, 0.3, math.abs(math.cos(across * 5)))
+  local light = saturate(0.3 + 0.6 * math.sqrt(saturate(bulge)) + 0.3 * (along - across)) * (0.35 + 0.65 * ribs)
+  return 0.16 * light, 0.24 * light, 0.07 * light, ramp(0, 0.08, bulge)
+end)
+
+---@param from number[]
+---@param to number[]
+---@param share number
+---@return number[]
+local function mix(from, to, share)
+  local mixed = {}
+  for index, value in ipairs(from) do mixed[index] = value + (to[index] - value) * saturate(share) end
+  return mixed
+end
+
+---@param color number[]
+---@param shade number
+---@return number, number, number, number
+local function solid(color, shade)
+  return color[1] * shade, color[2] * shade, color[3] * shade, 1
+end
+
+---The colour of a board whose grain runs along `along`.
+---@param along number
+---@param across number
+---@param board number Each has its own grain and tone.
+---@return number[]
+local function timber(along, across, board)
+  local rings = math.sin(across * 70 + 7 * noise(along * 0.9 + board * 5.3, across * 4, 2))
+  local fibres = noise(along * 2.5 + board, across * 60, 2)
+  return mix({ 0.62, 0.37, 0.16 }, { 0.33, 0.16, 0.06 }, 0.35 + 0.16 * rings + 0.35 * fibres + 0.16 * math.sin(board * 2.4))
+end
+
+paint_surface("wood.png", 128, function(x, y) return solid(timber(x, y * 0.6, 2), 1.1) end)
+
+-- Four planks, behind a nailed frame and a brace that shade them.
+paint_surface("crate.png", 256, function(x, y)
+  local to_frame, to_brace = 0.78 - math.max(math.abs(x), math.abs(y)), math.abs(x - y) / math.sqrt(2) - 0.11
+  local nail = math.sqrt((math.abs(x) - 0.89) ^ 2 + (math.abs(y) % 0.5 - 0.25) ^ 2)
+  if nail < 0.022 then return solid({ 0.12, 0.11, 0.11 }, 1 + nail * 30) end
+  if to_frame < 0 then
+    local upright = math.abs(x) > 0.78
+    local color = upright and timber(y, x, 7) or timber(x, y, 12)
+    local joint = ramp(0, 0.014, math.abs(math.abs(x) - 0.78))
+    return solid(color, (0.5 + 0.55 * joint) * (0.6 + 0.4 * ramp(-0.22, -0.19, to_frame)))
+  end
+  local shadow = 0.3 + 0.7 * ramp(-0.02, 0.08, to_frame)
+  if to_brace < 0 then return solid(timber((x + y) * 0.7, (x - y) * 0.7, 5), 0.5 + 0.5 * shadow) end
+  local gap = 0.15 + 0.85 * ramp(0.002, 0.02, math.abs((y + 0.25) % 0.5 - 0.25))
+  return solid(timber(x, y, math.floor(y * 2)), 0.72 * gap * shadow * (0.35 + 0.65 * ramp(-0.02, 0.08, to_brace)))
+end)
+
+-- Cobalt on porcelain: flowers on a winding stem, between bands. It goes twice round the vase.
+paint_surface("vase.png", 256, function(x, y)
+  local function line(distance, width) return ramp(width + 0.008, width - 0.004, math.abs(distance)) end
+  local across, up = (x % 1 - 0.5) * 0.95, y + 0.08 - (x > 0 and 0.04 or -0.04)
+  local radius, petals = math.sqrt(across * across + up * up), math.abs(math.cos(4 * math.atan2(up, across)))
+  local flower = line(radius, 0.13 + 0.1 * petals) * (1 - line(radius - 0.06, 0.012)) * (1 - 2 * radius * petals ^ 4)
+  local stem = line(y + 0.08 + 0.31 * math.sin(x * math.pi), 0.014)
+  local teeth = y > -0.8 and y < -0.56 and line(y + 0.8, 0.2 * math.abs(math.sin(x * 4 * math.pi))) or 0
+  local ink = math.max(flower, stem, teeth, line(y + 1, 0.13), line(y + 0.5, 0.014), line(y - 0.33, 0.012),
+    line(y - 0.41, 0.035), line(y - 0.64 - 0.05 * math.sin(x * 6 * math.pi), 0.02), line(y - 1, 0.12))
+  return solid(mix({ 0.88, 0.9, 0.92 }, { 0.015, 0.06, 0.42 }, ink), 1)
+end)
+
+-- Worn red paint, with a pale band and a warning. It goes twice round the barrel.
+paint_surface("barrel.png", 256, function(x, y)
+  local color = math.abs(y) < 0.33 and { 0.7, 0.66, 0.58 } or { 0.55, 0.03, 0.02 }
+  local diamond = math.abs(x) * 1.05 + math.abs(y)
+  if diamond < 0.31 then
+    local sway = x - 0.03 * math.sin(y * 22)
+    local burning = math.abs(sway) < 0.15 * math.sqrt(saturate((y + 0.13) * 9)) * saturate((0.18 - y) * 3.4)
+    color = (diamond > 0.275 or burning) and { 0.02, 0.02, 0.02 } or { 0.9, 0.42, 0.01 }
+  end
+  local edges = ramp(0.09, 0, math.min(math.abs(math.abs(y) - 0.4), 1 - math.abs(y)))
+  local rust = ramp(0.5, 0.62, noise(math.abs(x) * 9 + 3, y * 9, 3) + 0.42 * edges)
+  return solid(mix(color, { 0.1, 0.045, 0.025 }, rust), 0.92 + 0.2 * noise(math.abs(x) * 12, y * 1.5, 2))
+end)
+
+-- Two slanting gleams, without which clear glass is hard to see.
+paint_surface("glass.png", 64, function(x, y)
+  local slant = x * 0.8 - y * 0.6
+  local gleam = ramp(0.26, 0.1, math.abs(slant + 0.4)) + 0.7 * ramp(0.1, 0.02, math.abs(slant - 0.02))
+  return 0.4 + 0.3 * gleam, 0.75 + 0.15 * gleam, 0.9 + 0.1 * gleam, 0.4 + 0.1 * y + 0.3 * gleam
+end)
+
+-- 4 by 4 bricks, each twice as long as it is high on the wall, with half a joint round it.
+paint_surface("bricks.png", 256, function(x, y)
+  local brick = math.floor(x * 2) * 4 + math.floor(y * 2)
+  local grit = noise(x * 70, y * 35, 2)
+  local to_joint = math.min((0.25 - math.abs(x % 0.5 - 0.25)) * 2, 0.25 - math.abs(y % 0.5 - 0.25))
+    + 0.012 * noise(x * 30, y * 15, 2)
+  local clay = mix({ 0.52, 0.17, 0.075 }, { 0.27, 0.075, 0.045 },
+    0.5 + 0.4 * math.sin(brick * 2.1) + 0.35 * noise(x * 9, y * 5, 2))
+  local mortar = ramp(0.032, 0.02, to_joint)
+  return solid(mix(clay, { 0.5, 0.46, 0.4 }, mortar), (0.95 + 0.25 * grit) * (1 - 0.3 * ramp(0.02, 0, math.abs(to_joint - 0.032))))
 end)

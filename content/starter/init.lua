@@ -1,4 +1,4 @@
--- The starter pack. The player shows its effects in this order.
+-- The starter pack. The player shows its effects in this order, and then its destructibles.
 require("fire")
 require("fountain")
 require("sparks")
@@ -6,3 +6,6 @@ require("snow")
 require("rain")
 require("wisps")
 require("explosion")
+require("grenade")
+require("dust")
+require("destructibles")

@@ -36,7 +36,7 @@ end
 
 tools.program = absolute((assert(os.getenv("TEPHRA"), "TEPHRA must name the command")))
 tools.starter = absolute(t.root .. "content/starter")
-tools.starter_effects = { "fire", "fountain", "sparks", "snow", "rain", "wisps", "explosion" }
+tools.starter_effects = { "fire", "fountain", "sparks", "snow", "rain", "wisps", "explosion", "grenade", "dust", "glints" }
 
 ---Runs a shell command in the case's folder, with no display. Returns { status, out, err }.
 function tools.shell(command)
@@ -107,6 +107,15 @@ function tools.dot(name, color, more)
     modules = { fx.color("%s"), fx.size(fx.param("size")), %s } } } } ]]
   return (source:format(name, color, more or ""))
 end
+
+---Source for a cube of side 2, whose paint is red and whose cut faces are green. `more` adds settings.
+function tools.block(more)
+  return ([[fx.destructible { name = "block", %s mesh = fx.box_mesh { 2, 2, 2, color = "#ff0000" },
+    fragments = fx.voronoi { pieces = 8, inside = { color = "#00ff00" } } } ]]):format(more or "")
+end
+
+function tools.is_paint(r, g, b) return r > 60 and g < 5 and b < 5 end
+function tools.is_cut(r, g, b) return g > 60 and r < 5 and b < 5 end
 
 ---Source for an effect whose module fails at line 2, half a second in.
 tools.faulty = [[local fault = fx.module { name = "fault", update = function(_, _, ctx)

@@ -226,6 +226,47 @@ t.case("a script's error shows over the scene, and a restart that cannot load pl
   end)
 end)
 
+-- Two blocks, whose fronts are 9 m from the camera and 0.6 to 2.6 m either side of the middle.
+local function block_scene(more)
+  return { t.script(tools.block("lifespan = math.huge,")), "--camera", "0,1,10,0,1,0", "--count", 2, unpack(more or {}) }
+end
+
+t.case("a click breaks what is under the cursor, a drag does not, and a restart mends it", function()
+  with_player(block_scene(), function(player)
+    player:see("the blocks", tools.is_paint, is_at(200, 150))
+    player:xdotool("mousemove 200 150 click 1 mousemove 260 150 click 3")
+    player:xdotool("mousedown 1 mousemove 280 150 mousemove 260 150 mouseup 1")
+    player:pause()
+    player:press(("period "):rep(10) .. "Down", "1/2 speed")
+    t.equal(player:screen():find(tools.is_cut).count, 0)
+
+    player:xdotool("click 1")
+    player:press("Up " .. ("period "):rep(6) .. "Down Down", "1/4 speed")
+    t.truthy(player:see("the cut faces", tools.is_cut, is_there).left > 200, "only the right one breaks")
+    player:press("r", "paused at 0.000 s")
+    player:see("no cut faces", tools.is_cut, is_gone)
+    player:see("the blocks again", tools.is_paint, is_at(200, 150))
+  end)
+end)
+
+t.case("B blasts all that is near the cursor", function()
+  with_player(block_scene(), function(player)
+    player:see("the blocks", tools.is_paint, is_there)
+    player:xdotool("mousemove 200 190")
+    player:press("b")
+    player:see("both break", tools.is_cut, function(found) return found.left < 190 and found.right > 210 end)
+  end)
+end)
+
+t.case("T throws the starter pack's grenade", function()
+  with_player(block_scene { "--pack", tools.starter }, function(player)
+    player:see("the blocks", tools.is_paint, is_there)
+    player:xdotool("mousemove 260 150")
+    player:press("t")
+    player:see("a block break", tools.is_cut, is_there)
+  end)
+end)
+
 local function is_reload_panel(r, g, b) return g > 50 and g < 170 and g > r * 2 and g > b * 1.2 end
 
 t.case("a save shows while paused, a bad one shows its error, and the next good one clears that", function()
