@@ -117,7 +117,7 @@ static void print_help(FILE *stream)
                 "Previews and checks Tephra effects.\n\nCommands:\n",
                 stream);
     for (const tp_command *command = commands; command->name; command++)
-        (void)fprintf(stream, "  %-6s %-20s %s\n", command->name, command->operands,
+        (void)fprintf(stream, "  %-9s %-20s %s\n", command->name, command->operands,
                       command->summary);
     (void)fputs("\ntephra COMMAND --help lists a command's options, and tephra --version the "
                 "version.\nExit status: 0 done, 1 the input is at fault, 2 wrong usage.\n",

@@ -1,6 +1,7 @@
 // tephra pack. The zip is made and tried in memory, and only a good one replaces the output.
 #include "commands.h"
 #include "contents.h"
+#include "saving.h"
 #include "stage.h"
 #include "system.h"
 
@@ -15,7 +16,6 @@ enum
     FIXED_DATE = (2000 - 1980) << 9 | 1 << 5 | 1,
     FIXED_TIME = 12 << 11,
     BEST_COMPRESSION = 9,
-    TEMPORARY_NAMES = 100,
 };
 
 static const zip_uint32_t plain_file_mode = 0100644U << 16;
@@ -127,24 +127,6 @@ static bool try_zip(output *zip, const tp_options *options, tp_reason *reason)
                       fault.text);
 }
 
-static bool save(const output *zip, tp_reason *reason)
-{
-    char temporary[TP_PATH_SIZE + 16];
-    bool written = false;
-    errno = EEXIST;
-    for (int i = 0; !written && errno == EEXIST && i < TEMPORARY_NAMES; i++)
-    {
-        (void)snprintf(temporary, sizeof temporary, "%s.%d.tmp", zip->path, i);
-        written = tp_system_write_new(temporary, zip->bytes, zip->size);
-    }
-    if (written && tp_system_replace(temporary, zip->path))
-        return true;
-    tp_because(reason, "cannot write %s: %s", zip->path, strerror(errno));
-    if (written)
-        tp_system_remove(temporary);
-    return false;
-}
-
 static bool is_zip_name(const char *path)
 {
     const char *dot = path && strlen(path) < TP_PATH_SIZE ? strrchr(path, '.') : NULL;
@@ -177,7 +159,7 @@ tp_status tp_command_pack(const tp_options *options)
     output zip = {.path = options->out};
     bool done = tp_contents_gather(&contents, folder, &reason) &&
                 make_zip(&contents, &zip, &reason) && try_zip(&zip, options, &reason) &&
-                save(&zip, &reason);
+                tp_save(zip.path, zip.bytes, zip.size, &reason);
     if (done)
         printf("Wrote %s: %lu files, %lu bytes\n", zip.path, (unsigned long)contents.count,
                (unsigned long)zip.size);

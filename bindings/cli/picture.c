@@ -37,20 +37,23 @@ const char *tp_picture_path(const tp_picture *picture)
     return picture->path ? picture->path : "tephra.png";
 }
 
-bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason)
+bool tp_picture_write(const tp_picture *picture, const uint8_t *pixels, tp_reason *reason)
 {
     output out = {tp_picture_path(picture), 0};
-    uint8_t *pixels = malloc((size_t)picture->width * picture->height * 3);
-    if (pixels && !tp_canvas_read(canvas, pixels))
-    {
-        free(pixels);
-        return tp_because(reason, "the graphics driver cannot read the picture back");
-    }
     if (!pixels || !stbi_write_png_to_func(write_file, &out, (int)picture->width,
                                            (int)picture->height, 3, pixels, 0))
         out.error = ENOMEM;
-    free(pixels);
     return !out.error || tp_because(reason, "cannot write %s: %s", out.path, strerror(out.error));
+}
+
+bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason)
+{
+    uint8_t *pixels = malloc((size_t)picture->width * picture->height * 3);
+    bool saved = pixels && !tp_canvas_read(canvas, pixels)
+                     ? tp_because(reason, "the graphics driver cannot read the picture back")
+                     : tp_picture_write(picture, pixels, reason);
+    free(pixels);
+    return saved;
 }
 
 static tephra_view view_of(tephra_world *world, double aspect)

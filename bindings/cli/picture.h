@@ -13,6 +13,9 @@ typedef struct tp_picture
 
 const char *tp_picture_path(const tp_picture *picture);
 
+/// Saves RGB bytes, top row first. Null `pixels` are a lack of memory.
+bool tp_picture_write(const tp_picture *picture, const uint8_t *pixels, tp_reason *reason);
+
 /// Saves a finished canvas of the picture's size.
 bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason);
 

@@ -122,8 +122,7 @@ static const char *first_name_at(tephra_world *world, const char *path)
     return name ? name : tephra_world_destructible_name_at(world, 0);
 }
 
-// TARGET, if it is an effect's name.
-static const char *named_target(const tp_options *options)
+const char *tp_stage_named_target(const tp_options *options)
 {
     return options->operand_count && !is_path(options->operands[0]) ? options->operands[0] : NULL;
 }
@@ -131,7 +130,7 @@ static const char *named_target(const tp_options *options)
 static bool mount_target(tp_stage *stage, tp_reason *reason)
 {
     const tp_options *options = stage->options;
-    bool has_path = options->operand_count && !named_target(options);
+    bool has_path = options->operand_count && !tp_stage_named_target(options);
     bool is_starter = !has_path && options->pack_count == 0;
     if (is_starter && !find_starter(stage->path, reason))
         return false;
@@ -168,7 +167,7 @@ static bool resolve(tp_stage *stage, const char *name, tp_reason *refusal)
 // A null `name` is what the command line means.
 static bool choose_effect(tp_stage *stage, const char *name, tp_reason *reason)
 {
-    const char *target = named_target(stage->options);
+    const char *target = tp_stage_named_target(stage->options);
     if (!name)
         name = stage->options->effect ? stage->options->effect : target;
     if (!name)
@@ -251,6 +250,16 @@ static bool open_stage(tp_stage *stage, const char *effect, bool live, tp_reason
         return true;
     if ((mendable || (mounted && choose_effect(stage, effect, reason))) &&
         play(stage, !effect, reason))
+        return true;
+    tp_stage_close(stage);
+    return false;
+}
+
+bool tp_stage_load(tp_stage *stage, const tp_options *options, tephra_logger logger,
+                   tp_reason *reason)
+{
+    *stage = (tp_stage){options, .world = create_world(options, logger, false, reason)};
+    if (stage->world && mount_target(stage, reason))
         return true;
     tp_stage_close(stage);
     return false;

@@ -29,6 +29,14 @@ tephra_world *tp_stage_create_world(const tp_options *options, tephra_logger log
 bool tp_stage_mount(tephra_world *world, const tp_options *options, const char *const *paths,
                     uint32_t count, tp_reason *reason);
 
+/// TARGET if it is a name, and null if it is a path or absent.
+const char *tp_stage_named_target(const tp_options *options);
+
+/// Mounts what TARGET means in a new world, and plays nothing. After a failure there is nothing to
+/// close.
+bool tp_stage_load(tp_stage *stage, const tp_options *options, tephra_logger logger,
+                   tp_reason *reason);
+
 /// Loads TARGET into a new world and plays `effect`, or if that is null the effect that the command
 /// line means. After a failure there is nothing to close.
 bool tp_stage_open(tp_stage *stage, const tp_options *options, const char *effect,

@@ -64,7 +64,7 @@ static void update_pose(tp_pose_copy *copy, uint32_t index, const tephra_part_po
                         run *waiting)
 {
     tp_packed_pose packed = pack(pose);
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is the bytes that would be sent
+    // NOLINTNEXTLINE(*-suspicious-memory-comparison,cert-*): it is the bytes that would be sent
     if (memcmp(&packed, &copy->packed[index], sizeof packed) == 0)
         return;
     copy->packed[index] = packed;
