@@ -2,7 +2,6 @@
 #include "assets/obj.h"
 
 #include "assets/text.h"
-#include "base/names.h"
 
 #include <string.h>
 
@@ -31,7 +30,6 @@ typedef struct parser
     uint32_t totals[KINDS], seen[KINDS];
     uint32_t face_total, corner_total, corner_count;
     bool has_objects;
-    uint32_t part_count, *part_hashes;
     // What the next face will have.
     char part_name[TP_LONGEST_MESH_NAME + 1];
     uint32_t part, material, smoothing;
@@ -135,17 +133,12 @@ static bool read_corner(parser *self)
 static bool choose_part(parser *self)
 {
     const char *name = *self->part_name ? self->part_name : "default";
-    uint32_t hash = tp_name_hash(name);
-    for (self->part = 0; !self->has_objects && self->part < self->part_count; self->part++)
-        if (self->part_hashes[self->part] == hash &&
-            strcmp(self->obj.part_names[self->part], name) == 0)
-            return true;
-    if (self->part_count == TEPHRA_MAX_MESH_PARTS)
+    tp_obj_names *names = &self->obj.part_names;
+    int32_t known = self->has_objects ? -1 : tp_obj_find_name(names, name);
+    self->part = known >= 0 ? (uint32_t)known : names->count;
+    if (self->part == TEPHRA_MAX_MESH_PARTS)
         return refuse(self, "mesh", TEPHRA_MAX_MESH_PARTS, "parts");
-    self->part = self->part_count++;
-    self->part_hashes[self->part] = hash;
-    self->obj.part_names[self->part] = tp_arena_string(&self->reading->scratch, name);
-    return self->obj.part_names[self->part] != NULL;
+    return known >= 0 || tp_obj_add_name(self->reading, names, name);
 }
 
 static bool read_face(parser *self)
@@ -206,17 +199,13 @@ static bool make_arrays(parser *self)
 {
     tp_obj *obj = &self->obj;
     tp_arena *scratch = &self->reading->scratch;
-    size_t parts = TP_MIN(self->face_total, TEPHRA_MAX_MESH_PARTS);
     obj->position_count = self->totals[POSITIONS];
     obj->positions = tp_arena_array(scratch, self->totals[POSITIONS], sizeof *obj->positions);
     obj->uvs = tp_arena_array(scratch, self->totals[UVS], sizeof *obj->uvs);
     obj->normals = tp_arena_array(scratch, self->totals[NORMALS], sizeof *obj->normals);
     obj->corners = tp_arena_array(scratch, self->corner_total, sizeof *obj->corners);
     obj->faces = tp_arena_array(scratch, self->face_total, sizeof *obj->faces);
-    obj->part_names = tp_arena_array(scratch, parts, sizeof(const char *));
-    self->part_hashes = tp_arena_array(scratch, parts, sizeof *self->part_hashes);
-    return obj->positions && obj->uvs && obj->normals && obj->corners && obj->faces &&
-           obj->part_names && self->part_hashes;
+    return obj->positions && obj->uvs && obj->normals && obj->corners && obj->faces;
 }
 
 bool tp_read_obj(tp_reading *reading, tp_bytes file)

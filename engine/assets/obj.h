@@ -29,12 +29,24 @@ bool tp_obj_name(tp_reading *reading, tp_obj_lines *lines, char *name);
 /// Says what the line needs, and what it has instead. Always returns false.
 bool tp_obj_expected(tp_reading *reading, const tp_obj_lines *lines, const char *what);
 
+/// Numbers names from 0, as a file may mention one for every face. Start it zeroed.
+typedef struct tp_obj_names
+{
+    const char **items;
+    uint16_t *slots; // by hash, one more than a name's number, or 0
+    uint32_t count;
+} tp_obj_names;
+
+/// The latest with that name, or -1.
+int32_t tp_obj_find_name(const tp_obj_names *names, const char *name);
+/// Returns its copy of the name, or null. The caller keeps to TEPHRA_MAX_MESH_PARTS.
+const char *tp_obj_add_name(tp_reading *reading, tp_obj_names *names, const char *name);
+
 // obj_materials.c
 
 typedef struct tp_obj_material
 {
     tephra_mesh_material material;
-    uint32_t hash;
     const tp_mesh_file *texture;
     float scale[3], offset[3]; // of the texture
     bool has_color, has_opacity, has_alpha_map;
@@ -46,6 +58,8 @@ typedef struct tp_obj_materials
 {
     tp_obj_material *items;
     size_t count, capacity;
+    tp_obj_names names;
+    uint32_t mentions; // of libraries
     const struct tp_obj_library *libraries;
     bool lacks_library;
 } tp_obj_materials;
@@ -80,7 +94,7 @@ typedef struct tp_obj
     float (*positions)[3], (*uvs)[3], (*normals)[3];
     tp_obj_corner *corners;
     tp_obj_face *faces;
-    const char **part_names;
+    tp_obj_names part_names;
     uint32_t position_count, face_count, most_corners;
 } tp_obj;
 

@@ -97,7 +97,7 @@ static bool prepare(builder *self, const tp_obj_face *face, const tp_obj_face **
         return true;
     self->base = self->model->data.vertex_count;
     return ((last && last->part == face->part) ||
-            tp_model_begin_part(self->model, self->obj->part_names[face->part])) &&
+            tp_model_begin_part(self->model, self->obj->part_names.items[face->part])) &&
            tp_obj_add_material(self->obj->reading, &self->obj->materials.items[face->material]);
 }
 

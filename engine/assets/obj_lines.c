@@ -1,11 +1,17 @@
 #include "assets/obj.h"
 
 #include "assets/text.h"
+#include "base/names.h"
 
 #include <string.h>
 
 // Stands for the end of a line that goes on in the next.
 #define JOINT '\f'
+
+enum
+{
+    NAME_SLOTS = 2 * TEPHRA_MAX_MESH_PARTS,
+};
 
 static bool is_blank(char c)
 {
@@ -139,4 +145,32 @@ bool tp_obj_expected(tp_reading *reading, const tp_obj_lines *lines, const char 
     return tp_reading_fail(reading, "%s:%u: expected %s, but the %s", lines->path, lines->number,
                            what,
                            lines->next > lines->end ? "file ends: is it truncated?" : "line ends");
+}
+
+static uint16_t *slot_for(const tp_obj_names *names, const char *name)
+{
+    uint32_t at = tp_name_hash(name) % NAME_SLOTS;
+    while (names->slots[at] && strcmp(names->items[names->slots[at] - 1], name) != 0)
+        at = (at + 1) % NAME_SLOTS;
+    return &names->slots[at];
+}
+
+int32_t tp_obj_find_name(const tp_obj_names *names, const char *name)
+{
+    return names->count > 0 ? *slot_for(names, name) - 1 : -1;
+}
+
+const char *tp_obj_add_name(tp_reading *reading, tp_obj_names *names, const char *name)
+{
+    if (names->count == 0)
+    {
+        names->items = tp_arena_array(&reading->scratch, TEPHRA_MAX_MESH_PARTS, sizeof(char *));
+        names->slots = tp_arena_array(&reading->scratch, NAME_SLOTS, sizeof *names->slots);
+    }
+    const char *copy = tp_arena_string(&reading->scratch, name);
+    if (!copy || !names->items || !names->slots)
+        return NULL;
+    names->items[names->count++] = copy;
+    *slot_for(names, name) = (uint16_t)names->count;
+    return copy;
 }

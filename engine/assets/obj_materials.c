@@ -2,9 +2,13 @@
 #include "assets/obj.h"
 
 #include "assets/text.h"
-#include "base/names.h"
 
 #include <string.h>
+
+enum
+{
+    MOST_MENTIONS = 65536,
+};
 
 // One that has been read, as some exporters name it again for every object.
 typedef struct tp_obj_library
@@ -15,12 +19,8 @@ typedef struct tp_obj_library
 
 static tp_obj_material *find(const tp_obj_materials *materials, const char *name)
 {
-    uint32_t hash = tp_name_hash(name);
-    for (size_t i = 0; i < materials->count; i++)
-        if (materials->items[i].hash == hash &&
-            strcmp(materials->items[i].material.name, name) == 0)
-            return &materials->items[i];
-    return NULL;
+    int32_t index = tp_obj_find_name(&materials->names, name);
+    return index >= 0 ? &materials->items[index] : NULL;
 }
 
 static tp_obj_material *add(tp_reading *reading, tp_obj_materials *materials, const char *name)
@@ -30,8 +30,8 @@ static tp_obj_material *add(tp_reading *reading, tp_obj_materials *materials, co
         tp_reading_fail(reading, "a mesh may have at most %d materials", TEPHRA_MAX_MESH_PARTS);
         return NULL;
     }
-    tp_obj_material made = {TP_PLAIN_MATERIAL, tp_name_hash(name), .scale = {1, 1, 1}};
-    made.material.name = tp_arena_string(&reading->scratch, name);
+    tp_obj_material made = {TP_PLAIN_MATERIAL, .scale = {1, 1, 1}};
+    made.material.name = tp_obj_add_name(reading, &materials->names, name);
     if (!made.material.name || !tp_reserve(reading->context, &materials->items,
                                            &materials->capacity, materials->count + 1, sizeof made))
         return NULL;
@@ -148,6 +148,9 @@ static bool read_library(tp_reading *reading, tp_obj_materials *materials, const
 
 static bool read_named(tp_reading *reading, tp_obj_materials *materials, char *name)
 {
+    if (++materials->mentions > MOST_MENTIONS)
+        return tp_reading_fail(reading, "a file may name material libraries at most %d times",
+                               MOST_MENTIONS);
     const tp_mesh_file *file = tp_reading_file(reading, reading->path, unquote(name));
     if (!file)
         return false;
