@@ -311,7 +311,7 @@ static int affect(lua_State *lua)
     if (result != TEPHRA_OK && result != TEPHRA_ERROR_STALE)
         return tp_return_failure(lua);
     lua_pushnumber(lua,
-                   1.0 + work + (double)(runtime->questions - questions) / QUESTIONS_IN_A_UNIT);
+                   work + (double)(runtime->questions - questions) / QUESTIONS_IN_A_UNIT);
     return 1;
 }
 

@@ -52,18 +52,20 @@ void tp_read_chain(lua_State *lua, void *item)
     chain->rules = tp_read_list(lua, "rules", &chain->count, sizeof(tp_rule), read_rule);
 }
 
-static void push_arguments(lua_State *lua, tephra_hook hook, double so_far,
-                           const tephra_question *question)
+static int push_arguments(lua_State *lua, tephra_hook hook, double so_far,
+                          const tephra_question *question)
 {
     if (forms[hook].yes_or_no)
         lua_pushboolean(lua, so_far != 0);
     else
         lua_pushnumber(lua, so_far);
-    for (const int *argument = forms[hook].arguments; *argument != END; argument++)
+    int count = 1;
+    for (const int *argument = forms[hook].arguments; *argument != END; argument++, count++)
         if (*argument < TP_VIEWS)
             tp_push_view(lua, (tp_view)*argument);
         else
             lua_pushnumber(lua, *argument == DAMAGE ? question->damage : question->health_fraction);
+    return count;
 }
 
 // Takes the value on top of the stack, unless it is nonsense.
@@ -96,14 +98,27 @@ static void consult(tp_runtime *runtime, tp_rule *rule, tephra_hook hook, double
     lua_rawgeti(lua, base, rule->slot);
     lua_rawgeti(lua, -1, HANDLER);
     lua_rawgeti(lua, -2, FUNCTION);
-    push_arguments(lua, hook, *so_far, runtime->subjects->question);
+    int count = push_arguments(lua, hook, *so_far, runtime->subjects->question);
 
     tp_account *outer = tp_meter_enter(runtime, lua, rule->account, 1);
-    bool done = lua_pcall(lua, lua_gettop(lua) - handler - 1, 1, handler) == LUA_OK;
+    bool done = lua_pcall(lua, count, 1, handler) == LUA_OK;
     bool has_text = !done && lua_type(lua, -1) == LUA_TSTRING;
     bool stopped = tp_meter_leave(runtime, lua, outer, has_text ? lua_tostring(lua, -1) : NULL);
     if (!stopped && !(done && accept(lua, hook, so_far)) && !rule->reported)
         report(lua, rule, done);
+    lua_settop(lua, base);
+}
+
+// The built-in rule needs no account, and if it fails the engine's own answers.
+static void consult_built_in(lua_State *lua, const tp_rule *rule, tephra_hook hook,
+                             const tephra_question *question, double *so_far)
+{
+    int base = lua_gettop(lua);
+    lua_rawgeti(lua, base, rule->slot);
+    lua_rawgeti(lua, -1, FUNCTION);
+    int count = push_arguments(lua, hook, *so_far, question);
+    if (lua_pcall(lua, count, 1, 0) != LUA_OK || !accept(lua, hook, so_far))
+        *so_far = NAN;
     lua_settop(lua, base);
 }
 
@@ -127,12 +142,13 @@ static double decide(void *state, tephra_hook hook, double given, const tephra_q
     const tp_catalog *catalog = runtime->held.current;
     const tp_chain *chain = &catalog->chains[hook];
     lua_rawgeti(runtime->thread, LUA_REGISTRYINDEX, catalog->anchor);
-    for (tp_rule *rule = chain->rules; rule < chain->rules + chain->count; rule++)
+    consult_built_in(runtime->thread, chain->rules, hook, question, &given);
+    for (tp_rule *rule = chain->rules + 1; rule < chain->rules + chain->count; rule++)
         if (!rule->account || !rule->account->stopped)
             consult(runtime, rule, hook, &given);
     lua_pop(runtime->thread, 1);
     runtime->subjects = outer;
-    return hook == TEPHRA_HOOK_FRAGMENT_DAMAGE ? fmin(given, FLT_MAX) : given;
+    return hook == TEPHRA_HOOK_FRAGMENT_DAMAGE && given > FLT_MAX ? FLT_MAX : given;
 }
 
 void tp_enact_policy(tephra_world *world)

@@ -199,13 +199,13 @@ end)
 
 t.case("what a step has no room for is done in the next", function()
   local world = d.world(d.crate([[health = 1e6, on_damage = function(object)
-    if object.health > 1e6 - 20000 then fx.damage(object, 1) end
+    if object.health > 1e6 - 6000 then fx.damage(object, 1) end
   end]]))
   local crate = assert(world:place("crate"))
   assert(crate:damage(1))
-  t.between(1e6 - crate:health(), 1000, 19999)
+  t.between(1e6 - crate:health(), 1000, 5999)
   t.advance(world, 4 / 60)
-  t.equal(crate:health(), 1e6 - 20000)
+  t.equal(crate:health(), 1e6 - 6000)
 end)
 
 t.case("a failing hook is reported once, with its line", function()

@@ -9,9 +9,9 @@ local deeds = {}
 local MOST_STARTS = 4096 -- Of effects, by one pack in a step.
 local LONGEST_CHAIN = 16
 -- Destruction is counted in units of about one object damaged. What one pack asks past the first limit waits for the
--- next step, and a chain that has filled that many steps in a row is taken to be endless.
+-- next step, and a chain that fills that many steps in a row and breaks nothing is taken to be endless.
 local MOST_WORK, MOST_FULL_STEPS, MOST_POSTPONED = 16384, 16, 65536
-local DEBRIS_WORK = 16
+local REQUEST_WORK = { debris = 16, damage = 4, radial_damage = 4, radial_impulse = 4 }
 local REQUEST_COST, WORK_IN_AN_OPERATION = 200, 128 -- Operations.
 
 local STARTS = { play = true, restart = true }
@@ -56,10 +56,12 @@ end
 ---@param call string
 ---@param action string
 ---@param request table
-function deeds.add(source, call, action, request)
+---@param is_progress boolean? The hook runs because a placed object has broken, which each does only once.
+function deeds.add(source, call, action, request, is_progress)
   meter.charge(REQUEST_COST)
   request.source, request.action, request.account = source, action, source.pack.account
   if STARTS[action] then admit_start(call, request) end
+  if is_progress then tally_of(source.pack).full_steps = 0 end
   request.place = places.on_stack() or source:place()
   waiting[#waiting + 1] = request
 end
@@ -70,7 +72,7 @@ local function affect(request)
   local tally = tally_of(request.source.pack)
   if tally.work < MOST_WORK then
     local work, fault = native.affect(request.action, request)
-    tally.work = tally.work + (work or 1) + (request.action == "debris" and DEBRIS_WORK or 0)
+    tally.work = tally.work + (work or 0) + REQUEST_WORK[request.action]
     return work, fault
   elseif tally.full_steps >= MOST_FULL_STEPS or #postponed >= MOST_POSTPONED then
     return nil, ("fx.%s: hooks are setting one another off without end, so the rest is dropped"):format(request.action)

@@ -52,6 +52,7 @@ end
 
 ---@type tephra.fx.Running?
 local running
+local subject ---@type any What it was given first.
 
 ---@param call string
 ---@return tephra.fx.Running
@@ -74,7 +75,7 @@ function hooks.furnish(fx, pack)
     fx[action] = function(...)
       local source, request = check_in_hook(call), read(call, ...)
       if request.name and not request.name:find(":", 1, true) then request.name = pack.name .. ":" .. request.name end
-      deeds.add(source, call, action, request)
+      deeds.add(source, call, action, request, source.hook == "on_break" and not subject.cosmetic)
     end
   end
 end
@@ -98,10 +99,10 @@ local function run(outermost, source, object, detail)
     running = nil
     deeds.begin()
   end
-  local outer = running
-  running = source
+  local outer, outer_subject = running, subject
+  running, subject = source, object
   local ok, message, stopped = native.metered(source.pack.account, 1, locate, call_hook, source.fn, object, detail)
-  running = outer
+  running, subject = outer, outer_subject
   if not ok and not stopped then source:report(message) end
   if outermost then deeds.serve() end
 end

@@ -23,8 +23,8 @@ local MOST_RULES = 64 -- Of an untrusted pack.
 ---@field [1] function
 ---@field [2] function Handles its errors.
 ---@field hook string
----@field pack tephra.fx.Pack? Nil for a built-in one.
----@field place tephra.fx.Place?
+---@field pack tephra.fx.Pack
+---@field place tephra.fx.Place
 ---@field account userdata? Its author's.
 ---@field reported boolean?
 
@@ -53,11 +53,11 @@ function policy.read(pack)
 end
 
 ---@param order tephra.fx.Pack[]
----@return {rules: tephra.fx.Rule[]}[] chains By hook.
+---@return {rules: table[]}[] chains By hook. Each starts with a built-in rule, which is only a function.
 function policy.chains(order)
   local chains = {}
   for index, hook in ipairs(HOOKS) do
-    local rules = { { built_in[hook], tostring, hook = hook } }
+    local rules = { { built_in[hook] } }
     for _, pack in ipairs(order) do
       for _, rule in ipairs(pack.rules) do
         if rule.hook == hook then rules[#rules + 1] = rule end
@@ -72,7 +72,7 @@ end
 ---@param returned boolean Whether `outcome` is its result, and not its error.
 ---@param outcome any
 function policy.failed(rule, returned, outcome)
-  if rule.reported or not rule.pack then return end
+  if rule.reported then return end
   rule.reported = true
   if returned then
     outcome = ("%s: the result must be %s, not %s"):format(places.show(rule.place),
