@@ -62,7 +62,7 @@ function deeds.add(source, call, action, request, is_progress)
   request.source, request.action, request.account = source, action, source.pack.account
   if STARTS[action] then admit_start(call, request) end
   if is_progress then tally_of(source.pack).full_steps = 0 end
-  request.place = places.on_stack() or source:place()
+  request.caller, request.line = native.pack_frame()
   waiting[#waiting + 1] = request
 end
 
@@ -97,7 +97,10 @@ function deeds.serve()
     elseif not request.source.pack.stopped then
       done, fault = affect(request)
     end
-    if not done then request.source:report(("%s: %s"):format(places.show(request.place), fault)) end
+    if not done and not request.source.reported then
+      local place = request.caller and places.of_function(request.caller, request.line) or request.source:place()
+      request.source:report(("%s: %s"):format(places.show(place), fault))
+    end
   end
   deeds.begin()
 end

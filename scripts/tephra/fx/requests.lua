@@ -102,6 +102,24 @@ local OPTIONS = {
   },
 }
 
+---In a fixed order, so that the same mistake is found first in every run.
+---@type table<string, {key: string, title: string}[]>
+local LISTED = {}
+for call, readers in pairs(OPTIONS) do
+  LISTED[call] = {}
+  for index, key in ipairs(order.keys(readers)) do LISTED[call][index] = { key = key, title = call .. ": " .. key } end
+end
+
+---@param call string
+---@param options table
+local function refuse_options(call, options)
+  for key in order.pairs(options) do
+    if not OPTIONS[call][key] then
+      error(("%s has no option %s%s"):format(call, names.describe(key), names.suggest(key, OPTIONS[call])), 0)
+    end
+  end
+end
+
 ---@param call string
 ---@param options any
 ---@return table request
@@ -110,11 +128,13 @@ function requests.options(call, options)
     error(("%s takes a table of options, not %s"):format(call, names.describe(options)), 0)
   end
   local request, readers = {}, OPTIONS[call]
-  for key, value in order.pairs(options or {}) do
-    if not readers[key] then
-      error(("%s has no option %s%s"):format(call, names.describe(key), names.suggest(key, readers)), 0)
-    end
-    request[key] = readers[key](value, ("%s: %s"):format(call, key))
+  if not options then return request end
+  for key in next, options do
+    if not readers[key] then refuse_options(call, options) end
+  end
+  for _, option in ipairs(LISTED[call]) do
+    local value = rawget(options, option.key)
+    if value ~= nil then request[option.key] = readers[option.key](value, option.title) end
   end
   return request
 end
@@ -124,7 +144,7 @@ end
 local function by_name(what)
   return function(call, name, options)
     local request = requests.options(call, options)
-    request.name = requests.name(name, ("%s: %s"):format(call, what))
+    request.name = requests.name(name, what)
     return request
   end
 end
@@ -152,15 +172,15 @@ local function damage(call, object, amount, options)
     error(("%s takes an object that a destructible's hook was given, not %s"):format(call, names.describe(object)), 0)
   end
   local request = requests.options(call, options)
-  request.object, request.amount = object, measure(amount, call .. ": the amount")
+  request.object, request.amount = object, measure(amount, "fx.damage: the amount")
   return request
 end
 
 ---Each reads the arguments of the fx function with its name.
 ---@type table<string, fun(call: string, ...: any): table>
 requests.ACTIONS = {
-  play = by_name("the effect's name"),
-  debris = by_name("the destructible's name"),
+  play = by_name("fx.play: the effect's name"),
+  debris = by_name("fx.debris: the destructible's name"),
   damage = damage,
   radial_damage = blast("origin", "radius", "amount"),
   radial_impulse = blast("origin", "radius", "strength"),
