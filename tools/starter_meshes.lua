@@ -118,7 +118,7 @@ function Model:lathe(profile, sides, height)
     return {
       position = { station[1] * x, station[2], station[1] * z },
       normal = { out * x, up, out * z },
-      uv = { 2 * side / sides, station[2] / height },
+      uv = { 2 * side / sides + 0.4, station[2] / height },
     }
   end
 

@@ -8,6 +8,15 @@ local function above(object, height)
   return fx.vec3(object.position) + { 0, height, 0 }
 end
 
+---Pushes what has come loose the way that the hit went. The engine's own push is outwards from a point, which in
+---something flat only presses the pieces against their neighbours.
+---@param hit tephra.Hit
+---@param speed number
+local function push_through(hit, speed)
+  local behind = fx.vec3(hit.point) + fx.vec3(hit.normal) * 0.9
+  fx.radial_impulse { origin = behind, radius = 1.8, strength = 2 * speed, as_velocity = true }
+end
+
 -- Cut by hand: a part for each plank.
 fx.destructible {
   name = "crate",
@@ -16,7 +25,10 @@ fx.destructible {
   density = 550,
   impulse = { strength = 5, radius = 1.5, as_velocity = true },
   on_damage = function(_, hit) fx.play("dust", { position = hit.point, scale = 0.35 }) end,
-  on_break = function(object) fx.play("dust", { position = object.position }) end,
+  on_break = function(object, hit)
+    fx.play("dust", { position = object.position })
+    push_through(hit, 1)
+  end,
 }
 
 -- Cut when it loads. It is hollow, so each cell takes a curved piece of the wall.
@@ -47,7 +59,7 @@ fx.destructible {
   on_break = function(_, hit)
     local onward = -fx.vec3(hit.normal)
     fx.play("glints", { position = hit.point, params = { color = { 1.6, 2.4, 3, 1 }, direction = onward } })
-    fx.radial_impulse { origin = hit.point - onward * 0.35, radius = 1.5, strength = 4, as_velocity = true }
+    push_through(hit, 3)
   end,
 }
 
@@ -57,14 +69,15 @@ fx.destructible {
   fragments = "meshes/wall.obj",
   health = 2000,
   density = 1800,
-  friction = 0.8,
+  friction = 0.6,
   restitution = 0.1,
   impulse = { strength = 3, radius = 3, as_velocity = true },
-  partial = { radius = 0.5, damage_to_impulse = 2, max_impulse = 120, support = true },
+  partial = { radius = 0.5, damage_to_impulse = 0.5, max_impulse = 30, support = true },
   fragment = { health = 30, only_on_full_destruction = false },
   overrides = { ["Base*"] = { ignore_damage = true } },
   on_damage = function(_, hit)
     fx.play("dust", { position = hit.point, scale = 0.8, params = { color = "#b89684", chips = "#a5573a" } })
+    push_through(hit, 4)
   end,
 }
 
@@ -76,7 +89,7 @@ fx.destructible {
   health = 50,
   density = 2000,
   restitution = 0.3,
-  impulse = { strength = 3, radius = 2, as_velocity = true },
+  impulse = { strength = 1.5, radius = 2, as_velocity = true },
   on_damage = function(_, hit) fx.play("glints", { position = hit.point, params = { direction = hit.normal } }) end,
   on_break = function(object) blast(above(object, 0.2), 3, 300) end,
 }

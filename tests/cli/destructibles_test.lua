@@ -139,7 +139,7 @@ t.case("a grenade breaks what is near where it lands, when its fuse has run", fu
 end)
 
 t.case("the example mod makes fragments and debris last three times as long", function()
-  local mod = t.root .. "content/lingering"
+  local mod = tools.starter:gsub("starter$", "lingering")
   t.equal(tephra(0, "check", mod).err, "")
   local world = starter(mod)
   assert(world:place("crate", { position = { 0, 0.5, 0 } })):damage(100)
