@@ -305,7 +305,8 @@ static void draw_view(model *m)
         if (r->hidden || count == 0)
             continue;
         items[list.item_count++] = (tephra_draw_item){
-            TEPHRA_DRAW_RING, TEPHRA_LAYOUT_RING_PARTICLE, &material, 0, STRIDE, count, &r->ring};
+            TEPHRA_DRAW_RING, TEPHRA_LAYOUT_RING_PARTICLE, &material, 0, STRIDE, count,
+            .ring = &r->ring};
         unseen += TP_MIN(count, r->ring.written - r->shown);
         live += count;
         r->shown = r->ring.written;
