@@ -124,7 +124,7 @@ static void on_event(void *user, const tephra_event *raised)
     tp_runtime *runtime = definition->runtime;
     const tephra_event event = *raised;
     const tephra_hit hit = {event.position, event.normal, event.amount};
-    tp_subjects subjects = {.hit = &hit};
+    tp_subjects subjects = {.hit = event.type == TEPHRA_EVENT_SETTLED ? NULL : &hit};
     tephra_fragment fragment;
     const tephra_fragment *found =
         event.type == TEPHRA_EVENT_DETACHED

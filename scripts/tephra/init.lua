@@ -305,9 +305,9 @@
 ---@field debris_lifespan? fun(seconds: number, status: tephra.Status, object: tephra.Object): number
 ---@field fragment_budget? fun(count: number, status: tephra.Status): number
 ---@field fragment_lifespan? fun(seconds: number, status: tephra.Status, object: tephra.Object): number
----@field fragment_damage? fun(amount: number, hit: tephra.Hit, fragment: tephra.Fragment, object: tephra.Object): number
----@field can_detach? fun(allowed: boolean, fragment: tephra.Fragment, object: tephra.Object): boolean
----@field detach_impulse? fun(strength: number, damage: number, fragment: tephra.Fragment, object: tephra.Object): number
+---@field fragment_damage? fun(amount: number, hit: tephra.Hit, piece: tephra.Fragment, object: tephra.Object): number
+---@field can_detach? fun(allowed: boolean, piece: tephra.Fragment, object: tephra.Object): boolean
+---@field detach_impulse? fun(strength: number, damage: number, piece: tephra.Fragment, object: tephra.Object): number
 ---@field should_preload? fun(preload: boolean, health_fraction: number, object: tephra.Object): boolean
 
 ---@class tephra.DebrisOptions

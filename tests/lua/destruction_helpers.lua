@@ -29,8 +29,8 @@ helpers.TOWER = helpers.cubes { { "Base", 0, 0, 0 }, { "Middle", 0, 1, 0 }, { "T
 
 ---Source for a 1 m crate. Later keys of `keys` win.
 function helpers.crate(keys, name, pieces)
-  return ('fx.destructible { name = "%s", mesh = fx.box_mesh { 1, 1, 1 }, fragments = fx.voronoi { pieces = %d }, %s }\n')
-    :format(name or "crate", pieces or 24, keys or "")
+  local shape = "mesh = fx.box_mesh { 1, 1, 1 }, fragments = fx.voronoi { pieces = %d }"
+  return ('fx.destructible { name = "%s", ' .. shape .. ", %s }\n"):format(name or "crate", pieces or 24, keys or "")
 end
 
 ---Source for "wall", the partial ROW.
@@ -70,7 +70,9 @@ end
 ---The names of the loose fragments, as "A C".
 function helpers.loose(object)
   local names = {}
-  for _, fragment in ipairs(object:fragments()) do names[#names + 1] = not fragment.attached and fragment.name or nil end
+  for _, fragment in ipairs(object:fragments()) do
+    if not fragment.attached then names[#names + 1] = fragment.name end
+  end
   table.sort(names)
   return table.concat(names, " ")
 end

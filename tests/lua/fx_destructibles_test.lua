@@ -146,7 +146,8 @@ t.case("an override stands in for a mesh or one of its side files, until its pac
   t.equal(drawn_red(world), 8)
   assert(world:unmount("skin"))
   t.equal(drawn_red(world), 1)
-  assert(world:mount(m.pack("big", 'fx.override("base:meshes/thing.obj", "b.obj")', '"base"', { ["b.obj"] = cubes(2) })))
+  local big = m.pack("big", 'fx.override("base:meshes/thing.obj", "b.obj")', '"base"', { ["b.obj"] = cubes(2) })
+  assert(world:mount(big))
   t.near(broken_mass(world), 16, 1e-3)
 end)
 

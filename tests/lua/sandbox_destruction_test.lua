@@ -27,8 +27,9 @@ t.case("one call of the host's has one budget, however many hooks it runs", func
 end)
 
 t.case("an endless chain of damage ends, even in a trusted pack and when it branches", function()
-  for body, trusted in pairs { ["fx.damage(object, 1)"] = true, ["fx.damage(object, 1) fx.damage(object, 1)"] = false } do
-    local world = d.world(d.crate("health = 1e7, on_damage = function(object) " .. body .. " end"), { trusted = trusted })
+  for calls = 1, 2 do
+    local hook = "function(object) " .. ("fx.damage(object, 1) "):rep(calls) .. "end"
+    local world = d.world(d.crate("health = 1e7, on_damage = " .. hook), { trusted = calls == 1 })
     local crate = assert(world:place("crate"))
     assert(crate:damage(1))
     t.advance(world, 20 / 60)
@@ -55,7 +56,7 @@ t.case("a rule cannot change what the next one sees, nor reach behind a view", f
     object.position.x = 9
     assert(getmetatable(status) == false and getmetatable(object.position) == false)
     assert(not pcall(rawset, status, "fps", 1) and not pcall(setmetatable, object, {}))
-    assert(not pcall(function() status.fps = 1 end))
+    assert(not pcall(function() status.fps = 1 end) and not tostring(object):find("0x"))
     return seconds
   end } ]], "a")))
   assert(world:set_status { fps = 60 })

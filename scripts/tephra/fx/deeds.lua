@@ -1,5 +1,5 @@
--- What hooks ask of the world. Each deed waits until its hook has returned, and is done from one loop, so hooks that set
--- one another off do not recurse.
+-- What hooks ask of the world. Each deed waits until its hook has returned, and is done from one loop, so hooks that
+-- set one another off do not recurse.
 local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")

@@ -23,6 +23,7 @@ local definitions = {}
 ---@field sponsor tephra.fx.Pack? The last untrusted pack to shape it. It brings limits, and pays for authorless hooks.
 ---@field meshes table<tephra.fx.Mesh, any>? Those that it uses.
 ---@field user userdata A tp_script_definition.
+---@field [string] any What its kind adds.
 
 local last_id = 0
 

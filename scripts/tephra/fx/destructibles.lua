@@ -31,7 +31,8 @@ local PLAIN = {
 local GROUPS = {
   impulse = { strength = "impulse_strength", radius = "impulse_radius", as_velocity = "impulse_as_velocity" },
   partial = {
-    radius = "partial_radius", damage_to_impulse = "damage_to_impulse", max_impulse = "max_impulse", support = "support",
+    radius = "partial_radius", damage_to_impulse = "damage_to_impulse", max_impulse = "max_impulse",
+    support = "support",
   },
 }
 local DEFAULTS = native.destructible_defaults()
@@ -109,6 +110,7 @@ function destructibles.read(site, confined)
   local whole = meshes.read(site:at("mesh"), confined)
   local pieces = meshes.read(site:at("fragments"), confined, whole or false)
   if not (whole or pieces) then site:fail('needs a mesh, such as "crate.glb" or fx.box_mesh { 1, 1, 1 }') end
+  ---@type table<string, any>
   local definition = {
     mesh = whole and whole.handle,
     fragments = pieces and pieces.handle,

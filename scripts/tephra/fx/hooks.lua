@@ -59,7 +59,7 @@ local subject ---@type any What it was given first.
 local function check_in_hook(call)
   if running and memory.cursor.stage == 0 and not places.loading() then return running end
   local advice = memory.cursor.stage ~= 0 and "; a module can raise an event for on_event with ctx.emit" or ""
-  error(("%s only works inside on_start, on_event or on_finish, or a destructible's own hook%s"):format(call, advice), 0)
+  error(("%s only works inside on_start, on_event or on_finish, or a destructible's hook%s"):format(call, advice), 0)
 end
 
 local effect_object = effects.factory(check_in_hook, function(call, action, request)

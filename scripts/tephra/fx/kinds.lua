@@ -8,7 +8,7 @@ local kinds = {}
 ---@field compile fun(definition: any, edition: tephra.fx.Edition?) Has the engine give it a `user`, or raises.
 ---@field furnish? fun(fx: table, pack: tephra.fx.Pack) Adds the constructors of its parts to a pack's library.
 ---@field review? fun(pack: tephra.fx.Pack) Checks parts that no definition need use.
----@field is_current? fun(definition: any, overrides: tephra.fx.Overrides): boolean Asks after assets that are found late.
+---@field is_current? fun(definition: any, overrides: tephra.fx.Overrides): boolean For assets that are found late.
 ---@field link? fun(definition: any, editions: table<string, tephra.fx.Edition>) Checks names, once all is patched.
 ---@field paths? table<string, table<string, true>> By kind of node, the keys whose strings are paths, at any depth.
 ---@field draft? fun(def: table, tools: tephra.fx.DraftTools) Readies a patch's copy.

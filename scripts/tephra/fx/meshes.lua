@@ -34,7 +34,7 @@ local owned = {}
 local by_id = setmetatable({}, { __mode = "v" })
 local last_id = 0
 
----@param mesh tephra.fx.Mesh
+---@param mesh table A recipe.
 ---@param site tephra.fx.Site
 ---@return tephra.fx.Mesh mesh
 local function make(mesh, site)

@@ -7,6 +7,7 @@ local saves = require("tephra.fx.saves")
 local meshfiles = {}
 
 local LARGEST_FILE = 256 * 1024 * 1024
+local MOST_FILES = 4096 -- That an untrusted pack's meshes name, whether or not they are there.
 
 ---@class tephra.fx.Version
 ---@field path string What messages call the file, or would if it were there.
@@ -25,7 +26,7 @@ local function find(lookup, relative)
   local shown = pack.source:show(found or paths.tidy(path) or "")
   local watched = pack.source.kind == "zip" and pack.source.path or shown
   pack.has_meshes = true
-  saves.note(pack)
+  if not pack.revisions[watched] then saves.note(pack) end
   return pack, found, { path = shown, revision = pack.revisions[watched] or 0 }
 end
 
@@ -52,11 +53,28 @@ function meshfiles.compare(versions, lookup)
   return change
 end
 
+---@type table<tephra.fx.Pack, {count: integer, paths: table<string, true>}>
+local named = setmetatable({}, { __mode = "k" })
+
+---@param pack tephra.fx.Pack
+---@param relative string
+---@return boolean
+local function may_look(pack, relative)
+  local files = named[pack] or { count = 0, paths = {} }
+  if pack.trusted or files.paths[relative] then return true end
+  if files.count == MOST_FILES then return false end
+  named[pack], files.count, files.paths[relative] = files, files.count + 1, true
+  return true
+end
+
 ---@param versions table<string, tephra.fx.Version> It gains this file.
 ---@param lookup tephra.fx.Lookup
 ---@param relative string
 ---@return {path: string?, bytes: string?, fault: string?} file In the shape of tephra_mesh_file.
 function meshfiles.fetch(versions, lookup, relative)
+  if not may_look(lookup.pack, relative) then
+    return { fault = ("an untrusted pack's meshes may name %d files in all"):format(MOST_FILES) }
+  end
   local pack, found, version = find(lookup, relative)
   local source, file = pack.source, {}
   versions[relative] = version
@@ -67,7 +85,7 @@ function meshfiles.fetch(versions, lookup, relative)
   else
     file.path = version.path
   end
-  if source.kind ~= "zip" then source.store:release() end -- A listing would go stale.
+  source:forget_listings()
   return file
 end
 
@@ -75,8 +93,8 @@ end
 ---@return tephra.fx.Lookup lookup For the version of that pack which is in use.
 function meshfiles.in_force(pack)
   local state = native.states()
-  local current = state and state.packs[pack.mount]
-  return { pack = current and not state.faults[current] and current or pack, overrides = state and state.overrides or {} }
+  local current = state.packs[pack.mount]
+  return { pack = current and not state.faults[current] and current or pack, overrides = state.overrides }
 end
 
 return meshfiles

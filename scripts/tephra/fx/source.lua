@@ -52,6 +52,11 @@ function source.release(kept)
   end
 end
 
+---For a look after loading has ended, since a folder's listing would go stale.
+function Source:forget_listings()
+  if self.kind ~= "zip" then self.store:release() end
+end
+
 ---The path to show in messages.
 ---@param relative string
 ---@return string

@@ -43,6 +43,7 @@ for _, valid in pairs(OPTIONS) do
   valid.shape, valid.position, valid.center, valid.rotation, valid.user = "any", "any", "any", "any", "any"
 end
 
+---@type table<string, any>
 local scratch = { position = native.new("tephra_position"), rotation = native.new("tephra_quat") }
 
 ---@param list any[] Of triples, or flat.
@@ -89,8 +90,6 @@ local function add_measures(desc, options)
     options.height or desc.height
 end
 
-local in_use = {} -- A pointer in a descriptor would not keep an array from being collected.
-
 ---@param owner tephra.host.World
 ---@param options tephra.host.ColliderOptions
 ---@return tephra.host.Collider? collider, string? message
@@ -106,16 +105,16 @@ function Collider._add(owner, options)
     desc.mesh = C.tephra_mesh_open(world, file)
     if desc.mesh.generation == 0 then return nil, native.last_error(world) end
   elseif options.shape == "mesh" then
-    in_use[1] = add_triangles(desc, options)
+    scratch.arrays = add_triangles(desc, options) -- A pointer in a descriptor would not keep them.
   end
   local handle = C.tephra_world_add_collider(world, desc)
   local message = handle.generation == 0 and native.last_error(world)
-  in_use[1] = nil
+  scratch.arrays = nil
   if options.mesh then C.tephra_mesh_release(world, desc.mesh) end
   if message then return nil, message end
   local self = { user = options.user, _world = owner, _handle = ffi.new("tephra_collider", handle) }
   owner._colliders[handle.index] = self
-  return setmetatable(self, Collider)
+  return (setmetatable(self, Collider))
 end
 
 ---@param self tephra.host.Collider

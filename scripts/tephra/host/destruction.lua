@@ -24,7 +24,7 @@ local DEBRIS_OPTIONS = { position = "any", rotation = "any", scale = "number", v
 local PLACE_OPTIONS = { id = "any" }
 for key, expected in pairs(DEBRIS_OPTIONS) do PLACE_OPTIONS[key] = expected end
 
----@param options tephra.host.PlaceOptions
+---@param options tephra.host.PlaceOptions|tephra.host.DebrisOptions
 ---@return any desc A tephra_place_desc.
 local function place_desc(options)
   local desc, id = native.default("tephra_place_desc"), options.id
@@ -152,7 +152,8 @@ function World:raycast(from, to, options)
   options = check.options(options, "raycast", RAY_OPTIONS)
   local targets = (options.objects ~= false and C.TEPHRA_RAY_OBJECTS or 0)
     + (options.colliders and C.TEPHRA_RAY_COLLIDERS or 0) + (options.fragments and C.TEPHRA_RAY_FRAGMENTS or 0)
-  local found = C.tephra_world_raycast(world, check.vector(start, from, "from"), check.vector(finish, to, "to"), targets)
+  check.vector(start, from, "from")
+  local found = C.tephra_world_raycast(world, start, check.vector(finish, to, "to"), targets)
   if found == nil then return nil end
   local hit = {
     point = native.vector(found.point), normal = native.vector(found.normal), distance = found.distance,
