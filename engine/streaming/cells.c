@@ -1,8 +1,16 @@
 // Measures each cluster, finds its cell, and builds each grid's tree.
 #include "streaming/builder.h"
 
+#include "base/cpu.h"
+#include "base/random.h"
+
 #include <stdio.h>
 #include <string.h>
+
+enum
+{
+    BATCH = 32,
+};
 
 static const double FARTHEST_CELL = 0x1p53;
 
@@ -18,12 +26,21 @@ typedef struct cluster
     uint32_t other_grid, other_layers;
 } cluster;
 
+// A cluster that has been measured, as a cell with nothing else in it.
+typedef struct arrival
+{
+    tp_cell cell;
+    uint32_t hash, node;
+} arrival;
+
 typedef struct sorter
 {
     tp_builder *builder;
     tp_partition *partition;
     TP_LIST(tp_cell) cells;
     tp_index by_place;
+    arrival waiting[BATCH];
+    uint32_t waiting_count;
 } sorter;
 
 static uint32_t next_in_ring(const sorter *self, uint32_t node)
@@ -77,26 +94,29 @@ static bool reconcile(sorter *self, cluster *group, uint32_t node, const tp_lot 
     return group->layers != TP_NO_ITEM;
 }
 
+static bool is_member(const tp_partition *partition, const tp_node *node)
+{
+    return !tp_actor_nests(node->actor) && !node->actor->traits->disabled &&
+           !partition->containers[node->container].lot.disabled;
+}
+
 static bool add_member(sorter *self, cluster *group, uint32_t node)
 {
     tp_lot lot;
     tephra_bounds own;
-    if (tp_actor_nests(self->partition->nodes[node].actor))
-        return true;
-    if (!tp_node_lot(self->builder, node, &lot))
+    if (!tp_node_lot(self->builder, node, &lot) || !own_bounds(self->builder, node, &own))
         return false;
-    if (lot.disabled)
-        return true;
-    if (!own_bounds(self->builder, node, &own))
-        return false;
-    tp_extent extent = tp_placement_extent(&lot.placement, &own);
-    tephra_bounds bounds = tp_extent_bounds(&extent);
+    group->extent = tp_placement_extent(&lot.placement, &own);
+    tephra_bounds bounds = tp_extent_bounds(&group->extent);
     if (group->count++ == 0)
     {
-        *group = (cluster){extent,     bounds,    1, node, lot.layers, lot.grid, lot.always_loaded,
-                           TP_NO_ITEM, TP_NO_ITEM};
+        group->bounds = bounds;
+        group->layers = lot.layers;
+        group->grid = lot.grid;
+        group->always_loaded = lot.always_loaded;
         return true;
     }
+    self->partition->nodes[node].clustered = true;
     tp_bounds_merge(&group->bounds, &bounds);
     group->extent = tp_extent_of(&group->bounds);
     group->always_loaded |= lot.always_loaded;
@@ -127,7 +147,10 @@ static bool note_spans(sorter *self, const cluster *group)
 // The level is found by doubling, which is exact where a logarithm is not.
 static bool locate(const sorter *self, const cluster *group, tp_cell *cell)
 {
-    *cell = (tp_cell){.bounds = group->bounds, .layers = group->layers, .grid = TP_PERSISTENT};
+    *cell = (tp_cell){.bounds = group->bounds,
+                      .layers = group->layers,
+                      .grid = TP_PERSISTENT,
+                      .count = group->count};
     if (group->always_loaded)
         return true;
     const tp_extent *extent = &group->extent;
@@ -147,64 +170,89 @@ static bool locate(const sorter *self, const cluster *group, tp_cell *cell)
     return true;
 }
 
-static uint32_t find_or_add(sorter *self, const tp_cell *cell)
+static uint32_t hash_place(const tp_cell *cell)
+{
+    uint64_t hash = (uint64_t)cell->layers << 16 | (uint64_t)cell->grid << 8 | cell->level;
+    hash = hash * 0x9e3779b97f4a7c15U + (uint64_t)cell->x;
+    hash = hash * 0x9e3779b97f4a7c15U + (uint64_t)cell->y;
+    return (uint32_t)tp_mix64(tp_mix64(hash) + (uint64_t)cell->z);
+}
+
+static void widen(tephra_position *min, tephra_position *max, const tephra_bounds *by)
+{
+    *min = (tephra_position){TP_MIN(min->x, by->min.x), TP_MIN(min->y, by->min.y),
+                             TP_MIN(min->z, by->min.z)};
+    *max = (tephra_position){TP_MAX(max->x, by->max.x), TP_MAX(max->y, by->max.y),
+                             TP_MAX(max->z, by->max.z)};
+}
+
+// Returns the cell, or TP_NO_ITEM if there is no memory.
+static uint32_t house(sorter *self, const arrival *guest)
 {
     tp_context *context = self->builder->context;
-    int64_t key[] = {cell->x, cell->y, cell->z,
-                     (int64_t)cell->layers << 16 | cell->grid << 8 | cell->level};
-    uint32_t hash = tp_hash_bytes(0, key, sizeof key);
-    for (tp_probe probe = tp_index_probe(&self->by_place, hash); tp_probe_next(&probe);)
+    const tp_cell *cell = &guest->cell;
+    for (tp_probe probe = tp_index_probe(&self->by_place, guest->hash); tp_probe_next(&probe);)
     {
-        const tp_cell *other = &self->cells.items[probe.item];
-        if (other->x == cell->x && other->y == cell->y && other->z == cell->z &&
-            other->layers == cell->layers && other->grid == cell->grid &&
-            other->level == cell->level)
-            return probe.item;
+        tp_cell *other = &self->cells.items[probe.item];
+        if (other->x != cell->x || other->y != cell->y || other->z != cell->z ||
+            other->layers != cell->layers || other->grid != cell->grid ||
+            other->level != cell->level)
+            continue;
+        widen(&other->bounds.min, &other->bounds.max, &cell->bounds);
+        other->count += cell->count;
+        return probe.item;
     }
     if (!TP_LIST_MAKE_ROOM(context, self->cells) ||
-        !tp_index_add(&self->by_place, context, hash, self->cells.count))
+        !tp_index_add(&self->by_place, context, guest->hash, self->cells.count))
         return TP_NO_ITEM;
     self->cells.items[self->cells.count] = *cell;
     return self->cells.count++;
 }
 
-static bool is_member(const tp_partition *partition, const tp_node *node)
+// A large scene's cells are far out of the cache. Asking for a batch at once overlaps the waits.
+static bool house_waiting(sorter *self)
 {
-    return !tp_actor_nests(node->actor) && !node->actor->traits->disabled &&
-           !partition->containers[node->container].lot.disabled;
+    for (uint32_t i = 0; i < self->waiting_count; i++)
+    {
+        tp_probe probe = tp_index_probe(&self->by_place, self->waiting[i].hash);
+        if (tp_probe_next(&probe))
+            tp_prefetch(&self->cells.items[probe.item], sizeof(tp_cell) + TP_CACHE_LINE);
+    }
+    for (uint32_t i = 0; i < self->waiting_count; i++)
+    {
+        uint32_t index = house(self, &self->waiting[i]), node = self->waiting[i].node;
+        if (index == TP_NO_ITEM)
+            return false;
+        do
+        {
+            tp_node *member = &self->partition->nodes[node];
+            if (member->clustered || node == self->waiting[i].node)
+                member->cell = index & TP_NO_CELL;
+            node = next_in_ring(self, node);
+        } while (node != self->waiting[i].node);
+    }
+    self->waiting_count = 0;
+    return true;
 }
 
 static bool sort_cluster(sorter *self, uint32_t first)
 {
-    cluster group = {0};
-    uint32_t node = first;
-    do
-    {
-        if (!add_member(self, &group, node))
-            return false;
-        node = next_in_ring(self, node);
-    } while (node != first);
-
-    tp_cell place;
-    uint32_t index = note_spans(self, &group) && locate(self, &group, &place)
-                         ? find_or_add(self, &place)
-                         : TP_NO_ITEM;
-    if (index == TP_NO_ITEM)
+    cluster group = {.first = first, .other_grid = TP_NO_ITEM, .other_layers = TP_NO_ITEM};
+    if (!add_member(self, &group, first))
         return false;
-    tp_bounds_merge(&self->cells.items[index].bounds, &group.bounds);
-    self->cells.items[index].count += group.count;
+    for (uint32_t node = next_in_ring(self, first); node != first; node = next_in_ring(self, node))
+        if (is_member(self->partition, &self->partition->nodes[node]) &&
+            !add_member(self, &group, node))
+            return false;
+
+    arrival *guest = &self->waiting[self->waiting_count++];
+    if (!note_spans(self, &group) || !locate(self, &group, &guest->cell))
+        return false;
+    guest->hash = hash_place(&guest->cell);
+    guest->node = first;
+    tp_prefetch(self->by_place.slots + tp_index_probe(&self->by_place, guest->hash).slot, 1);
     self->partition->member_count += group.count;
-    do
-    {
-        tp_node *member = &self->partition->nodes[node];
-        if (is_member(self->partition, member))
-        {
-            member->cell = index & TP_NO_CELL;
-            member->clustered = node != first;
-        }
-        node = next_in_ring(self, node);
-    } while (node != first);
-    return true;
+    return self->waiting_count < BATCH || house_waiting(self);
 }
 
 static bool list_members(sorter *self)
@@ -272,10 +320,11 @@ bool tp_fill_cells(tp_builder *self)
 {
     tp_partition *partition = self->partition;
     sorter cells = {.builder = self, .partition = partition};
-    bool sorted = true;
+    bool sorted = tp_index_reserve(&cells.by_place, self->context, BATCH);
     for (uint32_t i = 0; sorted && i < partition->node_count; i++)
-        if (partition->nodes[i].cell == TP_NO_CELL && is_member(partition, &partition->nodes[i]))
+        if (!partition->nodes[i].clustered && is_member(partition, &partition->nodes[i]))
             sorted = sort_cluster(&cells, i);
+    sorted = sorted && house_waiting(&cells);
     tp_index_destroy(&cells.by_place, self->context);
     sorted = sorted && list_members(&cells);
     TP_LIST_DESTROY(self->context, cells.cells);

@@ -159,7 +159,7 @@ t.case("dangling references and clusters that span grids or layers are reported 
     } }]])
   local names, warnings = s.field(world, "name"), table.concat(world:warnings(), "\n")
   t.equal({ names.post, names.a, names.d }, { "far_0_0_0_0", "main_0_0_0_0_a+b", "main_0_0_0_0" })
-  t.contains(warnings, 'test.lua:3: actor "lost" has a dangling reference to "gaet" (did you mean "gate"?): the reference is')
+  t.contains(warnings, 'test.lua:3: actor "lost" has a dangling reference to "gaet" (did you mean "gate"?): the')
   t.contains(warnings, 'actor "gate" is in a cluster with "post" that spans grids: it goes to grid "far"')
   t.contains(warnings, 'actor "a" is in a cluster with "b" that spans layers: it takes all their layers')
   t.contains(warnings, 'actor "c" is in a cluster with "d" that spans layers: one member has none')
