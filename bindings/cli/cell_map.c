@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <stb_easy_font.h>
 
@@ -12,6 +13,7 @@ enum
     MARGIN = 8,
     LINE_HEIGHT = 11,
     TEXT_SIZE = 640,
+    MOST_NAMES = 40,
     LEVEL_COLORS = 5, // the last serves all higher levels
     MOST_QUADS_IN_A_LETTER = 16,
 };
@@ -48,12 +50,13 @@ static void fill(const chart *self, rectangle r, tephra_color color, float alpha
     self->map->fill(self->map->context, r.x, r.y, r.width, r.height, color);
 }
 
-static void outline(const chart *self, rectangle r, tephra_color color, float alpha)
+static void outline(const chart *self, rectangle r, float thick, tephra_color color)
 {
-    fill(self, (rectangle){r.x, r.y, r.width, 1}, color, alpha);
-    fill(self, (rectangle){r.x, r.y + r.height - 1, r.width, 1}, color, alpha);
-    fill(self, (rectangle){r.x, r.y + 1, 1, r.height - 2}, color, alpha);
-    fill(self, (rectangle){r.x + r.width - 1, r.y + 1, 1, r.height - 2}, color, alpha);
+    float x = r.x - floorf(thick / 2), y = r.y - floorf(thick / 2);
+    fill(self, (rectangle){x, y, r.width + thick, thick}, color, 1);
+    fill(self, (rectangle){x, y + r.height, r.width + thick, thick}, color, 1);
+    fill(self, (rectangle){x, y, thick, r.height}, color, 1);
+    fill(self, (rectangle){x + r.width, y, thick, r.height}, color, 1);
 }
 
 // Returns where it ends. The font has printable ASCII only.
@@ -99,7 +102,7 @@ static const tephra_cell_info *cell_at(const chart *self, uint32_t index)
     return tephra_scene_cell_at(self->world, self->scene, index);
 }
 
-// Shows all content, with the squares of level 0. Those of a higher level could dwarf it.
+// Shows all content, with the squares of levels 0 and 1. Those of a higher level could dwarf it.
 static void frame(chart *self)
 {
     double left = HUGE_VAL, top = HUGE_VAL, right = -HUGE_VAL, bottom = -HUGE_VAL;
@@ -109,7 +112,7 @@ static void frame(chart *self)
         {
             if ((cell->grid == NULL) != persistent)
                 continue;
-            const tephra_bounds *square = cell->level == 0 ? &cell->cube : &cell->bounds;
+            const tephra_bounds *square = cell->level <= 1 ? &cell->cube : &cell->bounds;
             left = fmin(left, fmin(square->min.x, cell->bounds.min.x));
             top = fmin(top, fmin(square->min.z, cell->bounds.min.z));
             right = fmax(right, fmax(square->max.x, cell->bounds.max.x));
@@ -129,18 +132,15 @@ static tephra_color level_color(uint32_t level)
     return level_colors[level < LEVEL_COLORS ? level : LEVEL_COLORS - 1];
 }
 
-// Squares of different levels share their edges, so each is drawn a little inside the one above.
+// Squares of different levels share their edges, so a higher one's is thicker, and goes underneath.
 static void draw_cell(const chart *self, const tephra_cell_info *cell)
 {
     bool live = self->map->live;
     tephra_color color = live ? state_colors[cell->state] : level_color(cell->level);
     rectangle square = project(self, &cell->cube, 1), content = project(self, &cell->bounds, 3);
-    float inset = square.width > 40 && cell->level < 3 ? (float)(3 - cell->level) : 0;
-    square = (rectangle){square.x + inset, square.y + inset, square.width - 2 * inset,
-                         square.height - 2 * inset};
-    if (square.width > 4 && square.height > 4)
-        outline(self, square, color, 0.8F);
-    fill(self, content, color, (live ? 0.45F : 0.25F) / (float)(1 + cell->level));
+    if (square.width > 6 && square.height > 6)
+        outline(self, square, cell->level > 0 && square.width > 60 && !live ? 3 : 1, color);
+    fill(self, content, color, live ? 0.35F : 0.22F);
 }
 
 static void label_cell(const chart *self, const tephra_cell_info *cell)
@@ -148,14 +148,52 @@ static void label_cell(const chart *self, const tephra_cell_info *cell)
     char text[TEXT_SIZE];
     rectangle square = project(self, &cell->cube, 1);
     (void)snprintf(text, sizeof text, "%" PRId64 ", %" PRId64, cell->x, cell->z);
-    float scale = square.width > 120 ? self->map->text_scale : 1;
+    float scale = square.width > 100 ? self->map->text_scale : 1;
     if (cell->level == 0 && square.width > (float)(stb_easy_font_width(text) + 12) * scale)
-        write_text(self, square.x + 6, square.y + 6, scale, text);
+        write_text(self, square.x + 5, square.y + square.height - LINE_HEIGHT * scale, scale, text);
 }
 
 static void draw_dot(const chart *self, tephra_position at, float size, tephra_color color)
 {
     fill(self, project(self, &(tephra_bounds){at, at}, size), color, 1);
+}
+
+// Each name goes below any that it would cover.
+static void name_actors(const chart *self, uint32_t count)
+{
+    rectangle taken[MOST_NAMES];
+    for (uint32_t i = 0; i < count; i++)
+    {
+        const tephra_actor_info *actor = tephra_scene_actor_at(self->world, self->scene, i);
+        rectangle dot = project(self, &(tephra_bounds){actor->position, actor->position}, 1);
+        rectangle at = {dot.x + 7, dot.y + 3, 6 * (float)strlen(actor->name), LINE_HEIGHT};
+        at.x = fminf(at.x, self->area.x + self->area.width - at.width);
+        for (uint32_t k = 0; k < i;)
+        {
+            bool covers = at.x < taken[k].x + taken[k].width && taken[k].x < at.x + at.width &&
+                          fabsf(at.y - taken[k].y) < LINE_HEIGHT;
+            at.y = covers ? taken[k].y + LINE_HEIGHT : at.y;
+            k = covers ? 0 : k + 1;
+        }
+        taken[i] = at;
+        if (dot.width > 0)
+            write_text(self, at.x, at.y, 1, actor->name);
+    }
+}
+
+static void draw_details(const chart *self, uint32_t actor_count)
+{
+    const tephra_actor_info *actor;
+    float dot = actor_count > 20000 ? 1 : actor_count > 500 ? 2 : 5;
+    for (uint32_t i = 0; (actor = tephra_scene_actor_at(self->world, self->scene, i)); i++)
+        draw_dot(self, actor->position, dot,
+                 actor->type == TEPHRA_ACTOR_EFFECT ? effect_color : object_color);
+    const tephra_cell_info *cell;
+    for (uint32_t i = 0; (cell = cell_at(self, i)); i++)
+        if (cell->grid)
+            label_cell(self, cell);
+    if (actor_count <= MOST_NAMES)
+        name_actors(self, actor_count);
 }
 
 static float draw_key(const chart *self, float x, float y, tephra_color color, const char *text)
@@ -213,17 +251,12 @@ void tp_cell_map_draw(const tp_cell_map *map, tephra_world *world, uint32_t scen
     frame(&self);
 
     const tephra_cell_info *cell;
-    for (uint32_t i = 0; (cell = cell_at(&self, i)); i++)
-        if (cell->grid)
-            draw_cell(&self, cell);
-    const tephra_actor_info *actor;
-    float dot = info->actor_count > 20000 ? 1 : info->actor_count > 500 ? 2 : 5;
-    for (uint32_t i = 0; !map->live && (actor = tephra_scene_actor_at(world, scene, i)); i++)
-        draw_dot(&self, actor->position, dot,
-                 actor->type == TEPHRA_ACTOR_EFFECT ? effect_color : object_color);
-    for (uint32_t i = 0; !map->live && (cell = cell_at(&self, i)); i++)
-        if (cell->grid)
-            label_cell(&self, cell);
+    for (int lowest = 0; lowest < 2; lowest++)
+        for (uint32_t i = 0; (cell = cell_at(&self, i)); i++)
+            if (cell->grid && (cell->level == 0) == lowest)
+                draw_cell(&self, cell);
+    if (!map->live)
+        draw_details(&self, info->actor_count);
     for (uint32_t i = 0; i < map->mark_count; i++)
         draw_dot(&self, map->marks[i], 3 * map->text_scale, ink);
 

@@ -1,5 +1,6 @@
 // tephra check
 #include "commands.h"
+#include "scene_list.h"
 #include "stage.h"
 
 #include <tephra/script.h>
@@ -239,6 +240,12 @@ static uint32_t dry_run_destructibles(tephra_world *world, tally *counts)
     return kinds;
 }
 
+static void check_scene(void *context, const char *name, bool loaded)
+{
+    (void)name;
+    require(context, loaded);
+}
+
 static const char *plural(unsigned count)
 {
     return count == 1 ? "" : "s";
@@ -259,6 +266,8 @@ tp_status tp_command_check(const tp_options *options)
     if (options->given & TP_FLAG_LAYOUT)
         print_layouts(world);
     print_patches(world);
+    uint32_t scenes =
+        tp_each_scene(world, NULL, check_scene, &(dry_run){.world = world, .counts = &counts});
     uint32_t kinds = dry_run_destructibles(world, &counts);
     uint32_t effects = dry_run_all(world, &counts);
     tephra_world_destroy(world);
@@ -267,6 +276,8 @@ tp_status tp_command_check(const tp_options *options)
     printf("ok: %u effect%s", effects, plural(effects));
     if (kinds > 0)
         printf(", %u destructible%s", kinds, plural(kinds));
+    if (scenes > 0)
+        printf(", %u scene%s", scenes, plural(scenes));
     if (counts.warnings > 0)
         printf(", %u warning%s", counts.warnings, plural(counts.warnings));
     printf("\n");

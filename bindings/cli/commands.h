@@ -10,6 +10,7 @@ tp_status tp_command_import(const tp_options *options);
 tp_status tp_command_fracture(const tp_options *options);
 tp_status tp_command_run(const tp_options *options);
 tp_status tp_command_check(const tp_options *options);
+tp_status tp_command_partition(const tp_options *options);
 tp_status tp_command_new(const tp_options *options);
 tp_status tp_command_pack(const tp_options *options);
 

@@ -56,8 +56,8 @@ static const tp_command commands[] = {
         .operands = "PATH...",
         .summary = "load and dry-run effects, and report their faults",
         .details = "Loads each .lua file or pack, dry-runs every effect, breaks every\n"
-                   "destructible, and prints errors and warnings as file:line: message.\n"
-                   "Warnings alone do not fail the check.",
+                   "destructible, partitions every scene, and prints errors and warnings as\n"
+                   "file:line: message. Warnings alone do not fail the check.",
         .flags = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_LAYOUT,
         .min_operands = 1,
         .max_operands = TP_MAX_PACKS,
@@ -84,6 +84,18 @@ static const tp_command commands[] = {
         .min_operands = 1,
         .max_operands = 1,
         .run = tp_command_fracture,
+    },
+    {
+        .name = "partition",
+        .operands = "TARGET",
+        .summary = "print which actor of a scene went to which cell",
+        .details = "Prints a scene's containers, clusters and cells, and what was amiss in it.\n"
+                   "TARGET is a .lua file or a pack, for its outermost scenes, or the name\n"
+                   "(pack:name) of a scene from a --pack or, with none, from the starter pack.",
+        .flags = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_MAP,
+        .min_operands = 1,
+        .max_operands = 1,
+        .run = tp_command_partition,
     },
     {
         .name = "new",

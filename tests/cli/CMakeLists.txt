@@ -2,7 +2,7 @@ if(NOT TARGET tephra)
   return()
 endif()
 
-set(names new pack)
+set(names new pack partition)
 if(NOT WIN32) # These need a POSIX shell.
   list(APPEND names check destructibles import render usage window)
 endif()

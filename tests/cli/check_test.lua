@@ -5,7 +5,7 @@ local tephra = tools.tephra
 t.case("the starter pack has no error and no warning", function()
   local result = tephra(0, "check", tools.starter)
   t.equal(result.err, "")
-  t.truthy(result.out:match("^ok: %d+ effects, 5 destructibles\n$"), result.out)
+  t.truthy(result.out:match("^ok: %d+ effects, 5 destructibles, 1 scene\n$"), result.out)
 end)
 
 t.case("the example mod is sound, and the check says who patched what", function()

@@ -221,6 +221,22 @@ static void test_bad_descriptors_are_refused(void **state)
     assert_null(tephra_world_scene_name_at(world, 0));
 }
 
+static void test_a_kind_defined_again_moves_its_actors_to_their_new_cell(void **state)
+{
+    tephra_world *world = *state;
+    assert_ok(define_torch(world, NULL));
+    tephra_actor_desc lamp = actor("lamp", TEPHRA_ACTOR_EFFECT, "torch", 0);
+    assert_ok(define(world, "s", &lamp, 1));
+    assert_ok(tephra_world_load_scene(world, "s"));
+    assert_string_equal(tephra_scene_cell_at(world, 0, 0)->name, "main_0_0_0_0");
+    recipe wide;
+    recipe_init(&wide, "torch");
+    recipe_add(&wide, "size", tephra_number(200));
+    assert_ok(tephra_world_define(world, &wide.effect));
+    assert_ok(tephra_world_step(world, FRAME));
+    assert_string_equal(tephra_scene_cell_at(world, 0, 0)->name, "main_0_0_0_1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +245,7 @@ int main(void)
         WORLD_TEST(test_a_starting_actor_cannot_pull_its_scene_away),
         WORLD_TEST(test_a_stale_source_is_a_harmless_error),
         WORLD_TEST(test_bad_descriptors_are_refused),
+        WORLD_TEST(test_a_kind_defined_again_moves_its_actors_to_their_new_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,281 @@
+// How partitioning, the streaming update and the cell query grow, and a flight through the starter
+// pack's town. The generated scenes are flat, with one actor for each 1,024 square metres (16 in a
+// cell), listed in no order.
+#include "scene.h"
+
+#include "streaming/rtree.h"
+
+#include <tephra/scene.h>
+#include <tephra/script.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum
+{
+    NAME_SIZE = 16,
+    UPDATES = 4000,
+    CELLS = 100000,
+    QUERIES = 20000,
+    SCANS = 100,
+    LAPS = 20,
+    LAP_STEPS = 2400,
+};
+
+static const double SPEED = 50, TURN = 6.283185307179586;
+
+static double next_unit(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*state >> 11) * 0x1p-53;
+}
+
+// On a circle about the origin that takes LAP_STEPS at SPEED.
+static tephra_position flight_path(int step)
+{
+    double radius = SPEED * SCENE_DT * LAP_STEPS / TURN,
+           angle = TURN * (step % LAP_STEPS) / LAP_STEPS;
+    return (tephra_position){radius * cos(angle), 10, radius * sin(angle)};
+}
+
+typedef struct plain
+{
+    tephra_world *world;
+    uint32_t count;
+    double define_ns, bytes; // for each actor
+    tephra_source source;
+    int step;
+} plain;
+
+// The effect has no emitter, so a step costs the streaming and little else.
+static plain make_plain(uint32_t count, bool own_bounds)
+{
+    plain self = {.world = tephra_world_create(NULL), .count = count};
+    tephra_actor_desc *actors = malloc(count * sizeof *actors);
+    tephra_bounds *bounds = malloc(count * sizeof *bounds);
+    char(*names)[NAME_SIZE] = malloc(count * sizeof *names);
+    bench_require(self.world && actors && bounds && names, NULL, "making a scene");
+    tephra_effect_desc effect = tephra_effect_desc_default();
+    effect.name = "marker";
+    bench_require(tephra_world_define(self.world, &effect) == TEPHRA_OK, self.world, "defining");
+    double side = 32 * sqrt(count);
+    uint64_t random = 1, before = tephra_world_stats(self.world)->bytes;
+    for (uint32_t i = 0; i < count; i++)
+    {
+        (void)snprintf(names[i], NAME_SIZE, "actor_%u", i);
+        actors[i] = tephra_actor_desc_default();
+        actors[i].name = names[i];
+        actors[i].kind = effect.name;
+        actors[i].position.x = (next_unit(&random) - 0.5) * side;
+        actors[i].position.z = (next_unit(&random) - 0.5) * side;
+        bounds[i] = (tephra_bounds){.max = {1, 1 + (double)i / count, 1}};
+        actors[i].bounds = own_bounds ? &bounds[i] : NULL;
+    }
+    tephra_scene_desc desc = tephra_scene_desc_default();
+    desc.name = "plain";
+    desc.actors = actors;
+    desc.actor_count = count;
+    double start = bench_cpu_ns();
+    bench_require(tephra_world_define_scene(self.world, &desc) == TEPHRA_OK, self.world, "a scene");
+    self.define_ns = (bench_cpu_ns() - start) / count;
+    bench_require(tephra_world_load_scene(self.world, "plain") == TEPHRA_OK, self.world, "loading");
+    self.bytes = (double)(tephra_world_stats(self.world)->bytes - before) / count;
+    free(actors);
+    free(bounds);
+    free((void *)names);
+    return self;
+}
+
+static double partition(void *context)
+{
+    const plain *self = context;
+    tephra_world_unload_scene(self->world, "plain");
+    double start = bench_cpu_ns();
+    tephra_result result = tephra_world_load_scene(self->world, "plain");
+    double time = bench_cpu_ns() - start;
+    bench_require(result == TEPHRA_OK &&
+                      tephra_world_loaded_scene_at(self->world, 0)->actor_count == self->count,
+                  self->world, "partitioning");
+    return time;
+}
+
+static double update(void *context)
+{
+    plain *self = context;
+    if (self->source.generation == 0)
+        self->source = tephra_world_add_source(self->world, NULL);
+    double start = bench_cpu_ns();
+    for (int i = 0; i < UPDATES; i++)
+    {
+        tephra_source_move(self->world, self->source, flight_path(self->step++));
+        tephra_world_step(self->world, SCENE_DT);
+        while (tephra_world_poll_event(self->world))
+            continue;
+    }
+    double time = (bench_cpu_ns() - start) / UPDATES;
+    bench_require(tephra_world_stats(self->world)->effects > 200, self->world, "streaming");
+    return time;
+}
+
+static void measure_growth(bench *run)
+{
+    plain large = make_plain(1000000, false), medium = make_plain(100000, false);
+    bench_result result =
+        bench_compare(run, (bench_side){partition, &large}, (bench_side){partition, &medium});
+    bench_row(run, "Partition: 1,000,000 against 100,000", "at most 13 times",
+              bench_judge(result.ratio <= 13), "%.1f times (%.0f ms, %.1f ms)", result.ratio,
+              result.cost / 1e6, result.peer_cost / 1e6);
+    bench_row(run, "  defining the scene beforehand", "", BENCH_NOTE, "%.0f ms, %.1f ms",
+              large.define_ns, medium.define_ns / 10);
+    bench_row(run, "  an unloaded actor, with definition", "at most 160 bytes",
+              bench_judge(large.bytes <= 160), "%.0f bytes", large.bytes);
+    tephra_world_destroy(medium.world);
+    medium = make_plain(100000, true);
+    bench_row(run, "  one with bounds that no other has", "", BENCH_NOTE, "%.0f bytes",
+              medium.bytes);
+    tephra_world_destroy(medium.world);
+
+    plain small = make_plain(10000, false);
+    result = bench_compare(run, (bench_side){update, &large}, (bench_side){update, &small});
+    bench_row(run, "Update: 1,000,000 against 10,000", "at most 1.5 times",
+              bench_judge(result.ratio <= 1.5), "%.2f times (%.1f us, %.1f us)", result.ratio,
+              result.cost / 1e3, result.peer_cost / 1e3);
+    tephra_world_destroy(large.world);
+    tephra_world_destroy(small.world);
+}
+
+typedef struct field
+{
+    tephra_bounds *cells;
+    tp_rtree tree;
+    double side;
+    uint64_t sum; // of the cells found, each plus one
+} field;
+
+static tephra_position next_centre(const field *self, uint64_t *random)
+{
+    double x = next_unit(random) * self->side;
+    return (tephra_position){x, 10, next_unit(random) * self->side};
+}
+
+static void tally(void *context, uint32_t item, double distance)
+{
+    (void)distance;
+    ((field *)context)->sum += item + 1;
+}
+
+static double query_cells(field *self, int count, bool scan)
+{
+    uint64_t random = 2;
+    self->sum = 0;
+    double start = bench_cpu_ns();
+    for (int i = 0; i < count; i++)
+    {
+        tephra_position centre = next_centre(self, &random);
+        if (!scan)
+            tp_rtree_query(&self->tree, centre, 256, tally, self);
+        for (uint32_t cell = 0; scan && cell < CELLS; cell++)
+            if (tp_squared_distance(&self->cells[cell], centre) <= 256 * 256)
+                tally(self, cell, 0);
+    }
+    return (bench_cpu_ns() - start) / count;
+}
+
+static double query(void *context)
+{
+    return query_cells(context, QUERIES, false);
+}
+
+static double scan(void *context)
+{
+    return query_cells(context, SCANS, true);
+}
+
+static void measure_query(bench *run)
+{
+    static tp_context context;
+    tp_context_init(&context, (tephra_allocator){0}, (tephra_logger){0}, NULL);
+    const uint32_t row = 316;
+    field self = {.cells = malloc(CELLS * sizeof(tephra_bounds)), .side = 128.0 * row};
+    uint32_t *items = malloc(CELLS * sizeof *items);
+    bench_require(self.cells && items, NULL, "making cells");
+    uint64_t random = 3;
+    for (uint32_t i = 0; i < CELLS; i++)
+    {
+        double x = 128.0 * (i % row) + 20 * next_unit(&random);
+        double z = 128 * floor((double)i / row) + 20 * next_unit(&random);
+        self.cells[i] = (tephra_bounds){{x, 0, z}, {x + 110, 8, z + 110}};
+        items[i] = i;
+    }
+    bench_require(tp_rtree_build(&self.tree, &context,
+                                 (tp_rtree_boxes){self.cells, sizeof *self.cells}, items, CELLS),
+                  NULL, "building the tree");
+    query_cells(&self, SCANS, false);
+    uint64_t found = self.sum;
+    bench_result result = bench_compare(run, (bench_side){scan, &self}, (bench_side){query, &self});
+    bench_require(found > 0 && found == self.sum, NULL, "finding the same cells");
+    bench_row(run, "Cell query against a scan of 100,000", "at least 100 times faster",
+              bench_judge(result.ratio >= 100), "%.0f times faster (%.2f us, %.0f us)",
+              result.ratio, result.peer_cost / 1e3, result.cost / 1e3);
+    tp_rtree_destroy(&self.tree, &context);
+    free(self.cells);
+    free(items);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void fly(bench *run)
+{
+    tephra_world *world = tephra_world_create(NULL);
+    double *times = malloc(sizeof(double[LAPS][LAP_STEPS]));
+    bench_require(world && times, NULL, "making a world");
+    const char *path = BENCH_ROOT "/content/starter";
+    tephra_source_desc desc = tephra_source_desc_default();
+    desc.position = flight_path(0);
+    tephra_source source = tephra_world_add_source(world, &desc);
+    bench_require(tephra_world_mount(world, &path, 1, NULL) == TEPHRA_OK &&
+                      tephra_world_load_scene(world, "town") == TEPHRA_OK &&
+                      tephra_world_wait_for_assets(world) == TEPHRA_OK,
+                  world, "loading the town");
+
+    tephra_stats second = {0};
+    const int steps = LAPS * LAP_STEPS;
+    for (int step = 0; step < steps; step++)
+    {
+        double start = bench_cpu_ns();
+        tephra_source_move(world, source, flight_path(step));
+        bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+        times[step] = bench_cpu_ns() - start;
+        if (step + 1 == 2 * LAP_STEPS)
+            second = *tephra_world_stats(world);
+    }
+    const tephra_stats last = *tephra_world_stats(world);
+    bench_require(last.effects > 100 && last.objects > 100 &&
+                      !tephra_world_poll_message(world, TEPHRA_LOG_ERROR),
+                  NULL, "flying without an error");
+    qsort(times, (size_t)steps, sizeof *times, compare_times);
+    double median = times[steps / 2], slow = times[steps / 100 * 99];
+    bench_row(run, "The town at 50 m/s: 99th percentile", "under twice the median",
+              bench_judge(slow < 2 * median), "%.2f times (%.0f us, %.0f us)", slow / median,
+              slow / 1e3, median / 1e3);
+    bench_row(run, "  what is running", "", BENCH_NOTE,
+              "%llu effects, %llu particles, %llu objects", (unsigned long long)last.effects,
+              (unsigned long long)last.particles, (unsigned long long)last.objects);
+    bench_row(run, "  memory after lap 20, against lap 2", "flat",
+              bench_judge(last.bytes <= second.bytes), "%+lld bytes of %.1f MB, %llu allocations",
+              (long long)(last.bytes - second.bytes), (double)second.bytes / 1e6,
+              (unsigned long long)(last.allocations - second.allocations));
+    tephra_world_destroy(world);
+    free(times);
+}
+
+void bench_streaming(bench *run)
+{
+    measure_growth(run);
+    measure_query(run);
+    fly(run);
+}
