@@ -168,7 +168,9 @@ end
 ---@param edition tephra.fx.Edition?
 function compile.compile(definition, edition)
   while edition and edition.idle do edition = edition.before end
-  if edition and edition.patch then blame.assign(definition, edition.before.definition, edition.patch) end
+  if edition and edition.patch then
+    blame.assign(definition, edition.before.definition --[[@as tephra.fx.EffectDefinition]], edition.patch)
+  end
   local layouts, fault = native.compile(definition)
   if not layouts then raise_engine_error(definition, fault) end
   for index, emitter in ipairs(definition.emitters) do stages.bind(emitter.modules, layouts[index]) end

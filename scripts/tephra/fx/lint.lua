@@ -103,7 +103,7 @@ end
 
 ---@param setting {value: tephra.fx.Value?}
 ---@param param tephra.fx.Param
----@param definition tephra.fx.Definition
+---@param definition tephra.fx.EffectDefinition
 ---@return number[]
 local function typical_value(setting, param, definition)
   local value = setting.value
@@ -113,7 +113,7 @@ local function typical_value(setting, param, definition)
 end
 
 ---@param instance table
----@param definition tephra.fx.Definition
+---@param definition tephra.fx.EffectDefinition
 local function rehearse(instance, definition)
   local binding = instance.binding
   local params = ffi.new("double[?]", 4 * #instance.settings + 1) --[[@as any]]

@@ -38,9 +38,10 @@ end
 meter.charge, meter.charge_string = charge, charge_string
 
 ---@param operations number
-function names.charge(operations)
+local function charge_uncompiled(operations)
   charge(operations * UNCOMPILED)
 end
+names.charge = charge_uncompiled
 
 ---@param helpers table It gets a `sized` and a `counted` of its own.
 local function renew(helpers)

@@ -187,7 +187,7 @@ local function count_stages(definitions)
   local function note(stage)
     if stage and not seen[stage] then seen[stage], count = true, count + 1 end
   end
-  for _, definition in ipairs(definitions) do
+  for _, definition in ipairs(definitions --[[@as tephra.fx.EffectDefinition[] ]]) do
     for _, emitter in ipairs(definition.emitters) do
       for _, instance in ipairs(emitter.modules) do
         note(instance.spawn)
