@@ -196,7 +196,7 @@ static double component(const uint8_t *at, uint32_t type, bool normalized)
         uint16_t u16;
         uint32_t u32;
         float f32;
-    } value;
+    } value = {.u32 = 0};
     memcpy(&value, at, size_of(type));
     switch (type)
     {
