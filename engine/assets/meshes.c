@@ -11,6 +11,8 @@ tp_meshes *tp_meshes_create(tp_context *context, tp_textures *textures, bool wai
     return meshes;
 }
 
+// NOLINTBEGIN(misc-no-recursion): a fracture wants its whole mesh, and such chains are kept short
+
 // It needs its whole mesh and its files only until it has run.
 static void let_go_of_inputs(tp_load *load)
 {
@@ -283,6 +285,8 @@ void tp_mesh_unwant(tp_mesh *mesh)
         unload(mesh);
     tp_mesh_release(mesh);
 }
+
+// NOLINTEND(misc-no-recursion)
 
 const tp_mesh_contents *tp_mesh_contents_of(const tp_mesh *mesh)
 {

@@ -107,11 +107,13 @@ bool tp_obj_take(tp_obj_lines *lines, const char *word)
 int tp_obj_numbers(tp_obj_lines *lines, float *numbers, int most)
 {
     int count = 0;
-    for (double number; count < most; numbers[count++] = (float)number)
+    for (; count < most; count++)
     {
+        double number;
         const char *end = lines->cursor;
         if (!tp_text_number(&end, &number) || !tp_is_usable(number) || !tp_obj_end_word(lines, end))
             break;
+        numbers[count] = (float)number;
     }
     return count;
 }

@@ -253,7 +253,7 @@ static void a_file_cut_anywhere_is_called_truncated(void **state)
     uint32_t length = (uint32_t)strlen(json), total = 28 + length + (uint32_t)sizeof binary;
     uint8_t glb[4096];
     memcpy(glb, (uint32_t[]){0x46546C67, 2, total, length, 0x4E4F534A}, 20);
-    memcpy(glb + 20, json, length);
+    memcpy(glb + 20, json, length + 1);
     memcpy(glb + 20 + length, (uint32_t[]){sizeof binary, 0x004E4942}, 8);
     memcpy(glb + 28 + length, &binary, sizeof binary);
     shelf_put(*state, "a.glb", glb, total);

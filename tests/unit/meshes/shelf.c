@@ -54,8 +54,8 @@ void shelf_put(shelf *self, const char *path, const void *bytes, size_t size)
     assert_true(file || self->count < LENGTH(self->files));
     file = file ? file : &self->files[self->count++];
     free(file->bytes);
-    *file = (struct shelved){path, malloc(size + 1), size};
-    memcpy(file->bytes, bytes, size);
+    void *copy = malloc(size + 1);
+    *file = (struct shelved){path, memcpy(copy, bytes, size), size};
 }
 
 void shelf_put_text(shelf *self, const char *path, const char *text)
