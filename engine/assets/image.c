@@ -75,6 +75,14 @@ static void *resize_piece(void *memory, size_t old_size, size_t size)
     return moved;
 }
 
+// stb_image copies the nothing in an empty PNG chunk to a null pointer, which C forbids.
+static void *copy_if_any(void *to, const void *from, size_t size)
+{
+    return size > 0 ? memcpy(to, from, size) : to;
+}
+
+#undef memcpy
+#define memcpy copy_if_any
 #define STB_IMAGE_STATIC
 #ifndef __clang_analyzer__ // the library's own code is not ours to lint
 #define STB_IMAGE_IMPLEMENTATION

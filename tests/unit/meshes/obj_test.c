@@ -125,6 +125,20 @@ static void materials_bring_colours_textures_and_opacity(void **state)
     assert_non_null(tephra_mesh_material_image(self->world, far_off));
 }
 
+static void a_texture_may_start_with_an_empty_data_chunk(void **state)
+{
+    // A PNG file of one pixel, with a grey of 64.
+    static const char png[] =
+        "\211\120\116\107\15\12\32\12\0\0\0\15\111\110\104\122\0\0\0\1\0\0\0\1\10\0\0\0"
+        "\0\72\176\233\125\0\0\0\0\111\104\101\124\65\257\6\36\0\0\0\12\111\104\101\124\170\234\143"
+        "\160\0\0\0\102\0\101\51\67\364\357\0\0\0\0\111\105\116\104\256\102\140\202";
+    shelf *self = *state;
+    shelf_put(self, "art/a.png", png, sizeof png - 1);
+    shelf_put_text(self, "art/a.mtl", "newmtl a\nmap_Kd a.png\n");
+    const tephra_mesh_data *mesh = read_text(self, "mtllib a.mtl\nusemtl a\n" CUBE);
+    assert_int_equal(tephra_mesh_material_image(self->world, mesh->materials)->pixels[0], 64);
+}
+
 static void what_is_only_a_look_warns_when_it_is_missing(void **state)
 {
     shelf *self = *state;
@@ -190,6 +204,7 @@ int main(void)
         SHELF_TEST(concave_faces_keep_their_area_from_any_first_corner),
         SHELF_TEST(text_reads_the_same_however_it_was_saved),
         SHELF_TEST(materials_bring_colours_textures_and_opacity),
+        SHELF_TEST(a_texture_may_start_with_an_empty_data_chunk),
         SHELF_TEST(what_is_only_a_look_warns_when_it_is_missing),
         SHELF_TEST(a_fault_names_its_line_and_cause),
         SHELF_TEST(one_part_past_the_limit_is_refused),
