@@ -10,7 +10,7 @@ sources() {
 
 lint_format() {
   need clang-format:clang-format
-  sources '*.[ch]' | xargs -0 clang-format --dry-run --Werror
+  { sources '*.[ch]' && sources '*.cpp'; } | xargs -0 clang-format --dry-run --Werror
 }
 
 lint_includes() {

@@ -16,7 +16,7 @@ test_packages=(
 windows_packages=(gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc dpkg-dev:dpkg-source make:make)
 wine_packages=(wine:wine wine64)
 shader_packages=(glslang-tools:glslangValidator spirv-cross:spirv-cross)
-bench_packages=("${test_packages[@]}" love:love)
+bench_packages=("${test_packages[@]}" love:love g++:c++ libbullet-dev:bullet.pc)
 
 has_package() {
   local package=${1%%:*} probe=${1#*:}

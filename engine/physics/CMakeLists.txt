@@ -1,7 +1,7 @@
 tephra_add_part(tephra_physics SOURCES
   batches.c groups.c kit.c movers.c packs.c physics.c queries.c step.c)
 
-set(kernels capsules hulls manifold motion pairs solver table triangles)
+set(kernels capsules hulls manifold motion pairs pinches seams solver table triangles)
 list(TRANSFORM kernels REPLACE ".+" "kernels/\\0.c")
 
 # On the same processor paths as the kernels of particles, and with their flags.
@@ -12,5 +12,9 @@ foreach(path portable avx2)
       get_property(value TARGET tephra_kernels_${path} PROPERTY ${property})
       set_property(TARGET tephra_physics_${path} PROPERTY ${property} ${value})
     endforeach()
+    if(TEPHRA_SANITIZE)
+      target_compile_definitions(tephra_physics_${path} PRIVATE TP_SANITIZED)
+      target_compile_options(tephra_physics_${path} PRIVATE -O1)
+    endif()
   endif()
 endforeach()

@@ -95,8 +95,7 @@ bool tp_batches_form(tp_physics *physics)
         tp_pack *pack = physics->active[i];
         if (pack->awake & ~pack->linked)
             add_share(physics, batch, pack, pack->awake & ~pack->linked);
-        for (; next < clump_count &&
-               (clumps[next].parent != next || clumps[next].pack->place <= i);
+        for (; next < clump_count && (clumps[next].parent != next || clumps[next].pack->place <= i);
              next++)
             for (uint32_t at = clumps[next].next; clumps[next].parent == next; at = clumps[at].next)
             {
@@ -158,7 +157,8 @@ void tp_batch_seat(const tp_physics *physics, tp_batch *batch)
                     batch->mover_count += pairs[at].moving;
                 }
         }
-    // Colliders have the last word, so that a load presses bodies into each other and not into them.
+    // Colliders have the last word, so that a load presses bodies into each other and not into
+    // them.
     batch->paired_rows = seat_pairs(physics, batch, true, 0);
     batch->row_count = seat_pairs(physics, batch, false, batch->paired_rows);
 }

@@ -133,7 +133,7 @@ void tp_group_loosen(tp_physics *physics, tp_group *group, uint32_t piece, const
         .velocity = hastened((tephra_vec3){0}, velocity, 1),
         .scale = group->desc.scale,
         .radius = radius,
-        .slop = fminf(0.002F, radius * 0.05F),
+        .slop = tp_slop_for(radius),
         .inverse_mass = (float)(1 / mass),
         .piece = shape,
         .former_position = centre,
@@ -141,6 +141,7 @@ void tp_group_loosen(tp_physics *physics, tp_group *group, uint32_t piece, const
         .pack = pack,
         .lane = lane,
         .mass = (float)mass,
+        .bulk = (float)mass,
         .fresh = true,
     };
 

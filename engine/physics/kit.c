@@ -41,10 +41,12 @@ static void weigh(tp_piece *piece)
     double scale = 1 / (xx * a + xy * b + xz * c);
     piece->inertia =
         (tp_symmetric){(float)xx, (float)yy, (float)zz, (float)xy, (float)xz, (float)yz};
-    piece->inverse_inertia = (tp_symmetric){
-        (float)(a * scale), (float)((xx * zz - xz * xz) * scale),
-        (float)((xx * yy - xy * xy) * scale), (float)(b * scale),
-        (float)(c * scale), (float)((xy * xz - xx * yz) * scale)};
+    piece->inverse_inertia = (tp_symmetric){(float)(a * scale),
+                                            (float)((xx * zz - xz * xz) * scale),
+                                            (float)((xx * yy - xy * xy) * scale),
+                                            (float)(b * scale),
+                                            (float)(c * scale),
+                                            (float)((xy * xz - xx * yz) * scale)};
 }
 
 static bool prepare(tp_arena *arena, tp_piece *piece, const tp_solid *solid)
@@ -62,6 +64,33 @@ static bool prepare(tp_arena *arena, tp_piece *piece, const tp_solid *solid)
     return true;
 }
 
+static bool find_seams(const tp_physics *physics, tp_arena *arena, const tp_solids *solids,
+                       tp_piece *pieces)
+{
+    tp_seam *seams = tp_arena_array(arena, solids->bond_count, sizeof *seams);
+    if (!seams)
+        return false;
+    const tp_bond *end = solids->bonds + solids->bond_count;
+    for (const tp_bond *bond = solids->bonds; bond != end; bond++)
+        pieces[bond->a].seam_count++;
+    for (tp_piece *piece = pieces; piece < pieces + solids->count; piece++)
+    {
+        piece->seams = seams;
+        seams += piece->seam_count;
+        piece->seam_count = 0;
+    }
+    uint32_t mode = tp_float_mode_enter();
+    for (const tp_bond *bond = solids->bonds; bond != end; bond++)
+    {
+        tp_piece *a = &pieces[bond->a];
+        tp_seam *seam = &a->seams[a->seam_count++];
+        seam->other = bond->b;
+        physics->kernels->find_seam(a, &pieces[bond->b], seam);
+    }
+    tp_float_mode_leave(mode);
+    return true;
+}
+
 tp_kit *tp_kit_create(tp_physics *physics, const tp_solids *solids)
 {
     tp_arena arena = {.context = physics->desc.context};
@@ -70,7 +99,7 @@ tp_kit *tp_kit_create(tp_physics *physics, const tp_solids *solids)
     bool made = pieces != NULL;
     for (uint32_t i = 0; made && i < solids->count; i++)
         made = prepare(&arena, &pieces[i], &solids->items[i]);
-    if (!made)
+    if (!made || !find_seams(physics, &arena, solids, pieces))
     {
         tp_arena_destroy(arena);
         return NULL;

@@ -85,7 +85,8 @@ bool tp_movers_begin_frame(tp_physics *physics)
         mover->current = true;
         physics->lag = fmax(physics->lag, travel(&mover->from, &self->former, mover->reach));
     }
-    for (const tp_mover *self = physics->movers; self && self < physics->movers + physics->mover_count; self++)
+    for (const tp_mover *self = physics->movers;
+         self && self < physics->movers + physics->mover_count; self++)
         if (!self->current)
             physics->lag = fmax(physics->lag, travel(&self->from, &self->last, self->reach));
     return complete;

@@ -1,7 +1,7 @@
 // Which bodies are awake, and where their packs are in the tree.
 #include "physics/state.h"
 
-static const double LEAF_SLACK = 0.5;    // m
+static const double LEAF_SLACK = 0.5;         // m
 static const double LEAF_SLACK_SHARE = 0.125; // of the pack's size, on top of that
 
 void tp_pack_set_awake(tp_physics *physics, tp_pack *pack, uint32_t awake)
@@ -55,7 +55,7 @@ void tp_body_disturb(tp_physics *physics, tp_body *body)
     physics->stale = true;
 }
 
-tephra_bounds tp_body_bounds(const tp_body *body)
+static tephra_bounds bounds_of(const tp_body *body)
 {
     const tp_pack *pack = body->pack;
     tp_box box;
@@ -77,14 +77,15 @@ static void wake_in_pack(void *context, void *item)
 {
     const waker *self = context;
     tp_pack *pack = item;
-    TP_EACH_LANE(lane, pack->present & ~pack->stale)
+    TP_EACH_LANE(lane, pack->present)
     {
-        tephra_bounds bounds = tp_body_bounds(&pack->bodies[lane]);
-        if (tp_bounds_overlap(&bounds, self->bounds))
-        {
-            tp_body_wake(self->physics, &pack->bodies[lane], 0);
-            pack->bodies[lane].calm = 0;
-        }
+        tp_body *body = &pack->bodies[lane];
+        tephra_bounds bounds = bounds_of(body);
+        if (body->fresh || !tp_bounds_overlap(&bounds, self->bounds))
+            continue;
+        tp_body_wake(self->physics, body, 0);
+        body->calm = 0;
+        body->stride = INFINITY; // none of its pairs can be trusted
     }
 }
 
@@ -96,9 +97,8 @@ void tp_wake_within(tp_physics *physics, const tephra_bounds *bounds)
 bool tp_pack_file(tp_physics *physics, tp_pack *pack)
 {
     tephra_position size = tp_position_minus(pack->bounds.max, pack->bounds.min);
-    tephra_position slack =
-        tp_position_plus((tephra_position){LEAF_SLACK, LEAF_SLACK, LEAF_SLACK}, size,
-                         LEAF_SLACK_SHARE);
+    tephra_position slack = tp_position_plus((tephra_position){LEAF_SLACK, LEAF_SLACK, LEAF_SLACK},
+                                             size, LEAF_SLACK_SHARE);
     pack->leaf_bounds = (tephra_bounds){tp_position_minus(pack->bounds.min, slack),
                                         tp_position_plus(pack->bounds.max, slack, 1)};
     if (pack->leaf)

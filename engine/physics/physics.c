@@ -86,7 +86,7 @@ uint64_t tp_physics_hash(const tp_physics *physics, uint64_t hash)
             if (pack->present)
                 hash = tp_hash_words(hash, (uint32_t[]){pack->present, pack->awake}, 2);
             TP_EACH_LANE(lane, pack->present)
-                hash = tp_hash_words(hash, &pack->bodies[lane], words);
+            hash = tp_hash_words(hash, &pack->bodies[lane], words);
         }
     return hash;
 }

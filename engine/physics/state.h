@@ -41,13 +41,26 @@ typedef struct tp_form
     uint32_t vertex_stride, plane_stride;
 } tp_form;
 
+/// Where a piece touches a later one while they are whole, in the mesh's axes. A break starts from
+/// these, and need not look for them in the frame that has most to do.
+typedef struct tp_seam
+{
+    uint32_t other, count; // with no points it is of no use
+    tephra_vec3 normal;
+    float overlap;
+    tephra_vec3 arms[TP_MOST_POINTS];
+    float gaps[TP_MOST_POINTS];
+} tp_seam;
+
 /// At a scale of 1.
 typedef struct tp_piece
 {
     tp_form form;
     const tp_solid *solid;
     tp_symmetric inertia, inverse_inertia; // at a mass of 1
-    float core;                            // the radius of the largest ball about the centre
+    tp_seam *seams;
+    uint32_t seam_count;
+    float core; // the radius of the largest ball about the centre
 } tp_piece;
 
 struct tp_kit
@@ -80,6 +93,8 @@ typedef struct tp_body
     uint32_t slot; // in its batch
 
     float mass;
+    float bulk;       // the mass that the solver gave it, which is more when it is pinched
+    float stride;     // the farthest that a point of it moved in the last step, or will in the next
     float usual_pace; // of its fastest point, smoothed
     uint32_t calm;    // steps for which it has all but stood still
     uint32_t round;   // of this step's search for pairs in which it woke; TP_NONE while asleep
@@ -103,9 +118,9 @@ typedef struct tp_pack
     tp_body *bodies;
     uint64_t serial;
     uint32_t present, awake;
-    uint32_t early;   // awake when this step began
-    uint32_t stale;   // changed since their boxes were measured
-    uint32_t settled; // fell asleep in this step
+    uint32_t early;       // awake when this step began
+    uint32_t stale;       // changed since their boxes were measured
+    uint32_t settled;     // fell asleep in this step
     uint32_t leaf, place; // in the tree, and among the active packs (or TP_NONE)
     uint32_t first_link;  // of its pairs that touch another pack's bodies
     uint32_t first_waker; // of its pairs that touch a sleeper
@@ -130,7 +145,7 @@ struct tp_group
     tp_body *bodies;
     uint32_t pack_count, awake;
     uint64_t revision; // at its last change
-    bool settled; // it is in that list
+    bool settled;      // it is in that list
 };
 
 /// This and tp_point are each one vector for the solver.
@@ -158,6 +173,7 @@ typedef struct tp_pair
     uint32_t next, next_link, next_waker;
     tephra_vec3 axis; // that last came nearest to keeping them apart
     float allowance;  // overlap that it was born with, which is not pushed out
+    float leeway;     // how much farther its bodies may move before it is worked out again
     uint32_t seat;    // row * TP_OCTET + lane, in its batch
     uint8_t count;
     bool moving; // of a collider
@@ -180,9 +196,9 @@ typedef struct tp_clump
 typedef struct tp_batch
 {
     alignas(TP_CACHE_LINE) uint32_t first_share, share_count, body_count;
-    uint32_t first_tally, most_pairs;      // room for counting
-    uint32_t pair_count, mover_count;      // those with points
-    uint32_t paired_rows, row_count;       // rows of two bodies come first
+    uint32_t first_tally, most_pairs; // room for counting
+    uint32_t pair_count, mover_count; // those with points
+    uint32_t paired_rows, row_count;  // rows of two bodies come first
 } tp_batch;
 
 /// A collider that has moved since the last fixed step, which may be several frames ago.
@@ -205,6 +221,7 @@ typedef struct tp_course
 
 typedef struct tp_physics_kernels
 {
+    void (*find_seam)(const tp_piece *a, const tp_piece *b, tp_seam *seam);
     /// Works out the boxes of these lanes, and the pack's bounds.
     void (*measure)(const tp_physics *physics, tp_pack *pack, uint32_t lanes);
     /// Fills this step's ledger. Its `count` is past its `room` if that was too little.
@@ -266,7 +283,8 @@ static inline tp_pair *tp_pairs_now(const tp_physics *physics)
 static inline tephra_bounds tp_bounds_grown(tephra_bounds bounds, double by)
 {
     tephra_position all = {by, by, by};
-    return (tephra_bounds){tp_position_minus(bounds.min, all), tp_position_plus(bounds.max, all, 1)};
+    return (tephra_bounds){tp_position_minus(bounds.min, all),
+                           tp_position_plus(bounds.max, all, 1)};
 }
 
 static inline bool tp_pack_is_outgrown(const tp_pack *pack)
@@ -275,6 +293,11 @@ static inline bool tp_pack_is_outgrown(const tp_pack *pack)
     return !pack->leaf || in->min.x < out->min.x || in->min.y < out->min.y ||
            in->min.z < out->min.z || in->max.x > out->max.x || in->max.y > out->max.y ||
            in->max.z > out->max.z;
+}
+
+static inline float tp_slop_for(float radius)
+{
+    return fminf(0.002F, radius * 0.05F);
 }
 
 /// Makes room for `size` bytes, and keeps the first `kept`.
@@ -294,7 +317,6 @@ void tp_wake_within(tp_physics *physics, const tephra_bounds *bounds);
 void tp_pack_set_awake(tp_physics *physics, tp_pack *pack, uint32_t awake);
 /// Gives it a leaf round its bounds. Fails only for want of memory.
 bool tp_pack_file(tp_physics *physics, tp_pack *pack);
-tephra_bounds tp_body_bounds(const tp_body *body);
 
 // groups.c
 

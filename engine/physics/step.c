@@ -38,7 +38,8 @@ static void run_task(void *context, uint32_t task)
 static void run_on_packs(tp_physics *physics, void (*work)(const pass *, uint32_t, uint32_t),
                          uint32_t count)
 {
-    pass self = {physics, work, count, tp_jobs_split(physics->desc.jobs, count, PACKS_PER_TASK), {0}};
+    pass self = {
+        physics, work, count, tp_jobs_split(physics->desc.jobs, count, PACKS_PER_TASK), {0}};
     tp_jobs_run(physics->desc.jobs, run_task, &self, self.tasks);
 }
 
@@ -57,8 +58,8 @@ static void measure_moved(const pass *self, uint32_t item, uint32_t task)
     self->physics->kernels->measure(self->physics, pack, pack->awake);
     pack->settled = 0;
     TP_EACH_LANE(lane, pack->awake)
-        if (pack->bodies[lane].next_sleeper)
-            pack->settled |= 1U << lane;
+    if (pack->bodies[lane].next_sleeper)
+        pack->settled |= 1U << lane;
     pack->early = pack->awake & ~pack->settled;
 }
 
@@ -114,9 +115,9 @@ static bool allot(tp_physics *physics, uint32_t *used)
     }
     size_t kept = *used * sizeof(tp_pair);
     *used = (uint32_t)end;
-    return end < TP_NONE && tp_buffer_fit(physics->desc.context,
-                                          &physics->pairs[physics->steps % 2],
-                                          end * sizeof(tp_pair), kept);
+    return end < TP_NONE &&
+           tp_buffer_fit(physics->desc.context, &physics->pairs[physics->steps % 2],
+                         end * sizeof(tp_pair), kept);
 }
 
 // A pack goes round again if it ran out of room, or if something has woken more of its bodies.
@@ -157,7 +158,8 @@ static bool find_pairs(tp_physics *physics)
 static bool move_bodies(tp_physics *physics)
 {
     const tp_jobs *jobs = physics->desc.jobs;
-    pass self = {physics, seat, physics->batch_count, tp_jobs_split(jobs, physics->batch_count, 1), {0}};
+    pass self = {
+        physics, seat, physics->batch_count, tp_jobs_split(jobs, physics->batch_count, 1), {0}};
     tp_jobs_run(jobs, run_task, &self, self.tasks);
 
     const tp_batch *batches = physics->batches.items;
@@ -213,7 +215,7 @@ static bool take_step(tp_physics *physics)
         tp_pack *pack = physics->active[i];
         pack->early = pack->awake;
         TP_EACH_LANE(lane, pack->awake)
-            pack->bodies[lane].round = 0;
+        pack->bodies[lane].round = 0;
     }
     return false;
 }

@@ -15,12 +15,13 @@ foreach(file IN LISTS files)
 endforeach()
 file(CONFIGURE OUTPUT cases.h CONTENT "#define BENCH_CASES(X)${cases}\n")
 
-add_executable(tephra_bench EXCLUDE_FROM_ALL main.c bench.c love.c scene.c ${sources})
+add_executable(tephra_bench EXCLUDE_FROM_ALL
+  main.c bench.c crates_tephra.c crates_trial.c love.c scene.c ${sources})
 set_target_properties(tephra_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(tephra_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/engine)
 target_compile_definitions(tephra_bench PRIVATE
   _POSIX_C_SOURCE=200809L BENCH_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(tephra_bench PRIVATE tephra_static tephra_options)
+target_link_libraries(tephra_bench PRIVATE tephra_static tephra_options ${CMAKE_DL_LIBS})
 if(TARGET tephra_headless)
   pkg_check_modules(opengl REQUIRED IMPORTED_TARGET opengl)
   target_sources(tephra_bench PRIVATE gpu.c)

@@ -1,5 +1,6 @@
 #include "bench.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +13,16 @@ static int compare_numbers(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static double median(double *values, int count)
+double bench_quantile(double *values, int count, double share)
 {
     qsort(values, (size_t)count, sizeof *values, compare_numbers);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+    double place = share * (count - 1);
+    return (values[(int)floor(place)] + values[(int)ceil(place)]) / 2;
+}
+
+static double median(double *values, int count)
+{
+    return bench_quantile(values, count, 0.5);
 }
 
 bench_result bench_compare(const bench *run, bench_side tephra, bench_side peer)

@@ -46,6 +46,9 @@ typedef struct bench_result
 
 bench_result bench_compare(const bench *run, bench_side tephra, bench_side peer);
 
+/// The value that this share of them are below. It sorts them.
+double bench_quantile(double *values, int count, double share);
+
 /// Prints a row of the table. `format` describes what was measured.
 void bench_row(bench *run, const char *what, const char *target, bench_verdict verdict,
                const char *format, ...) __attribute__((format(printf, 5, 6)));

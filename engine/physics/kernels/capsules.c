@@ -33,8 +33,9 @@ static tp_touch nearest_to_spine(const tp_placed *a, tephra_vec3 from, tephra_ve
         *(tp_dot(touch.normal, along) > 0 ? &high : &low) = middle;
     }
     if (low > 0 && high < 1) // beside the spine, the normal is square to it
-        touch.normal = tp_direction(
-            tp_add_scaled(touch.normal, along, -tp_dot(touch.normal, along) / square), touch.normal);
+        touch.normal =
+            tp_direction(tp_add_scaled(touch.normal, along, -tp_dot(touch.normal, along) / square),
+                         touch.normal);
     return touch;
 }
 

@@ -81,7 +81,8 @@ INLINE tephra_vec3 *cut(tephra_vec3 *corners, uint32_t *count, tephra_vec3 origi
     if (highest <= 0)
         return corners;
     uint32_t kept = 0;
-    for (uint32_t i = 0, last = *count - 1; i < *count && kept + 2 <= TP_POLYGON_CORNERS; last = i++)
+    for (uint32_t i = 0, last = *count - 1; i < *count && kept + 2 <= TP_POLYGON_CORNERS;
+         last = i++)
     {
         if ((heights[last] > 0) != (heights[i] > 0))
             spare[kept++] = tp_add_scaled(corners[last], tp_sub(corners[i], corners[last]),
@@ -136,29 +137,37 @@ INLINE float gain_of(const struct tp_patch_point *chosen, uint32_t count, tephra
     return fabsf(u) + fabsf(v) + fabsf(w) - fabsf(u + v + w);
 }
 
+static bool is_among(tephra_vec3 arm, const tephra_vec3 *others, uint32_t count, float tolerance)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < count; i++)
+        found |= tp_dot(tp_sub(arm, others[i]), tp_sub(arm, others[i])) < tolerance * tolerance;
+    return found;
+}
+
 // The deepest point, then those that spread widest, where one that touches counts for more than one
-// that may. A slight tilt settles ties the same way in each step, so a flat face keeps its points.
-void tp_patch_reduce(const tp_meeting *meeting, tp_patch *patch)
+// that may. One that bears a load stays, or a body would rock for ever as its points took turns.
+void tp_patch_reduce(const tp_meeting *meeting, tp_patch *patch, const tephra_vec3 *loaded,
+                     uint32_t loaded_count)
 {
     if (patch->count <= TP_MOST_POINTS)
         return;
-    const tephra_vec3 tilt = {0.0011F, 0.0005F, 0.0007F};
-    float gaps[TP_PATCH_POINTS], least_gap = INFINITY, least_tilted = INFINITY;
+    float gaps[TP_PATCH_POINTS], weights[TP_PATCH_POINTS], least_gap = INFINITY;
     uint32_t best = 0;
     for (uint32_t i = 0; i < patch->count; i++)
     {
         const struct tp_patch_point *point = &patch->points[i];
-        gaps[i] = tp_least_gap(meeting, patch->normal, point->arm, point->gap);
+        bool stays = is_among(point->arm, loaded, loaded_count, 2 * meeting->slop);
+        gaps[i] = tp_least_gap(meeting, patch->normal, point->arm, point->gap) -
+                  (stays ? meeting->slop * 0.25F : 0);
+        weights[i] = stays ? 2 : 1;
+        best = gaps[i] < least_gap ? i : best;
         least_gap = TP_MIN(least_gap, gaps[i]);
-        float tilted = gaps[i] + tp_dot(point->arm, tilt);
-        best = tilted < least_tilted ? i : best;
-        least_tilted = TP_MIN(least_tilted, tilted);
     }
-    float weights[TP_PATCH_POINTS];
     for (uint32_t i = 0; i < patch->count; i++)
     {
-        float height = (gaps[i] - least_gap) * 4 / meeting->slop;
-        weights[i] = (1 + 0.002F * (float)i) / (1 + height * height);
+        float height = (gaps[i] - TP_MAX(least_gap, -meeting->slop * 0.25F)) * 4 / meeting->slop;
+        weights[i] /= 1 + TP_MAX(height, 0) * height;
     }
 
     struct tp_patch_point chosen[TP_MOST_POINTS];

@@ -11,6 +11,7 @@
 #define tp_face_polygon KERNEL(face_polygon)
 #define tp_clip KERNEL(clip)
 #define tp_patch_reduce KERNEL(patch_reduce)
+#define tp_meet_sibling KERNEL(meet_sibling)
 #define tp_meet_plane KERNEL(meet_plane)
 #define tp_meet_hull KERNEL(meet_hull)
 #define tp_meet_capsule KERNEL(meet_capsule)
@@ -21,7 +22,7 @@ enum
     TP_PLACED_VERTICES = TP_HULL_MOST_VERTICES,
     TP_PLACED_PLANES = (TP_HULL_MOST_FACES + TP_OCTET - 1) / TP_OCTET * TP_OCTET,
     TP_POLYGON_CORNERS = 2 * TP_HULL_MOST_VERTICES, // one face clipped by another
-    TP_PATCH_POINTS = 16,
+    TP_PATCH_POINTS = 32,
     TP_MOST_PATCHES = 8, // against one mesh
 };
 
@@ -116,13 +117,16 @@ INLINE float tp_least_gap(const tp_meeting *meeting, tephra_vec3 normal, tephra_
     return gap + TP_MIN(parting, 0);
 }
 
-void tp_patch_reduce(const tp_meeting *meeting, tp_patch *patch);
+/// To four points. It favours those near the arms in `loaded`, which carried a load in the last
+/// step.
+void tp_patch_reduce(const tp_meeting *meeting, tp_patch *patch, const tephra_vec3 *loaded,
+                     uint32_t loaded_count);
 
 /// Unless it stays beyond the margin.
 INLINE void tp_patch_add(const tp_meeting *meeting, tp_patch *patch, tephra_vec3 arm, float gap)
 {
     if (patch->count == TP_PATCH_POINTS)
-        tp_patch_reduce(meeting, patch);
+        tp_patch_reduce(meeting, patch, NULL, 0);
     patch->points[patch->count] = (struct tp_patch_point){arm, gap};
     patch->count += tp_least_gap(meeting, patch->normal, arm, gap) < meeting->margin;
 }
@@ -138,6 +142,10 @@ void tp_face_polygon(const tp_placed *hull, uint32_t face, tp_polygon *polygon);
 /// time. Spoils both.
 void tp_clip(const tp_meeting *meeting, tp_polygon *a, tp_polygon *b, tp_patch *patch);
 
+/// Returns false unless they have a seam, and have not moved since they were whole. `offset` is
+/// from B's centre. The patch is along the world's axes.
+bool tp_meet_sibling(const tp_body *a, const tp_body *b, tephra_vec3 offset, tp_patch *patch,
+                     float *gap);
 /// `height` is of A's centre.
 void tp_meet_plane(const tp_meeting *meeting, const tp_body *a, tephra_vec3 normal, float height,
                    tp_patch *patch);

@@ -4,7 +4,8 @@
 static const float MOST_SPIN = 50; // rad/s; within a step, contacts take a turn to be straight
 
 static const float LEAST_MARGIN = 0.004F, MOST_MARGIN = 0.04F; // m, besides the drop
-static const float MARGIN_SHARE = 0.25F; // of a step's travel, which a neighbour may bring to a halt
+static const float MARGIN_SHARE =
+    0.25F; // of a step's travel, which a neighbour may bring to a halt
 
 // An island sleeps when no point of it has passed CALM_PACE for CALM_STEPS, and it has either
 // stopped or is slowing down. What slides or tips, however slowly, does neither.
@@ -43,7 +44,8 @@ static void measure_body(const tp_physics *physics, tp_pack *pack, tp_body *body
 {
     body->basis = basis_of(body->rotation);
     float r = body->radius, swing = tp_length(body->spin) * r * TP_STEP;
-    float haste = (tp_length(body->velocity) * TP_STEP + swing) * MARGIN_SHARE;
+    float stride = tp_length(body->velocity) * TP_STEP + swing, haste = stride * MARGIN_SHARE;
+    body->stride = TP_MAX(body->stride, stride);
     body->margin = physics->drop + TP_MIN(LEAST_MARGIN, r * 0.25F) + TP_MIN(haste, MOST_MARGIN);
 
     // Colliders are few, so a body that meets only them can do with a looser box.
@@ -64,7 +66,7 @@ static void measure_body(const tp_physics *physics, tp_pack *pack, tp_body *body
 void tp_measure_pack(const tp_physics *physics, tp_pack *pack, uint32_t lanes)
 {
     TP_EACH_LANE(lane, lanes)
-        measure_body(physics, pack, &pack->bodies[lane]);
+    measure_body(physics, pack, &pack->bodies[lane]);
     pack->stale = 0;
 
     tp_box all = TP_EMPTY_BOX;
@@ -106,8 +108,8 @@ static void guard_against(void *context, void *item)
     guard *self = context;
     const tp_collider *collider = item;
     const tp_body *body = self->body;
-    bool sibling = collider->category == TP_STANDING &&
-                   collider->owner == body->pack->group->desc.owner;
+    bool sibling =
+        collider->category == TP_STANDING && collider->owner == body->pack->group->desc.owner;
     if (collider->shape.kind == TP_SHAPE_PLANE || (sibling && !body->piece->solid->convex))
         return;
     tp_course course = tp_course_of(self->physics, collider);
@@ -201,7 +203,8 @@ void tp_advance_body(const tp_physics *physics, tp_slot *slot)
         way = tp_narrow(tp_position_minus(body->position, body->former_position));
     }
 
-    slot->pace = (tp_length(way) + tp_length(angles) * body->radius) * TP_STEP_RATE;
+    body->stride = tp_length(way) + tp_length(angles) * body->radius;
+    slot->pace = body->stride * TP_STEP_RATE;
     slot->usual_pace = TP_MIN(body->usual_pace, CALM_PACE);
     body->usual_pace = slot->pace + (slot->usual_pace - slot->pace) * PACE_MEMORY;
     body->calm = slot->pace < CALM_PACE ? TP_MIN(body->calm + 1, (uint32_t)CALM_STEPS) : 0;

@@ -7,7 +7,12 @@
 
 #include <string.h>
 
+// Inlining all of it takes minutes to compile as loops, or with a sanitizer's checks.
+#if defined(TP_KERNELS_AVX2) && !defined(TP_SANITIZED)
 #define INLINE static TP_ALWAYS_INLINE
+#else
+#define INLINE static inline
+#endif
 
 #ifdef TP_KERNELS_AVX2
 

@@ -10,7 +10,7 @@ typedef struct finder
     tp_ledger *ledger;
     tp_pair *pairs;
     const tp_pair *old_pairs;
-    const uint32_t *old_first; // null if the pack sat out the last step
+    const uint32_t *old_first;       // null if the pack sat out the last step
     uint32_t cursors[TP_PACK_LANES]; // the old pair that each body is likely to want next
     uint32_t *tails[TP_PACK_LANES];
     tp_pair spare; // is written when there is no room
@@ -65,7 +65,7 @@ static tp_pair *open_pair(finder *self, tp_body *a, tp_body *b, uint64_t key)
     pair->a = a;
     pair->b = b;
     pair->next = TP_NONE;
-    pair->allowance = 0;
+    pair->allowance = pair->leeway = 0;
     pair->count = 0;
     pair->moving = false;
     return pair;
@@ -93,10 +93,16 @@ static void inherit(tp_pair *pair, const tp_pair *old)
 }
 
 // `axes` takes the patch into the world's, unless it is null.
-static void fill_pair(tp_pair *pair, const tp_meeting *meeting, tp_patch *patch,
+static void fill_pair(tp_pair *pair, const tp_pair *old, const tp_meeting *meeting, tp_patch *patch,
                       const tp_basis *axes)
 {
-    tp_patch_reduce(meeting, patch);
+    tephra_vec3 loaded[TP_MOST_POINTS] = {{0}};
+    uint32_t loaded_count = 0;
+    for (uint32_t i = 0; old && patch->count > TP_MOST_POINTS && i < old->count; i++)
+        if (old->points[i].push > 0)
+            loaded[loaded_count++] = axes ? unapply(axes, old->points[i].arm) : old->points[i].arm;
+    tp_patch_reduce(meeting, patch, loaded, loaded_count);
+    pair->leeway = meeting->slop;
     pair->axis = axes ? tp_basis_apply(axes, patch->normal) : patch->normal;
     pair->count = (uint8_t)patch->count;
     if (patch->count == 0)
@@ -109,6 +115,24 @@ static void fill_pair(tp_pair *pair, const tp_meeting *meeting, tp_patch *patch,
         pair->points[i] = (tp_point){.arm = axes ? tp_basis_apply(axes, arm) : arm,
                                      .gap = patch->points[i].gap + pair->allowance};
     }
+    inherit(pair, old);
+}
+
+// Bodies that have hardly moved touch where they did, and the solver has kept the gaps up to date.
+INLINE bool carry_over(tp_pair *pair, const tp_pair *old, float strides)
+{
+    if (!old || old->moving || !(strides < old->leeway))
+        return false;
+    pair->axis = old->axis;
+    pair->allowance = old->allowance;
+    pair->leeway = old->leeway - strides;
+    pair->count = old->count;
+    if (old->count > 0)
+    {
+        pair->surface = old->surface;
+        memcpy(pair->points, old->points, sizeof pair->points);
+    }
+    return true;
 }
 
 // The hulls of concave pieces overlap where the pieces do not. Siblings may keep what overlap they
@@ -139,14 +163,13 @@ INLINE void extent(const tp_body *body, tephra_vec3 direction, float *now, float
     *later += least_lane(lowest_later) * body->scale;
 }
 
-static bool stay_apart(const tp_body *a, const tp_body *b, tephra_vec3 offset, tephra_vec3 axis,
-                       float margin)
+static float least_gap(const tp_body *a, const tp_body *b, tephra_vec3 offset, tephra_vec3 axis)
 {
     float now = tp_dot(offset, axis);
     float later = now + tp_dot(tp_sub(a->velocity, b->velocity), axis) * TP_STEP;
     extent(a, axis, &now, &later);
     extent(b, negated(axis), &now, &later);
-    return TP_MIN(now, later) > margin;
+    return TP_MIN(now, later);
 }
 
 static void record_touch(finder *self, tp_pair *pair)
@@ -167,7 +190,7 @@ static void record_touch(finder *self, tp_pair *pair)
     {
         uint32_t island = pack->islands[pair->a->lane] | pack->islands[pair->b->lane];
         TP_EACH_LANE(lane, island)
-            pack->islands[lane] = island;
+        pack->islands[lane] = island;
     }
 }
 
@@ -178,31 +201,43 @@ static void meet_body(finder *self, tp_body *a, tp_body *b)
     if (pair == &self->spare)
         return;
     const tp_pair *old = old_pair(self, a, key);
+    if (carry_over(pair, old, a->stride + b->stride))
+    {
+        if (pair->count > 0)
+            record_touch(self, pair);
+        return;
+    }
     tephra_vec3 offset = tp_narrow(tp_position_minus(a->position, b->position));
     float margin = TP_MAX(a->margin, b->margin);
     pair->axis = old ? old->axis : tp_direction(offset, TP_UP);
-    if ((!old || old->count == 0) && stay_apart(a, b, offset, pair->axis, margin))
+    tp_patch patch;
+    float gap = 0;
+    bool seamed = a->fresh && b->fresh && tp_meet_sibling(a, b, offset, &patch, &gap);
+    if (!seamed && (!old || old->count == 0))
+        pair->leeway = least_gap(a, b, offset, pair->axis) - margin;
+    if (pair->leeway > 0)
         return;
 
     tephra_vec3 of_b = tp_add(b->velocity, tp_cross(b->spin, offset));
     tp_meeting meeting = {tp_scale(tp_sub(a->velocity, of_b), TP_STEP),
                           tp_scale(tp_sub(a->spin, b->spin), TP_STEP), margin,
                           TP_MIN(a->slop, b->slop)};
-    tp_placed hull_a, hull_b;
-    tp_place(&hull_a, &a->piece->form, &a->basis, a->scale, (tephra_vec3){0});
-    tp_place(&hull_b, &b->piece->form, &b->basis, b->scale, negated(offset));
-    tp_patch patch;
-    float gap = tp_meet_hull(&meeting, &hull_a, &hull_b, false, &patch);
+    if (!seamed)
+    {
+        tp_placed hull_a, hull_b;
+        tp_place(&hull_a, &a->piece->form, &a->basis, a->scale, (tephra_vec3){0});
+        tp_place(&hull_b, &b->piece->form, &b->basis, b->scale, negated(offset));
+        gap = tp_meet_hull(&meeting, &hull_a, &hull_b, false, &patch);
+    }
     const tp_group *group = a->pack->group, *other = b->pack->group;
     bool concave = !a->piece->solid->convex || !b->piece->solid->convex;
     pair->allowance = allowance_of(old, group == other && (concave || a->fresh || b->fresh), gap);
-    fill_pair(pair, &meeting, &patch, NULL);
+    fill_pair(pair, old, &meeting, &patch, NULL);
     if (pair->count == 0)
         return;
     pair->surface.offset = tp_add_scaled(offset, meeting.way, patch.time);
     pair->surface.friction = sqrtf(group->desc.friction * other->desc.friction);
     pair->surface.restitution = TP_MAX(group->desc.restitution, other->desc.restitution);
-    inherit(pair, old);
     record_touch(self, pair);
 }
 
@@ -249,14 +284,11 @@ typedef struct obstacle
     tp_form form; // of a hull
 } obstacle;
 
-static void finish_pair(const obstacle *b, tp_body *a, tp_pair *pair,
-                              const tp_pair *old)
+static void add_motion(tp_pair *pair, const obstacle *b)
 {
-    if (pair->count == 0)
-        return;
-    inherit(pair, old);
+    const tp_body *a = pair->a;
     pair->moving = b->course.moving;
-    if (!pair->moving)
+    if (!pair->moving || pair->count == 0)
         return;
     tephra_vec3 arm = tp_narrow(tp_position_minus(a->position, b->course.from.position));
     pair->spin = b->course.spin;
@@ -289,8 +321,8 @@ static void place_along(tp_placed *hull, const tp_body *a, const tp_basis *axes)
     tp_place(hull, &a->piece->form, &basis, a->scale, (tephra_vec3){0});
 }
 
-static void meet_plane(finder *self, const obstacle *b, tp_body *a, const tp_meeting *meeting,
-                       tephra_position offset)
+static void meet_plane(finder *self, const obstacle *b, tp_body *a, const tp_pair *old,
+                       const tp_meeting *meeting, tephra_position offset)
 {
     tephra_vec3 up = tp_rotate(b->course.from.rotation, TP_UP);
     tp_patch patch;
@@ -299,16 +331,16 @@ static void meet_plane(finder *self, const obstacle *b, tp_body *a, const tp_mee
     if (patch.count == 0)
         return;
     tp_pair *pair = open_pair(self, a, NULL, key_of(b, 0));
-    fill_pair(pair, meeting, &patch, NULL);
-    finish_pair(b, a, pair, old_pair(self, a, pair->key));
+    fill_pair(pair, old, meeting, &patch, NULL);
+    add_motion(pair, b);
 }
 
-static void meet_capsule(finder *self, const obstacle *b, tp_body *a, const tp_meeting *world,
-                         tephra_vec3 offset)
+static void meet_capsule(finder *self, const obstacle *b, tp_body *a, const tp_pair *old,
+                         const tp_meeting *world, tephra_vec3 offset)
 {
     const tp_collider *collider = b->collider;
-    tephra_vec3 half = tp_scale(tp_vec3_of(b->axes.axes[1]),
-                                collider->shape.half_length * collider->scale);
+    tephra_vec3 half =
+        tp_scale(tp_vec3_of(b->axes.axes[1]), collider->shape.half_length * collider->scale);
     const tephra_vec3 ends[2] = {unapply(&a->basis, tp_sub(negated(half), offset)),
                                  unapply(&a->basis, tp_sub(half, offset))};
     tp_meeting meeting = along_axes(*world, &a->basis);
@@ -317,13 +349,13 @@ static void meet_capsule(finder *self, const obstacle *b, tp_body *a, const tp_m
     tp_patch patch;
     tp_meet_capsule(&meeting, &hull, ends, collider->shape.radius * collider->scale, &patch);
     tp_pair *pair = open_pair(self, a, NULL, key_of(b, 0));
-    fill_pair(pair, &meeting, &patch, &a->basis);
-    finish_pair(b, a, pair, old_pair(self, a, pair->key));
+    fill_pair(pair, old, &meeting, &patch, &a->basis);
+    add_motion(pair, b);
 }
 
 // Along the collider's own axes, a vast floor loses no precision in height.
-static void meet_hull(finder *self, const obstacle *b, tp_body *a, const tp_meeting *world,
-                      tephra_vec3 offset)
+static void meet_hull(finder *self, const obstacle *b, tp_body *a, const tp_pair *old,
+                      const tp_meeting *world, tephra_vec3 offset)
 {
     const tp_collider *collider = b->collider;
     tp_meeting meeting = along_axes(*world, &b->axes);
@@ -335,14 +367,20 @@ static void meet_hull(finder *self, const obstacle *b, tp_body *a, const tp_meet
     tp_patch patch;
     float gap = tp_meet_hull(&meeting, &hull_a, &hull_b, !sibling, &patch);
     tp_pair *pair = open_pair(self, a, NULL, key_of(b, 0));
-    const tp_pair *old = old_pair(self, a, pair->key);
     pair->allowance = allowance_of(old, sibling, gap);
-    fill_pair(pair, &meeting, &patch, &b->axes);
-    finish_pair(b, a, pair, old);
+    fill_pair(pair, old, &meeting, &patch, &b->axes);
+    add_motion(pair, b);
 }
 
-static void meet_triangles(finder *self, const obstacle *b, tp_body *a, const tp_meeting *world,
-                           tephra_vec3 offset)
+// The patches of one mesh follow each other in a body's chain.
+static const tp_pair *next_patch(const finder *self, const tp_pair *old)
+{
+    const tp_pair *next = old->next == TP_NONE ? NULL : &self->old_pairs[old->next];
+    return next && next->key == old->key + 1 && next->key % TP_MOST_PATCHES > 0 ? next : NULL;
+}
+
+static void meet_triangles(finder *self, const obstacle *b, tp_body *a, const tp_pair *old,
+                           const tp_meeting *world, tephra_vec3 offset)
 {
     tp_meeting meeting = along_axes(*world, &b->axes);
     tp_placed hull;
@@ -353,18 +391,18 @@ static void meet_triangles(finder *self, const obstacle *b, tp_body *a, const tp
     // Patches come and go, so each follows the old one with the most similar normal.
     const tp_pair *olds[TP_MOST_PATCHES];
     uint32_t old_count = 0;
-    while (old_count < TP_MOST_PATCHES &&
-           (olds[old_count] = old_pair(self, a, key_of(b, old_count))) != NULL)
-        old_count++;
+    for (; old; old = next_patch(self, old))
+        olds[old_count++] = old;
     for (uint32_t i = 0; i < count; i++)
     {
         tp_pair *pair = open_pair(self, a, NULL, key_of(b, i));
-        fill_pair(pair, &meeting, &patches[i], &b->axes);
+        tephra_vec3 normal = tp_basis_apply(&b->axes, patches[i].normal);
         uint32_t best = 0;
         for (uint32_t k = 1; k < old_count; k++)
-            best = tp_dot(tp_sub(olds[k]->axis, olds[best]->axis), pair->axis) > 0 ? k : best;
-        bool follows = old_count > 0 && tp_dot(olds[best]->axis, pair->axis) > 0.999F;
-        finish_pair(b, a, pair, follows ? olds[best] : NULL);
+            best = tp_dot(tp_sub(olds[k]->axis, olds[best]->axis), normal) > 0 ? k : best;
+        bool follows = old_count > 0 && tp_dot(olds[best]->axis, normal) > 0.999F;
+        fill_pair(pair, follows ? olds[best] : NULL, &meeting, &patches[i], &b->axes);
+        add_motion(pair, b);
         if (follows)
             olds[best] = olds[--old_count];
     }
@@ -372,6 +410,16 @@ static void meet_triangles(finder *self, const obstacle *b, tp_body *a, const tp
 
 static void meet_obstacle(finder *self, const obstacle *b, tp_body *a)
 {
+    tp_shape_kind kind = b->collider->shape.kind;
+    a->near_solid |= kind != TP_SHAPE_PLANE;
+    const tp_pair *old = old_pair(self, a, key_of(b, 0));
+    if (old && !old->moving && !b->course.moving && a->stride < old->leeway)
+    {
+        for (; old; old = next_patch(self, old))
+            carry_over(open_pair(self, a, NULL, old->key), old, a->stride);
+        return;
+    }
+
     tephra_position far = tp_position_minus(a->position, b->course.from.position);
     tephra_vec3 offset = tp_narrow(far), velocity = a->velocity, spin = a->spin;
     if (b->course.moving)
@@ -380,16 +428,14 @@ static void meet_obstacle(finder *self, const obstacle *b, tp_body *a)
         spin = tp_sub(spin, b->course.spin);
     }
     tp_meeting meeting = {tp_scale(velocity, TP_STEP), tp_scale(spin, TP_STEP), a->margin, a->slop};
-    tp_shape_kind kind = b->collider->shape.kind;
-    a->near_solid |= kind != TP_SHAPE_PLANE;
     if (kind == TP_SHAPE_PLANE)
-        meet_plane(self, b, a, &meeting, far);
+        meet_plane(self, b, a, old, &meeting, far);
     else if (kind == TP_SHAPE_CAPSULE)
-        meet_capsule(self, b, a, &meeting, offset);
+        meet_capsule(self, b, a, old, &meeting, offset);
     else if (kind == TP_SHAPE_HULL)
-        meet_hull(self, b, a, &meeting, offset);
+        meet_hull(self, b, a, old, &meeting, offset);
     else
-        meet_triangles(self, b, a, &meeting, offset);
+        meet_triangles(self, b, a, old, &meeting, offset);
 }
 
 static void meet_collider(void *context, void *item)
@@ -407,7 +453,7 @@ static void meet_collider(void *context, void *item)
     if (collider->shape.kind == TP_SHAPE_HULL)
         b.form = tp_form_make(collider->shape.hull, vertices, planes);
     TP_EACH_LANE(lane, lanes)
-        meet_obstacle(self, &b, &self->pack->bodies[lane]);
+    meet_obstacle(self, &b, &self->pack->bodies[lane]);
 }
 
 void tp_collide_pack(const tp_physics *physics, tp_pack *pack)
@@ -433,7 +479,7 @@ void tp_collide_pack(const tp_physics *physics, tp_pack *pack)
         pack->islands[lane] = 1U << lane;
     }
     TP_EACH_LANE(lane, pack->awake)
-        pack->bodies[lane].near_solid = false;
+    pack->bodies[lane].near_solid = false;
 
     tephra_bounds bounds = tp_bounds_grown(pack->bounds, physics->lag);
     tp_colliders_query(physics->desc.colliders, &bounds, meet_collider, &self);

@@ -12,10 +12,10 @@ enum
 
 #define SUBSTEP (TP_STEP / SUBSTEPS)
 
-static const float MOST_PUSH = 2;    // m/s, out of an overlap
+static const float MOST_PUSH = 1;    // m/s, out of an overlap
 static const float LEAST_BOUNCE = 1; // m/s; a slower hit is dead
-static const float DAMPING_RATIO = 5;
-static const float PAIRED_HERTZ = 40, COLLIDER_HERTZ = 80;
+// Stiffer contacts sink less, but a pile of them no longer settles.
+static const float PAIRED_HERTZ = 30, COLLIDER_HERTZ = 60, DAMPING_RATIO = 10;
 
 typedef struct row_point
 {
@@ -230,6 +230,20 @@ INLINE void prepare(row *self, tp_slot *slots, bool two_sided)
         scatter(slots, self->b, b);
 }
 
+INLINE void solve_friction(const row *self, row_point *point, motion *a, motion *b, bool two_sided)
+{
+    octet3 slip = add3(a->linear, cross3(a->angular, point->arm));
+    if (two_sided)
+        slip = sub3(slip, add3(b->linear, cross3(b->angular, add3(point->arm, self->offset))));
+    octet3 grip = minus3(point->grip, slip, point->grip_mass);
+    grip = minus3(grip, self->normal, dot3(grip, self->normal));
+    octet size = most(root(dot3(grip, grip)), splat(1e-30F));
+    octet limit = mul(self->friction, point->push);
+    grip = scale3(grip, if_below(limit, size, over(limit, size), splat(1)));
+    drag(self, point, a, b, sub3(grip, point->grip), two_sided);
+    point->grip = grip;
+}
+
 INLINE void solve_pushing(row *self, tp_slot *slots, softness soft, bool two_sided)
 {
     motion a = velocities(slots, self->a), b = two_sided ? velocities(slots, self->b) : a;
@@ -248,23 +262,11 @@ INLINE void solve_pushing(row *self, tp_slot *slots, softness soft, bool two_sid
         point->push = push;
         point->pushed = add(point->pushed, push);
     }
+    for (row_point *point = self->points; point < self->points + self->count; point++)
+        solve_friction(self, point, &a, &b, two_sided);
     scatter(slots, self->a, a);
     if (two_sided)
         scatter(slots, self->b, b);
-}
-
-INLINE void solve_friction(const row *self, row_point *point, motion *a, motion *b, bool two_sided)
-{
-    octet3 slip = add3(a->linear, cross3(a->angular, point->arm));
-    if (two_sided)
-        slip = sub3(slip, add3(b->linear, cross3(b->angular, add3(point->arm, self->offset))));
-    octet3 grip = minus3(point->grip, slip, point->grip_mass);
-    grip = minus3(grip, self->normal, dot3(grip, self->normal));
-    octet size = most(root(dot3(grip, grip)), splat(1e-30F));
-    octet limit = mul(self->friction, point->push);
-    grip = scale3(grip, if_below(limit, size, over(limit, size), splat(1)));
-    drag(self, point, a, b, sub3(grip, point->grip), two_sided);
-    point->grip = grip;
 }
 
 INLINE void solve_relaxing(row *self, tp_slot *slots, bool two_sided)
@@ -281,8 +283,8 @@ INLINE void solve_relaxing(row *self, tp_slot *slots, bool two_sided)
     {
         octet bias = mul(most(point->gap, splat(0)), splat(1 / SUBSTEP));
         octet speed = parting(self, point, &a, &b, two_sided);
-        octet push = most(mul_from(point->mass, speed, mul_from(point->mass, bias, point->push)),
-                          splat(0));
+        octet push =
+            most(mul_from(point->mass, speed, mul_from(point->mass, bias, point->push)), splat(0));
         push_apart(self, point, &a, &b, sub(push, point->push), two_sided);
         point->push = push;
         point->pushed = add(point->pushed, push);
@@ -322,12 +324,13 @@ INLINE void bounce(row *self, tp_slot *slots, bool two_sided)
         scatter(slots, self->b, b);
 }
 
+// With the gaps as they have become, the next step may need nothing else.
 static void keep_impulses(const row *self)
 {
     for (uint32_t index = 0; index < self->count; index++)
     {
         const row_point *p = &self->points[index];
-        octet m[TP_OCTET] = {p->arm.x,  p->arm.y,  p->arm.z,  p->first_gap,
+        octet m[TP_OCTET] = {p->arm.x,  p->arm.y,  p->arm.z,  p->gap,
                              p->grip.x, p->grip.y, p->grip.z, p->push};
         transpose(m);
         for (int i = 0; i < TP_OCTET; i++)
@@ -343,7 +346,7 @@ INLINE void set_motion(float *to, tephra_vec3 linear, tephra_vec3 angular)
 
 static void open_slot(const tp_physics *physics, tp_slot *slot, tp_body *body)
 {
-    *slot = (tp_slot){.body = body, .parent = body->slot};
+    *slot = (tp_slot){.body = body, .parent = body->slot, .bulk = body->mass};
     set_motion(slot->opening, body->velocity, body->spin);
     set_motion(slot->velocity, tp_add_scaled(body->velocity, physics->desc.gravity, SUBSTEP),
                body->spin);
@@ -432,7 +435,8 @@ void tp_solve_batch(const tp_physics *physics, const tp_batch *batch, void *scra
     const tp_clump *shares = tp_batch_shares(physics, batch);
     for (const tp_clump *share = shares; share < shares + batch->share_count; share++)
         TP_EACH_LANE(lane, share->lanes)
-            open_slot(physics, &slots[share->pack->bodies[lane].slot], &share->pack->bodies[lane]);
+    open_slot(physics, &slots[share->pack->bodies[lane].slot], &share->pack->bodies[lane]);
+    tp_brace_pinched(physics, batch, slots);
     tp_pair nobody = {0};
     fill_rows(physics, batch, rows, slots, &nobody);
 

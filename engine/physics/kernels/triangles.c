@@ -24,8 +24,8 @@ static float lowest_along(const tp_placed *a, tephra_vec3 direction)
 {
     octet lowest = splat(INFINITY);
     for (uint32_t i = 0; i < a->form->vertex_stride; i += TP_OCTET)
-        lowest = least(lowest,
-                       dot3(load3(a->vertices[0] + i, TP_PLACED_VERTICES), splat3(direction)));
+        lowest =
+            least(lowest, dot3(load3(a->vertices[0] + i, TP_PLACED_VERTICES), splat3(direction)));
     return least_lane(lowest);
 }
 
