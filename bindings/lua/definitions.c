@@ -80,6 +80,11 @@ static void read_key(lua_State *lua, void *item)
     tp_numbers_field(lua, "value", key->value);
 }
 
+static void read_ease(lua_State *lua, void *item)
+{
+    *(tephra_ease *)item = (tephra_ease)lua_tointeger(lua, -1);
+}
+
 static void read_value(lua_State *lua, void *item)
 {
     static const char *const kinds[] = {"unset", "single", "range", "curve", NULL};
@@ -88,6 +93,8 @@ static void read_value(lua_State *lua, void *item)
     tp_read_field(lua, "a", &value->a, read_operand);
     tp_read_field(lua, "b", &value->b, read_operand);
     value->keys = tp_read_list(lua, "keys", &value->key_count, sizeof(tephra_key), read_key);
+    uint32_t count; // none, or as many as keys
+    value->eases = tp_read_list(lua, "eases", &count, sizeof(tephra_ease), read_ease);
 }
 
 void tp_value_field(lua_State *lua, const char *key, tephra_value *value)
@@ -131,6 +138,9 @@ static void read_module(lua_State *lua, void *item)
     desc->source = tp_string_field(lua, "source");
     desc->settings =
         tp_read_list(lua, "settings", &desc->setting_count, sizeof(tephra_setting), read_setting);
+    double mesh[4] = {0};
+    tp_numbers_field(lua, "mesh_handle", mesh);
+    desc->mesh = (tephra_mesh){(uint32_t)mesh[0], (uint32_t)mesh[1]};
     tp_read_field(lua, "script", (void *)&desc->type, read_module_type);
     if (!desc->type)
         return;

@@ -1,9 +1,7 @@
-tephra_add_part(tephra_particles SOURCES
-  adoption.c birth.c blocks.c builtins.c burial.c compile_emitter.c compile_modules.c compile_payload.c compile_value.c
-  compiler.c custom.c definition.c effect.c emitter.c inspect.c
-  migration.c motion.c slices.c timeline.c update.c value.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+tephra_add_part(tephra_particles SOURCES ${sources})
 
-set(kernels kernels/advance.c kernels/spawn.c kernels/sprites.c kernels/table.c)
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c)
 set(paths portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   list(APPEND paths avx2)

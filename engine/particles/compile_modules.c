@@ -202,6 +202,7 @@ bool tp_compile_modules(const tp_compiler *compiler, const tephra_emitter_desc *
         return false;
 
     emitter->modules = modules;
+    emitter->collision = -1;
     emitter->info.modules = infos;
     emitter->info.module_count = count;
     emitter->info.base_fields = tp_base_fields(&emitter->info.base_field_count);

@@ -96,6 +96,48 @@ static bool compile_keys(const value_compiler *self, const tephra_value *given, 
     return true;
 }
 
+static bool is_jump(const tephra_value *curve, uint32_t key)
+{
+    return tp_ease_after(curve, key) == TEPHRA_EASE_STEP ||
+           curve->keys[key + 1].time - curve->keys[key].time < JUMP_LEAD;
+}
+
+static bool compile_eases(const value_compiler *self, const tephra_value *given, tp_ramp *ramps,
+                          tp_curve *curve)
+{
+    bool straight = true;
+    for (uint32_t i = 0; i < curve->key_count; i++)
+    {
+        if ((unsigned)tp_ease_after(given, i) > TEPHRA_EASE_STEP)
+            return tp_compile_error(self->compiler, "has an unknown ease for \"%s\"",
+                                    self->setting->name);
+        straight &= tp_ease_after(given, i) == TEPHRA_EASE_LINEAR;
+    }
+    if (straight)
+        return true;
+    tp_arena *arena = self->compiler->arena;
+    tephra_ease *eases = tp_arena_array(arena, curve->key_count, sizeof *eases);
+    tp_bend *bends = eases ? tp_arena_array(arena, curve->key_count, sizeof *bends) : NULL;
+    if (!bends)
+        return false;
+    tephra_value own = {.key_count = curve->key_count, .keys = curve->keys, .eases = eases};
+    for (uint32_t i = 0; i < curve->ramp_count; i++)
+    {
+        eases[i] = tp_ease_after(given, i);
+        for (int c = 0; c < 4 && !is_jump(given, i); c++)
+        {
+            double factors[3];
+            tp_curve_cubic(&own, i, c, factors);
+            ramps[i].rise[c] = (float)factors[0];
+            bends[i].a[c] = (float)factors[1];
+            bends[i].b[c] = (float)factors[2];
+        }
+    }
+    curve->eases = eases;
+    curve->bends = bends;
+    return true;
+}
+
 static bool compile_curve(const value_compiler *self, const tephra_value *given, tp_curve *curve)
 {
     uint32_t count = given->key_count;
@@ -115,14 +157,13 @@ static bool compile_curve(const value_compiler *self, const tephra_value *given,
         curve->first[c] = (float)keys[0].value[c];
     for (uint32_t i = 0; i + 1 < count; i++)
     {
-        double span = keys[i + 1].time - keys[i].time;
-        bool jump = span < JUMP_LEAD;
-        ramps[i].start = (float)keys[i].time - (jump ? JUMP_LEAD : 0);
-        ramps[i].scale = jump ? JUMP_SCALE : (float)(1 / span);
+        bool jump = is_jump(given, i);
+        ramps[i].start = jump ? (float)keys[i + 1].time - JUMP_LEAD : (float)keys[i].time;
+        ramps[i].scale = jump ? JUMP_SCALE : (float)(1 / (keys[i + 1].time - keys[i].time));
         for (int c = 0; c < 4; c++)
             ramps[i].rise[c] = (float)(keys[i + 1].value[c] - keys[i].value[c]);
     }
-    return true;
+    return compile_eases(self, given, ramps, curve);
 }
 
 bool tp_compile_value(const tp_compiler *compiler, const tephra_param *setting,

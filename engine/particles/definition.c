@@ -1,5 +1,7 @@
 #include "particles/compiler.h"
 
+#include "assets/meshes.h"
+
 #include <string.h>
 
 enum
@@ -141,7 +143,13 @@ bool tp_definition_release(tp_definition *definition)
     if (definition->on_release)
         definition->on_release(definition->user);
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
-        tp_textures_release(definition->textures, definition->emitters[i].texture);
+    {
+        const tp_emitter_def *emitter = &definition->emitters[i];
+        tp_textures_release(definition->textures, emitter->texture);
+        for (uint32_t m = 0; m < emitter->info.module_count; m++)
+            if (emitter->modules[m].mesh)
+                tp_mesh_unwant(emitter->modules[m].mesh);
+    }
     tp_arena_destroy(definition->arena);
     return true;
 }

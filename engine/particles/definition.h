@@ -27,6 +27,7 @@ typedef struct tp_module
     bool reported;        // its failure has been told once
     tephra_module_callback *spawn, *update;
     void *user;
+    struct tp_mesh *mesh; // which it wants loaded, or null
     tephra_module_info info;
 } tp_module;
 
@@ -75,6 +76,9 @@ typedef struct tp_emitter_def
     uint64_t custom_spawn;  // custom, with a spawn
     uint64_t custom_update; // custom, with an update
     uint64_t drawing;       // given a range that each particle keeps
+    uint64_t after_move;    // built in, and acts on the way that each particle has just come
+    uint64_t drifting;      // built in, with a pattern that moves as time passes
+    int32_t collision;      // the first of the collide module's columns, or -1: see collision.h
     bool varies;            // some input does
     bool loop;
     bool passive;     // spawns only when told to
@@ -118,6 +122,7 @@ typedef struct tp_definition
     void (*on_event)(void *user, const tephra_event *event);
     void (*on_release)(void *user);
     tp_textures *textures;
+    struct tp_meshes *meshes;
     tp_arena arena;
 } tp_definition;
 

@@ -44,7 +44,11 @@ typedef struct tp_emitter
     tp_tally tally;
     uint64_t serial;   // unique in the world, and kept for as long as its particles are
     double since_emit; // seconds since the host last made it emit
-    bool excused;      // it had failed before a reload too, so failing does not undo that
+    /// Where the effect began, with no shift of the origin: noise and gusts are pinned there.
+    tephra_position home;
+    double remaining;                     // of the step, after the slice that is under way
+    const struct tp_colliders *colliders; // null unless it collides
+    bool excused; // it had failed before a reload too, so failing does not undo that
 } tp_emitter;
 
 /// What a step needs from the world.
@@ -55,6 +59,7 @@ typedef struct tp_step
     const tephra_position *camera; // may be null
     tp_events *events;             // null where nobody must hear of them
     bool between_steps;
+    const struct tp_colliders *colliders; // may be null
 } tp_step;
 
 /// A part of a step.

@@ -31,6 +31,7 @@ static void carry_clock(tp_emitter *emitter, const tp_emitter *old)
 {
     emitter->timeline = tp_timeline_carry_over(&old->timeline, old->def, emitter->def);
     emitter->slices = old->slices;
+    emitter->home = old->home;
     emitter->next_id = old->next_id;
     emitter->first_id = old->first_id;
     emitter->longest_life = old->longest_life;

@@ -96,6 +96,7 @@ static void run_slice(tp_emitter *emitter, const tp_slice *slice, double horizon
     const tp_emitter_def *def = emitter->def;
     emitter->timeline.time += slice->dt;
     emitter->since_emit += slice->dt;
+    emitter->remaining = slice->remaining;
     emitter->slices++;
     if (emitter->count == 0 && emitter->timeline.over)
         return;

@@ -52,7 +52,7 @@ static double next_key(const tp_value *value, double duration, double after, dou
     return limit;
 }
 
-// The rate is linear from `cycle_time` to the time returned.
+// The rate is a cubic at most from `cycle_time` to the time returned.
 static double next_bend(const tp_schedule *schedule, double cycle_time)
 {
     double duration = schedule->def->duration;
@@ -117,19 +117,29 @@ static void flow(tp_timeline *timeline, const tp_schedule *schedule, tp_births b
         schedule->give_birth(schedule->context, &births);
 }
 
-// Samples inside the span, because a curve may jump at either end of it.
+// Samples inside the span, because a curve may jump at either end of it. Gauss's two points give a
+// cubic's mean exactly, so the count is right at any step, and the births follow the nearest line.
+static tp_births rate_over(const tp_schedule *schedule, double from, double span, double *mean)
+{
+    double middle = from + span / 2, half = span / sqrt(12);
+    if (schedule->rate->kind != TEPHRA_VALUE_CURVE &&
+        schedule->def->per_meter.kind != TEPHRA_VALUE_CURVE)
+    {
+        *mean = rate_at(schedule, middle);
+        return (tp_births){.cycle_time = from, .rate = *mean};
+    }
+    double early = rate_at(schedule, middle - half), late = rate_at(schedule, middle + half);
+    *mean = (early + late) / 2;
+    double rise = fmin(fmax((late - early) * sqrt(0.75), -*mean), *mean);
+    return (tp_births){.cycle_time = from, .rate = *mean - rise, .slope = 2 * rise / span};
+}
+
 static void flow_for(tp_timeline *timeline, const tp_schedule *schedule, double span, double left)
 {
-    double middle = rate_at(schedule, timeline->cycle_time + span / 2);
-    tp_births births = {.age = left, .cycle_time = timeline->cycle_time, .rate = middle};
-    if (schedule->rate->kind == TEPHRA_VALUE_CURVE ||
-        schedule->def->per_meter.kind == TEPHRA_VALUE_CURVE)
-    {
-        double rise = middle - rate_at(schedule, timeline->cycle_time + span / 4);
-        births.slope = 4 * rise / span;
-        births.rate = fmax(middle - 2 * rise, 0);
-    }
-    flow(timeline, schedule, births, middle * span);
+    double mean;
+    tp_births births = rate_over(schedule, timeline->cycle_time, span, &mean);
+    births.age = left;
+    flow(timeline, schedule, births, mean * span);
 }
 
 static double births_in_a_cycle(const tp_schedule *schedule)
@@ -137,8 +147,9 @@ static double births_in_a_cycle(const tp_schedule *schedule)
     double total = 0, from = 0;
     while (from < schedule->def->duration)
     {
-        double to = next_bend(schedule, from);
-        total += rate_at(schedule, (from + to) / 2) * (to - from);
+        double to = next_bend(schedule, from), mean;
+        rate_over(schedule, from, to - from, &mean);
+        total += mean * (to - from);
         from = to;
     }
     for (uint32_t i = 0; i < schedule->def->burst_count; i++)

@@ -4,7 +4,6 @@
 #include "base/random.h"
 
 #include <math.h>
-#include <string.h>
 
 static const struct
 {
@@ -71,20 +70,72 @@ void tp_operand_get(const tp_operand *operand, const double *params, double out[
         out[c] = source[operand->scalar ? 0 : c];
 }
 
-void tp_curve_get(const tp_curve *curve, double time, double out[4])
+// Fritsch and Butland's weighted harmonic mean, which never lets a cubic overshoot. A curve is
+// level outside its keys, so it leaves the first and meets the last with no slope.
+static double smooth_slope(const tephra_value *curve, uint32_t key, int c)
+{
+    if (key == 0 || key + 1 == curve->key_count)
+        return 0;
+    const tephra_key *at = &curve->keys[key];
+    double before = at->time - at[-1].time, after = at[1].time - at->time;
+    double climbed = at->value[c] - at[-1].value[c], ahead = at[1].value[c] - at->value[c];
+    if (!(climbed * ahead > 0 && before > 0 && after > 0))
+        return 0;
+    return 3 * (before + after) /
+           ((before + 2 * after) * before / climbed + (2 * before + after) * after / ahead);
+}
+
+void tp_curve_cubic(const tephra_value *curve, uint32_t key, int component, double factors[3])
+{
+    static const double END_SLOPES[][2] = {
+        [TEPHRA_EASE_IN] = {0, 2},       [TEPHRA_EASE_OUT] = {2, 0},
+        [TEPHRA_EASE_IN_CUBIC] = {0, 3}, [TEPHRA_EASE_OUT_CUBIC] = {3, 0},
+        [TEPHRA_EASE_STEP] = {0, 0},
+    };
+    const tephra_key *from = &curve->keys[key], *to = from + 1;
+    tephra_ease ease = tp_ease_after(curve, key);
+    double rise = ease == TEPHRA_EASE_STEP ? 0 : to->value[component] - from->value[component];
+    if (ease == TEPHRA_EASE_LINEAR || (unsigned)ease > TEPHRA_EASE_STEP)
+    {
+        factors[0] = rise;
+        factors[1] = factors[2] = 0;
+        return;
+    }
+    double start = END_SLOPES[ease][0] * rise, end = END_SLOPES[ease][1] * rise;
+    if (ease == TEPHRA_EASE_SMOOTH)
+    {
+        start = smooth_slope(curve, key, component) * (to->time - from->time);
+        end = smooth_slope(curve, key + 1, component) * (to->time - from->time);
+    }
+    factors[0] = start;
+    factors[1] = 3 * rise - 2 * start - end;
+    factors[2] = start + end - 2 * rise;
+}
+
+void tephra_curve_at(const tephra_value *curve, double time, double *value)
 {
     uint32_t next = 0;
     while (next < curve->key_count && curve->keys[next].time <= time)
         next++;
-    if (next == 0 || next == curve->key_count)
-    {
-        memcpy(out, curve->keys[next == 0 ? 0 : next - 1].value, 4 * sizeof *out);
-        return;
-    }
-    const tephra_key *from = &curve->keys[next - 1], *to = &curve->keys[next];
-    double along = (time - from->time) / (to->time - from->time);
     for (int c = 0; c < 4; c++)
-        out[c] = from->value[c] + (to->value[c] - from->value[c]) * along;
+        value[c] = curve->key_count > 0 ? curve->keys[next == 0 ? 0 : next - 1].value[c] : 0;
+    if (next == 0 || next == curve->key_count)
+        return;
+    const tephra_key *from = &curve->keys[next - 1], *to = from + 1;
+    double x = (time - from->time) / (to->time - from->time), factors[3];
+    for (int c = 0; c < 4; c++)
+    {
+        if (from->value[c] == to->value[c])
+            continue;
+        tp_curve_cubic(curve, next - 1, c, factors);
+        value[c] += x * (factors[0] + x * (factors[1] + x * factors[2]));
+    }
+}
+
+void tp_curve_get(const tp_curve *curve, double time, double out[4])
+{
+    tephra_value keys = {.key_count = curve->key_count, .keys = curve->keys, .eases = curve->eases};
+    tephra_curve_at(&keys, time, out);
 }
 
 double tp_value_number(const tp_value *value, const double *params, double phase, double draw)

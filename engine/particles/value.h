@@ -12,12 +12,20 @@ typedef struct tp_ramp
     float rise[4];
 } tp_ramp;
 
+/// What easing adds to a ramp's rise, as a + b * x at the ramp's fraction x, times x again.
+typedef struct tp_bend
+{
+    float a[4], b[4];
+} tp_bend;
+
 typedef struct tp_curve
 {
     float first[4];
     uint32_t ramp_count, key_count;
     const tp_ramp *ramps;
+    const tp_bend *bends; // for each ramp, or null if all are straight
     const tephra_key *keys;
+    const tephra_ease *eases; // for each key, or null
 } tp_curve;
 
 typedef struct tp_operand
@@ -38,6 +46,14 @@ typedef struct tp_value
 
 /// `params` holds four numbers for each of the effect's parameters.
 void tp_operand_get(const tp_operand *operand, const double *params, double out[4]);
+
+static inline tephra_ease tp_ease_after(const tephra_value *curve, uint32_t key)
+{
+    return curve->eases ? curve->eases[key] : curve->ease;
+}
+
+/// One component from `key` to the next, as the factors of x, x^2 and x^3 for x from 0 to 1.
+void tp_curve_cubic(const tephra_value *curve, uint32_t key, int component, double factors[3]);
 
 /// At a jump, the value after it.
 void tp_curve_get(const tp_curve *curve, double time, double out[4]);

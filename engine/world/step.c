@@ -15,8 +15,9 @@ tp_simulation tp_world_begin_simulation(tephra_world *world)
     tp_world_begin_turn(world);
     world->simulating = true;
     const tephra_position *camera = world->has_camera ? &world->camera.position : NULL;
-    return (tp_simulation){{world->kernels, &world->jobs, camera, &world->raised, !world->stepping},
-                           tp_float_mode_enter()};
+    return (tp_simulation){
+        {world->kernels, &world->jobs, camera, &world->raised, !world->stepping, world->colliders},
+        tp_float_mode_enter()};
 }
 
 void tp_world_end_simulation(tephra_world *world, const tp_simulation *simulation)

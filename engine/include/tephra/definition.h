@@ -4,6 +4,7 @@
 
 #include <tephra/draw.h>
 #include <tephra/effect.h>
+#include <tephra/mesh.h>
 #include <tephra/module.h>
 
 enum
@@ -21,7 +22,7 @@ typedef enum tephra_value_kind
     TEPHRA_VALUE_UNSET,  ///< The default applies.
     TEPHRA_VALUE_SINGLE, ///< `a`.
     TEPHRA_VALUE_RANGE,  ///< Drawn between `a` and `b`.
-    TEPHRA_VALUE_CURVE,  ///< Linear between `keys`, and level outside them.
+    TEPHRA_VALUE_CURVE,  ///< Through `keys`, and level outside them.
 } tephra_value_kind;
 
 /// A constant, with as many components as the setting has, or else an effect parameter. A scalar,
@@ -33,6 +34,19 @@ typedef struct tephra_operand
     const char *param;
     bool scalar; ///< The constant is one number, constant[0].
 } tephra_operand;
+
+/// How a curve goes from one key to the next. None leaves the span of their two values.
+typedef enum tephra_ease
+{
+    TEPHRA_EASE_LINEAR,
+    TEPHRA_EASE_SMOOTH, ///< A monotone cubic, with no corner where two such stretches meet.
+    TEPHRA_EASE_IN,     ///< t^2
+    TEPHRA_EASE_OUT,    ///< 1 - (1 - t)^2
+    TEPHRA_EASE_IN_OUT, ///< 3 t^2 - 2 t^3
+    TEPHRA_EASE_IN_CUBIC,
+    TEPHRA_EASE_OUT_CUBIC,
+    TEPHRA_EASE_STEP, ///< Holds until the next key.
+} tephra_ease;
 
 typedef struct tephra_key
 {
@@ -48,6 +62,8 @@ typedef struct tephra_value
     uint32_t key_count;
     const tephra_key *keys;
     tephra_operand a, b;
+    tephra_ease ease;         ///< Of a curve, between every two keys.
+    const tephra_ease *eases; ///< Null, or one for each key in place of that: the way to the next.
 } tephra_value;
 
 TEPHRA_API tephra_value tephra_number(double value);
@@ -57,6 +73,8 @@ TEPHRA_API tephra_value tephra_parameter(const char *name);
 /// Each end is a constant or a parameter.
 TEPHRA_API tephra_value tephra_range(tephra_value min, tephra_value max);
 TEPHRA_API tephra_value tephra_curve(const tephra_key *keys, uint32_t count);
+/// Writes the four components of a curve at `time`: at a jump, those after it. With no keys, zeros.
+TEPHRA_API void tephra_curve_at(const tephra_value *curve, double time, double *value);
 
 /// A value for one of a module's parameters.
 typedef struct tephra_setting
@@ -75,6 +93,7 @@ typedef struct tephra_module_desc
     const tephra_module_type *type; ///< Null: the built-in module called `name`.
     void *user;                     ///< For the type's callbacks.
     const char *source;             ///< "file:line" to start messages with, or null.
+    tephra_mesh mesh;               ///< For mesh_surface. The definition keeps its own reference.
 } tephra_module_desc;
 
 TEPHRA_API void tephra_module_desc_init(tephra_module_desc *desc, size_t size);

@@ -49,8 +49,8 @@ static TP_ALWAYS_INLINE void copy(float *restrict to, const float *restrict from
         to[lane] = from[lane];
 }
 
-static TP_ALWAYS_INLINE void sample_curve(const tp_curve *curve, const float *time,
-                                          size_t components, size_t count, scratch *out)
+static TP_ALWAYS_INLINE void sum_ramps(const tp_curve *curve, const float *time, size_t components,
+                                       size_t count, bool bent, scratch *out)
 {
     for (size_t lane = 0; lane < count; lane += WIDTH)
     {
@@ -62,11 +62,29 @@ static TP_ALWAYS_INLINE void sample_curve(const tp_curve *curve, const float *ti
             wide since = wide_add(t, wide_splat(-ramp->start));
             wide along = wide_clamp(wide_mul(since, wide_splat(ramp->scale)), 0, 1);
             for (size_t c = 0; c < components; c++)
-                value[c] = wide_mul_add(along, wide_splat(ramp->rise[c]), value[c]);
+            {
+                wide rise = wide_splat(ramp->rise[c]);
+                if (bent)
+                {
+                    const tp_bend *bend = &curve->bends[ramp - curve->ramps];
+                    wide more = wide_mul_add(along, wide_splat(bend->b[c]), wide_splat(bend->a[c]));
+                    rise = wide_mul_add(along, more, rise);
+                }
+                value[c] = wide_mul_add(along, rise, value[c]);
+            }
         }
         for (size_t c = 0; c < components; c++)
             wide_store(out->columns[c] + lane, value[c]);
     }
+}
+
+static TP_ALWAYS_INLINE void sample_curve(const tp_curve *curve, const float *time,
+                                          size_t components, size_t count, scratch *out)
+{
+    if (curve->bends)
+        sum_ramps(curve, time, components, count, true, out);
+    else
+        sum_ramps(curve, time, components, count, false, out);
 }
 
 /// The first of the columns that give an update module's setting for each particle.
