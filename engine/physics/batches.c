@@ -146,7 +146,7 @@ void tp_batch_seat(const tp_physics *physics, tp_batch *batch)
     uint32_t *indices = tp_batch_pairs(physics, batch);
     uint32_t slot = 1; // 0 is for all that stands still
     for (const tp_clump *share = shares; share < shares + batch->share_count; share++)
-        TP_EACH_LANE(lane, share->lanes)
+        TP_EACH_LANE (lane, share->lanes)
         {
             share->pack->bodies[lane].slot = slot++;
             for (uint32_t at = tp_ledger_now(physics, share->pack)->first[lane]; at != TP_NONE;

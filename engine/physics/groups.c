@@ -3,6 +3,13 @@
 // Past these a float cannot hold a body's inverse inertia.
 static const double LEAST_MASS = 1e-12, MOST_MASS = 1e15;
 
+// A slower piece would only sink through the wall, so it stays where it is held.
+static const float LEAST_SLIP_SPEED = 0.5F; // m/s
+enum
+{
+    SLIP_STEPS = 10,
+};
+
 static size_t packs_offset(void)
 {
     return tp_round_up(sizeof(tp_group), TP_CACHE_LINE);
@@ -56,7 +63,7 @@ tp_group *tp_group_create(tp_physics *physics, const tp_group_desc *desc)
 static void remove_lanes(tp_physics *physics, tp_pack *pack, uint32_t lanes)
 {
     lanes &= pack->present;
-    TP_EACH_LANE(lane, lanes & ~pack->awake)
+    TP_EACH_LANE (lane, lanes & ~pack->awake)
     {
         // All that it held up is in its ring, and has yet to show that it still stands.
         tp_body *body = &pack->bodies[lane];
@@ -178,6 +185,12 @@ void tp_group_impulse(tp_physics *physics, tp_group *group, uint32_t piece, teph
 {
     tp_body_wake(physics, &group->bodies[piece], 0);
     tp_body_kick(physics, &group->bodies[piece], impulse, 1, as_velocity);
+}
+
+void tp_group_slip_out(tp_group *group, uint32_t piece)
+{
+    if (tp_length(group->bodies[piece].velocity) >= LEAST_SLIP_SPEED)
+        group->bodies[piece].slipping = SLIP_STEPS;
 }
 
 tp_body_state tp_group_body(const tp_physics *physics, const tp_group *group, uint32_t piece)

@@ -77,7 +77,7 @@ static void wake_in_pack(void *context, void *item)
 {
     const waker *self = context;
     tp_pack *pack = item;
-    TP_EACH_LANE(lane, pack->present)
+    TP_EACH_LANE (lane, pack->present)
     {
         tp_body *body = &pack->bodies[lane];
         tephra_bounds bounds = bounds_of(body);

@@ -85,8 +85,8 @@ uint64_t tp_physics_hash(const tp_physics *physics, uint64_t hash)
         {
             if (pack->present)
                 hash = tp_hash_words(hash, (uint32_t[]){pack->present, pack->awake}, 2);
-            TP_EACH_LANE(lane, pack->present)
-            hash = tp_hash_words(hash, &pack->bodies[lane], words);
+            TP_EACH_LANE (lane, pack->present)
+                hash = tp_hash_words(hash, &pack->bodies[lane], words);
         }
     return hash;
 }
@@ -96,7 +96,7 @@ static void shift_pack(tp_pack *pack, tephra_position origin)
     pack->anchor = tp_position_minus(pack->anchor, origin);
     pack->bounds = tp_bounds_minus(pack->bounds, origin);
     pack->leaf_bounds = tp_bounds_minus(pack->leaf_bounds, origin);
-    TP_EACH_LANE(lane, pack->present)
+    TP_EACH_LANE (lane, pack->present)
     {
         tp_body *body = &pack->bodies[lane];
         body->position = tp_position_minus(body->position, origin);

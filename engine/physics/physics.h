@@ -73,6 +73,11 @@ uint64_t tp_group_revision(const tp_physics *physics, const tp_group *group);
 void tp_group_impulse(tp_physics *physics, tp_group *group, uint32_t piece, tephra_vec3 impulse,
                       bool as_velocity);
 
+/// For a piece that has just been knocked out of an object that still stands. Its neighbours fit it
+/// exactly and would wedge it, so if it is moving at 0.5 m/s it passes through them until it is
+/// clear.
+void tp_group_slip_out(tp_group *group, uint32_t piece);
+
 typedef struct tp_blast
 {
     tephra_position origin;

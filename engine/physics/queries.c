@@ -12,7 +12,7 @@ static void blast_pack(void *context, void *item)
     const blaster *self = context;
     const tp_blast *blast = self->blast;
     tp_pack *pack = item;
-    TP_EACH_LANE(lane, pack->present)
+    TP_EACH_LANE (lane, pack->present)
     {
         tp_body *body = &pack->bodies[lane];
         tephra_position away = tp_position_minus(body->position, blast->origin);
@@ -53,7 +53,7 @@ static double cast_at_pack(void *context, void *item)
 {
     caster *self = context;
     const tp_pack *pack = item;
-    TP_EACH_LANE(lane, pack->present)
+    TP_EACH_LANE (lane, pack->present)
     {
         const tp_body *body = &pack->bodies[lane];
         float r = body->radius;

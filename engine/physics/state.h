@@ -98,8 +98,10 @@ typedef struct tp_body
     float usual_pace; // of its fastest point, smoothed
     uint32_t calm;    // steps for which it has all but stood still
     uint32_t round;   // of this step's search for pairs in which it woke; TP_NONE while asleep
-    bool fresh;       // it has not taken a step yet
-    bool near_solid;  // its path this step comes near a collider that is not a plane
+    uint8_t slipping; // steps for which it will yet pass through its siblings, at least
+    bool among_siblings; // it overlaps one that stands
+    bool fresh;          // it has not taken a step yet
+    bool near_solid;     // its path this step comes near a collider that is not a plane
 } tp_body;
 
 /// The pairs of a pack's bodies in one step: a chain for each.
@@ -298,6 +300,11 @@ static inline bool tp_pack_is_outgrown(const tp_pack *pack)
 static inline float tp_slop_for(float radius)
 {
     return fminf(0.002F, radius * 0.05F);
+}
+
+static inline bool tp_is_sibling(const tp_body *body, const tp_collider *collider)
+{
+    return collider->category == TP_STANDING && collider->owner == body->pack->group->desc.owner;
 }
 
 /// Makes room for `size` bytes, and keeps the first `kept`.

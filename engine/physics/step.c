@@ -57,9 +57,9 @@ static void measure_moved(const pass *self, uint32_t item, uint32_t task)
     tp_pack *pack = self->physics->active[item];
     self->physics->kernels->measure(self->physics, pack, pack->awake);
     pack->settled = 0;
-    TP_EACH_LANE(lane, pack->awake)
-    if (pack->bodies[lane].next_sleeper)
-        pack->settled |= 1U << lane;
+    TP_EACH_LANE (lane, pack->awake)
+        if (pack->bodies[lane].next_sleeper)
+            pack->settled |= 1U << lane;
     pack->early = pack->awake & ~pack->settled;
 }
 
@@ -214,8 +214,8 @@ static bool take_step(tp_physics *physics)
     {
         tp_pack *pack = physics->active[i];
         pack->early = pack->awake;
-        TP_EACH_LANE(lane, pack->awake)
-        pack->bodies[lane].round = 0;
+        TP_EACH_LANE (lane, pack->awake)
+            pack->bodies[lane].round = 0;
     }
     return false;
 }

@@ -110,8 +110,8 @@ static void best_edges(const tp_meeting *meeting, const tp_placed *a, const outc
             octet straddle_b = mul(left_b, dot3(right, along_a));
             octet straddle_a = mul(dot3(splat3(tp_face_normal(a, edge->left)), along_b), right_a);
             octet same_side = mul(left_b, right_a);
-            TP_EACH_LANE(lane, bits_below(most(most(straddle_a, straddle_b), same_side), splat(0)))
-            try_edges(meeting, a, *edge, b, near_b[first + lane], best);
+            TP_EACH_LANE (lane, bits_below(most(most(straddle_a, straddle_b), same_side), splat(0)))
+                try_edges(meeting, a, *edge, b, near_b[first + lane], best);
         }
     }
 }

@@ -65,12 +65,12 @@ static void measure_body(const tp_physics *physics, tp_pack *pack, tp_body *body
 
 void tp_measure_pack(const tp_physics *physics, tp_pack *pack, uint32_t lanes)
 {
-    TP_EACH_LANE(lane, lanes)
-    measure_body(physics, pack, &pack->bodies[lane]);
+    TP_EACH_LANE (lane, lanes)
+        measure_body(physics, pack, &pack->bodies[lane]);
     pack->stale = 0;
 
     tp_box all = TP_EMPTY_BOX;
-    TP_EACH_LANE(lane, pack->present)
+    TP_EACH_LANE (lane, pack->present)
     {
         // A body is drawn on its way from where it was.
         const tp_body *body = &pack->bodies[lane];
@@ -108,9 +108,8 @@ static void guard_against(void *context, void *item)
     guard *self = context;
     const tp_collider *collider = item;
     const tp_body *body = self->body;
-    bool sibling =
-        collider->category == TP_STANDING && collider->owner == body->pack->group->desc.owner;
-    if (collider->shape.kind == TP_SHAPE_PLANE || (sibling && !body->piece->solid->convex))
+    if (collider->shape.kind == TP_SHAPE_PLANE ||
+        (tp_is_sibling(body, collider) && (body->slipping || !body->piece->solid->convex)))
         return;
     tp_course course = tp_course_of(self->physics, collider);
     tephra_vec3 from = seen_from(&course.from, collider->scale, body->former_position);
@@ -203,6 +202,8 @@ void tp_advance_body(const tp_physics *physics, tp_slot *slot)
         way = tp_narrow(tp_position_minus(body->position, body->former_position));
     }
 
+    if (body->slipping > (body->among_siblings ? 1 : 0))
+        body->slipping--;
     body->stride = tp_length(way) + tp_length(angles) * body->radius;
     slot->pace = body->stride * TP_STEP_RATE;
     slot->usual_pace = TP_MIN(body->usual_pace, CALM_PACE);

@@ -189,13 +189,16 @@ static void record_touch(finder *self, tp_pair *pair)
     else if (!(pack->islands[pair->a->lane] >> pair->b->lane & 1))
     {
         uint32_t island = pack->islands[pair->a->lane] | pack->islands[pair->b->lane];
-        TP_EACH_LANE(lane, island)
-        pack->islands[lane] = island;
+        TP_EACH_LANE (lane, island)
+            pack->islands[lane] = island;
     }
 }
 
 static void meet_body(finder *self, tp_body *a, tp_body *b)
 {
+    bool siblings = a->pack->group == b->pack->group;
+    if (siblings && !a->slipping != !b->slipping)
+        return;
     uint64_t key = b->pack->serial * TP_PACK_LANES + b->lane;
     tp_pair *pair = open_pair(self, a, b, key);
     if (pair == &self->spare)
@@ -231,7 +234,7 @@ static void meet_body(finder *self, tp_body *a, tp_body *b)
     }
     const tp_group *group = a->pack->group, *other = b->pack->group;
     bool concave = !a->piece->solid->convex || !b->piece->solid->convex;
-    pair->allowance = allowance_of(old, group == other && (concave || a->fresh || b->fresh), gap);
+    pair->allowance = allowance_of(old, siblings && (concave || a->fresh || b->fresh), gap);
     fill_pair(pair, old, &meeting, &patch, NULL);
     if (pair->count == 0)
         return;
@@ -252,7 +255,7 @@ static void meet_pack(void *context, void *item)
     tp_box reach = box_in(pack, &other->bounds);
     tephra_vec3 shift = tp_narrow(tp_position_minus(pack->anchor, other->anchor));
     const float by[3] = {shift.x, shift.y, shift.z};
-    TP_EACH_LANE(lane, lanes_within(pack, &reach) & pack->awake)
+    TP_EACH_LANE (lane, lanes_within(pack, &reach) & pack->awake)
     {
         tp_body *a = &pack->bodies[lane];
         tp_box box;
@@ -265,7 +268,7 @@ static void meet_pack(void *context, void *item)
         if (other == pack)
             younger = (UINT32_MAX - 1) << lane;
         uint32_t candidates = ~other->early | (a->round == 0 ? younger : 0);
-        TP_EACH_LANE(theirs, lanes_within(other, &box) & candidates)
+        TP_EACH_LANE (theirs, lanes_within(other, &box) & candidates)
         {
             tp_body *b = &other->bodies[theirs];
             if (a->round == 0 || a->round < b->round ||
@@ -362,10 +365,14 @@ static void meet_hull(finder *self, const obstacle *b, tp_body *a, const tp_pair
     tp_placed hull_a, hull_b;
     place_along(&hull_a, a, &b->axes);
     tp_place(&hull_b, &b->form, NULL, collider->scale, negated(unapply(&b->axes, offset)));
-    bool sibling =
-        collider->category == TP_STANDING && collider->owner == a->pack->group->desc.owner;
+    bool sibling = tp_is_sibling(a, collider);
     tp_patch patch;
     float gap = tp_meet_hull(&meeting, &hull_a, &hull_b, !sibling, &patch);
+    if (sibling && a->slipping)
+    {
+        a->among_siblings |= gap < 0;
+        return;
+    }
     tp_pair *pair = open_pair(self, a, NULL, key_of(b, 0));
     pair->allowance = allowance_of(old, sibling, gap);
     fill_pair(pair, old, &meeting, &patch, &b->axes);
@@ -452,8 +459,8 @@ static void meet_collider(void *context, void *item)
     float vertices[3 * TP_PLACED_VERTICES], planes[4 * TP_PLACED_PLANES];
     if (collider->shape.kind == TP_SHAPE_HULL)
         b.form = tp_form_make(collider->shape.hull, vertices, planes);
-    TP_EACH_LANE(lane, lanes)
-    meet_obstacle(self, &b, &self->pack->bodies[lane]);
+    TP_EACH_LANE (lane, lanes)
+        meet_obstacle(self, &b, &self->pack->bodies[lane]);
 }
 
 void tp_collide_pack(const tp_physics *physics, tp_pack *pack)
@@ -478,8 +485,8 @@ void tp_collide_pack(const tp_physics *physics, tp_pack *pack)
         self.cursors[lane] = last->first[lane];
         pack->islands[lane] = 1U << lane;
     }
-    TP_EACH_LANE(lane, pack->awake)
-    pack->bodies[lane].near_solid = false;
+    TP_EACH_LANE (lane, pack->awake)
+        pack->bodies[lane].near_solid = pack->bodies[lane].among_siblings = false;
 
     tephra_bounds bounds = tp_bounds_grown(pack->bounds, physics->lag);
     tp_colliders_query(physics->desc.colliders, &bounds, meet_collider, &self);

@@ -434,8 +434,8 @@ void tp_solve_batch(const tp_physics *physics, const tp_batch *batch, void *scra
     slots[0] = (tp_slot){0};
     const tp_clump *shares = tp_batch_shares(physics, batch);
     for (const tp_clump *share = shares; share < shares + batch->share_count; share++)
-        TP_EACH_LANE(lane, share->lanes)
-    open_slot(physics, &slots[share->pack->bodies[lane].slot], &share->pack->bodies[lane]);
+        TP_EACH_LANE (lane, share->lanes)
+            open_slot(physics, &slots[share->pack->bodies[lane].slot], &share->pack->bodies[lane]);
     tp_brace_pinched(physics, batch, slots);
     tp_pair nobody = {0};
     fill_rows(physics, batch, rows, slots, &nobody);
