@@ -165,7 +165,9 @@ local function raw_wood(_, _, across, up) return "wood", across, up end
 local function crate()
   local whole, planks, thickness = model(), model(), 0.05
   whole:part("Crate")
-  whole:box({ -0.5, -0.5, -0.5 }, { 0.5, 0.5, 0.5 }, function(_, _, across, up) return "crate", across + 0.5, up + 0.5 end)
+  whole:box({ -0.5, -0.5, -0.5 }, { 0.5, 0.5, 0.5 }, function(_, _, across, up)
+    return "crate", across + 0.5, up + 0.5
+  end)
   whole:save("crate.obj")
 
   for index = 0, 23 do
@@ -262,13 +264,16 @@ local function pane()
   for side, from in ipairs(corners) do
     local steps = 4 - side % 2
     for step = 0, steps - 1 do
-      table.insert(rays, between(from, corners[side % 4 + 1], step == 0 and 0 or (step + math.random() * 0.5 - 0.25) / steps))
+      local share = step == 0 and 0 or (step + math.random() * 0.5 - 0.25) / steps
+      table.insert(rays, between(from, corners[side % 4 + 1], share))
     end
   end
   for index, ray in ipairs(rays) do
     local next_ray, inner = rays[index % #rays + 1], { centre }
     for _, ring in ipairs { 0.3, 0.62, 1 } do
-      local function crack(along) return between(centre, along, ring < 1 and ring + math.random() * 0.26 - 0.13 or 1) end
+      local function crack(along)
+        return between(centre, along, ring < 1 and ring + math.random() * 0.26 - 0.13 or 1)
+      end
       local from, to = crack(ray), crack(next_ray)
       count = count + 1
       shards:part("Shard_" .. count)
@@ -292,7 +297,8 @@ local function wall()
       local u, v = math.random(0, 3), math.random(0, 3)
       bricks:part(("%s_%d_%d"):format(row == 0 and "Base" or "Brick", row + 1, column + 1))
       bricks:box(min, max, function(axis, _, across, up)
-        return "brick", (u + (across == max[ACROSS[axis]] and 1 or 0)) / 4, (v + (up == max[UPWARD[axis]] and 1 or 0)) / 4
+        local right, top = across == max[ACROSS[axis]] and 1 or 0, up == max[UPWARD[axis]] and 1 or 0
+        return "brick", (u + right) / 4, (v + top) / 4
       end)
     end
   end

@@ -190,7 +190,8 @@ end
 local function timber(along, across, board)
   local rings = math.sin(across * 70 + 7 * noise(along * 0.9 + board * 5.3, across * 4, 2))
   local fibres = noise(along * 2.5 + board, across * 60, 2)
-  return mix({ 0.62, 0.37, 0.16 }, { 0.33, 0.16, 0.06 }, 0.35 + 0.16 * rings + 0.35 * fibres + 0.16 * math.sin(board * 2.4))
+  local darkness = 0.35 + 0.16 * rings + 0.35 * fibres + 0.16 * math.sin(board * 2.4)
+  return mix({ 0.62, 0.37, 0.16 }, { 0.33, 0.16, 0.06 }, darkness)
 end
 
 paint_surface("wood.png", 128, function(x, y) return solid(timber(x, y * 0.6, 2), 1.1) end)
@@ -255,5 +256,6 @@ paint_surface("bricks.png", 256, function(x, y)
   local clay = mix({ 0.52, 0.17, 0.075 }, { 0.27, 0.075, 0.045 },
     0.5 + 0.4 * math.sin(brick * 2.1) + 0.35 * noise(x * 9, y * 5, 2))
   local mortar = ramp(0.032, 0.02, to_joint)
-  return solid(mix(clay, { 0.5, 0.46, 0.4 }, mortar), (0.95 + 0.25 * grit) * (1 - 0.3 * ramp(0.02, 0, math.abs(to_joint - 0.032))))
+  local crease = 1 - 0.3 * ramp(0.02, 0, math.abs(to_joint - 0.032))
+  return solid(mix(clay, { 0.5, 0.46, 0.4 }, mortar), (0.95 + 0.25 * grit) * crease)
 end)

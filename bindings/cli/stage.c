@@ -141,7 +141,7 @@ static bool mount_target(tp_stage *stage, tp_reason *reason)
     return tp_stage_mount(stage->world, options, &path, has_path || is_starter, reason);
 }
 
-// Sets the stage's full name. A failure gives the refusal that has a suggestion, if one has.
+// Sets the stage's full name. A failure suggests the nearest of each kind that the world has.
 static bool resolve(tp_stage *stage, const char *name, tp_reason *refusal)
 {
     tephra_world *world = stage->world;
@@ -149,7 +149,8 @@ static bool resolve(tp_stage *stage, const char *name, tp_reason *refusal)
     stage->is_object = !definition;
     if (definition)
         return snprintf(stage->name, sizeof stage->name, "%s", definition->name) > 0;
-    tp_because(refusal, "%s", tephra_world_last_error(world));
+    tp_reason no_effect;
+    tp_because(&no_effect, "%s", tephra_world_last_error(world));
 
     tephra_destructible trial = tephra_world_place(world, name, NULL);
     stage->is_object = trial.generation != 0;
@@ -159,8 +160,10 @@ static bool resolve(tp_stage *stage, const char *name, tp_reason *refusal)
                        tephra_destructible_read(world, trial)->name);
         stage->props.objects[stage->props.count++] = trial;
     }
-    else if (strstr(tephra_world_last_error(world), "did you mean"))
-        tp_because(refusal, "%s", tephra_world_last_error(world));
+    else if (tephra_world_destructible_name_at(world, 0))
+        tp_because(refusal, "%s; %s", no_effect.text, tephra_world_last_error(world));
+    else
+        *refusal = no_effect;
     return stage->is_object;
 }
 

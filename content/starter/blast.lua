@@ -1,7 +1,7 @@
 local fx = require("tephra")
 
 ---What a barrel and a grenade both do, from a hook. Objects break first, so that their fragments are thrown too.
----@param position tephra.Vector
+---@param position tephra.Vec3
 ---@param radius number
 ---@param damage number At the centre.
 return function(position, radius, damage)

@@ -57,7 +57,11 @@ fx.effect {
         fx.size(0.3),
         fx.rotation(fx.range(0, 2 * math.pi)),
         fx.size_over_life(fx.curve { { 0, 0.25 }, { 1, 1.2 } }),
-        fx.color_over_life(fx.curve { { 0, { 2, 0.8, 0.2, 0.5 } }, { 0.1, { 0.5, 0.5, 0.5, 0.25 } }, { 1, { 0.4, 0.4, 0.4, 0 } } }),
+        fx.color_over_life(fx.curve {
+          { 0, { 2, 0.8, 0.2, 0.5 } },
+          { 0.1, { 0.5, 0.5, 0.5, 0.25 } },
+          { 1, { 0.4, 0.4, 0.4, 0 } },
+        }),
       },
       render = fx.sprite { texture = "textures/smoke.png" },
     },

@@ -13,11 +13,12 @@ local function advance(seconds)
   for _ = 1, seconds * 60 do world:step(1 / 60) end
 end
 
-place("crate", -5.6, 0.5, -2.5, 0.9)
+place("crate", -2.1, 0.5, 1.4, 0.9)
 place("vase", -0.9, 0, 2.4)
-place("barrel", 2.6, 0, 1.2, -0.3)
-local crate, vase = place("crate", -2.9, 0.5, 1.8, 0.7), place("vase", 0.1, 0, 2.6)
-local wall, glass, barrel = place("wall", -0.6, 0, -1.2, 0.15), place("glass", 1.5, 0.06, 0.6, -0.2), place("barrel", 5.3, 0, -2)
+place("barrel", 2.1, 0, 1.9, -0.3)
+local crate, vase = place("crate", -5, 0.5, -0.8, 0.7), place("vase", 0.1, 0, 2.6)
+local wall, glass = place("wall", -0.6, 0, -1.2, 0.15), place("glass", 1.5, 0.06, 0.6, -0.2)
+local barrel = place("barrel", 5.3, 0, -2)
 
 wall:damage(100, { point = { -1.9, 1.8, -0.9 }, normal = { 0, 0, 1 } })
 advance(2)

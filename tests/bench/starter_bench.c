@@ -13,7 +13,7 @@ enum
 static void play(tephra_world *world, uint32_t index)
 {
     tephra_play_desc desc = tephra_play_desc_default();
-    desc.user = index;
+    desc.user = index + 1; // what a hook plays has 0
     const char *name = tephra_world_definition_at(world, index)->name;
     bench_require(tephra_world_play(world, name, &desc).generation != 0, world, "playing");
 }
@@ -22,8 +22,8 @@ static void frame(tephra_world *world)
 {
     bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
     for (const tephra_event *event; (event = tephra_world_poll_event(world));)
-        if (event->type == TEPHRA_EVENT_FINISHED)
-            play(world, (uint32_t)event->user);
+        if (event->type == TEPHRA_EVENT_FINISHED && event->user > 0)
+            play(world, (uint32_t)event->user - 1);
     const tephra_view view = scene_view();
     const tephra_draw_list *list = tephra_world_draw_list(world, &view);
     bench_require(list != NULL, world, "a draw list");

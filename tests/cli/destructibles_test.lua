@@ -109,7 +109,9 @@ end)
 
 t.case("a row of barrels sets itself off, as far as a gap", function()
   local world, barrels = starter(), {}
-  for index, x in ipairs { 0, 2, 4, 6, 10 } do barrels[index] = assert(world:place("barrel", { position = { x, 0, 0 } })) end
+  for index, x in ipairs { 0, 2, 4, 6, 10 } do
+    barrels[index] = assert(world:place("barrel", { position = { x, 0, 0 } }))
+  end
   barrels[1]:damage(50)
   t.advance(world, 0.2)
   for index, barrel in ipairs(barrels) do t.equal(barrel:state(), index < 5 and "broken" or "intact") end
@@ -121,6 +123,10 @@ t.case("the wall loses bricks where it is hit, and what is cut off from its base
   local function hit(x) wall:damage(100, { point = { x, 0.7, 0.1 }, normal = { 0, 0, 1 } }) end
   hit(0)
   t.between(count_attached(wall), 85 - 20, 85 - 1)
+  t.advance(world, 1)
+  local through = 0
+  for _, fragment in ipairs(wall:fragments()) do through = through + (fragment.position.z < -0.2 and 1 or 0) end
+  t.truthy(through >= 3, "bricks come out of the far side")
   for x = -1.5, 1.5, 0.5 do hit(x) end
   t.equal(wall:state(), "intact")
   for _, fragment in ipairs(wall:fragments()) do t.truthy(not fragment.attached or fragment.position.y < 0.7) end

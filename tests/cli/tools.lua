@@ -36,7 +36,9 @@ end
 
 tools.program = absolute((assert(os.getenv("TEPHRA"), "TEPHRA must name the command")))
 tools.starter = absolute(t.root .. "content/starter")
-tools.starter_effects = { "fire", "fountain", "sparks", "snow", "rain", "wisps", "explosion", "grenade", "dust", "glints" }
+tools.starter_effects = {
+  "fire", "fountain", "sparks", "snow", "rain", "wisps", "explosion", "grenade", "dust", "glints",
+}
 
 ---Runs a shell command in the case's folder, with no display. Returns { status, out, err }.
 function tools.shell(command)
