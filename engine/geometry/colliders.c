@@ -156,6 +156,7 @@ void tp_colliders_move(tp_colliders *colliders, tp_collider *collider, tp_stance
 
 void tp_colliders_begin_step(tp_colliders *colliders, double dt)
 {
+    colliders->dt = dt;
     double rate = 1 / fmax(dt, 1e-6);
     for (tp_collider *self = colliders->moving; self; self = self->next_moving)
     {
@@ -168,6 +169,7 @@ void tp_colliders_begin_step(tp_colliders *colliders, double dt)
 
 void tp_colliders_end_step(tp_colliders *colliders)
 {
+    colliders->dt = 0;
     while (colliders->moving)
     {
         tp_collider *collider = colliders->moving;

@@ -49,6 +49,7 @@ typedef struct tp_colliders
     tp_tree tree;
     tp_collider *planes;
     tp_collider *moving; // those whose two stances differ
+    double dt;           // of the step that is moving them, or 0
     uint64_t serials;
     /// Where colliders have come, gone or jumped since the count was last zeroed, which physics
     /// does. When it is full, the last grows to cover the rest.

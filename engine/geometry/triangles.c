@@ -180,6 +180,18 @@ static uint32_t plant(tp_triangle *items, uint32_t count, node *nodes)
     return made;
 }
 
+static const double *sum_areas(tp_arena *arena, const tp_triangle *items, uint32_t count)
+{
+    double *areas = tp_arena_array(arena, count, sizeof *areas), sum = 0;
+    for (uint32_t i = 0; areas && i < count; i++)
+    {
+        const tephra_vec3 *p = items[i].corners;
+        sum += tp_position_length(tp_widen(tp_cross(tp_sub(p[1], p[0]), tp_sub(p[2], p[0])))) / 2;
+        areas[i] = sum;
+    }
+    return areas;
+}
+
 bool tp_triangles_build(tp_arena *arena, const void *vertices, size_t stride,
                         const uint32_t *indices, uint32_t index_count, tp_triangles *triangles)
 {
@@ -210,9 +222,10 @@ bool tp_triangles_build(tp_arena *arena, const void *vertices, size_t stride,
     {
         triangles->nodes = memcpy(nodes, planted, made * sizeof *nodes);
         triangles->box = nodes->box;
+        triangles->areas = sum_areas(arena, items, count);
     }
     tp_release(arena->context, planted, room);
-    return nodes != NULL;
+    return triangles->areas != NULL;
 }
 
 static bool boxes_meet(const tp_box *a, const tp_box *b)

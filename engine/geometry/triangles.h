@@ -19,6 +19,7 @@ typedef struct tp_triangle
 typedef struct tp_triangles
 {
     const tp_triangle *items;
+    const double *areas; // of each with all before it, to pick one by area
     const struct tp_triangle_node *nodes;
     uint32_t count;
     tp_box box;
