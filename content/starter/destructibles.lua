@@ -72,7 +72,7 @@ fx.destructible {
   friction = 0.6,
   restitution = 0.1,
   impulse = { strength = 3, radius = 3, as_velocity = true },
-  partial = { radius = 0.5, damage_to_impulse = 0.5, max_impulse = 30, support = true },
+  partial = { radius = 0.5, damage_to_impulse = 1.5, max_impulse = 60, support = true },
   fragment = { health = 30, only_on_full_destruction = false },
   overrides = { ["Base*"] = { ignore_damage = true } },
   on_damage = function(_, hit)

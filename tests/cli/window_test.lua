@@ -228,7 +228,8 @@ end)
 
 -- Two blocks, whose fronts are 9 m from the camera and 0.6 to 2.6 m either side of the middle.
 local function block_scene(more)
-  return { t.script(tools.block("lifespan = math.huge,")), "--camera", "0,1,10,0,1,0", "--count", 2, unpack(more or {}) }
+  local script = t.script(tools.block("lifespan = math.huge,"))
+  return { script, "--camera", "0,1,10,0,1,0", "--count", 2, unpack(more or {}) }
 end
 
 t.case("a click breaks what is under the cursor, a drag does not, and a restart mends it", function()
