@@ -36,6 +36,17 @@ static const file archive[] = {
             "  render = fx.sprite { texture = 'dot.tga' } } },\n"
             "  on_start = function(effect) effect:emit() end,\n"
             "  on_event = function(_, event) fx.play('puff', { position = event.position }) end }"),
+    FILE_OF("shard.obj", "mtllib shard.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n"
+                         "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"),
+    FILE_OF("shard.mtl", "newmtl a\nKd 1 0 0\n"),
+    FILE_OF("yard.lua",
+            "local fx = require('tephra')\n"
+            "fx.destructible { name = 'shard', fragments = 'shard.obj' }\n"
+            "fx.destructible { name = 'crate', mesh = fx.box_mesh { 1, 1, 1 },\n"
+            "  fragments = fx.voronoi { pieces = 2 }, on_break = function(_, hit)\n"
+            "    fx.radial_damage { origin = hit.point, radius = 9, amount = 1e3 } end }\n"
+            "fx.policy { fragment_lifespan = function() return 0.05 end,\n"
+            "  debris_lifespan = function() return 0.05 end }"),
     FILE_OF("greedy.lua", "while true do pcall(function() hoard = { hoard } end) end"),
     FILE_OF("print.lua", "print('hello', 1)"),
 };
@@ -113,17 +124,56 @@ static void survive(tephra_world *world, const rationed *memory)
     assert_int_equal(tephra_world_stats(world)->bytes, memory->bytes);
 }
 
-static void test_every_allocation_may_fail(void **state)
+// Returns the fragments that a break made, or 0 if anything reported a failure.
+static uint64_t break_crate(tephra_world *world)
 {
-    (void)state;
-    for (uint64_t fail_at = 1;; fail_at++)
+    tephra_destructible shard = tephra_world_place(world, "shard", NULL);
+    tephra_destructible crate = tephra_world_place(world, "crate", NULL);
+    bool ok = tephra_destructible_damage(world, crate, 100, NULL, NULL) == TEPHRA_OK;
+    uint64_t fragments = tephra_world_stats(world)->fragments;
+    for (int frame = 0; frame < 6; frame++)
+        ok &= tephra_world_step(world, FRAME) == TEPHRA_OK;
+    tephra_destructible_remove(world, crate);
+    tephra_destructible_remove(world, shard);
+    while (tephra_world_poll_event(world))
+        continue;
+    for (const char *error; (error = tephra_world_poll_message(world, TEPHRA_LOG_ERROR));)
+    {
+        assert_contains(error, "memory");
+        ok = false;
+    }
+    return ok ? fragments : 0;
+}
+
+static void survive_breaking(tephra_world *world, const rationed *memory)
+{
+    tephra_result result = mount(world, "yard.lua");
+    if (result != TEPHRA_OK)
+    {
+        assert_int_equal(result, TEPHRA_ERROR_MEMORY);
+        assert_null(tephra_world_destructible_name_at(world, 0));
+        assert_ok(mount(world, "yard.lua"));
+    }
+    if (break_crate(world) == 3) // the crate's two, and the shard
+        return;
+    assert_true(rationed_has_failed(memory));
+    for (int frame = 0; frame < 11; frame++) // until a mesh that failed is let go
+        assert_ok(tephra_world_step(world, 1));
+    assert_int_equal(break_crate(world), 3);
+}
+
+static void fail_each_allocation(void (*story)(tephra_world *world, const rationed *memory),
+                                 uint64_t stride)
+{
+    for (uint64_t fail_at = 1;; fail_at += stride)
     {
         rationed memory = {.fail_at = fail_at};
         tephra_world_desc desc = archive_world();
         desc.allocator = rationed_allocator(&memory);
+        desc.deterministic = story == survive_breaking;
         tephra_world *world = tephra_world_create(&desc);
         if (world)
-            survive(world, &memory);
+            story(world, &memory);
         tephra_world_destroy(world);
         assert_int_equal(memory.bytes, 0);
         if (!rationed_has_failed(&memory))
@@ -132,6 +182,18 @@ static void test_every_allocation_may_fail(void **state)
             break;
         }
     }
+}
+
+static void test_every_allocation_may_fail(void **state)
+{
+    (void)state;
+    fail_each_allocation(survive, 1);
+}
+
+static void test_allocations_of_a_break_may_fail(void **state)
+{
+    (void)state;
+    fail_each_allocation(survive_breaking, 13);
 }
 
 // Refuses all that would take the world past `limit`.
@@ -199,6 +261,7 @@ int main(void)
         cmocka_unit_test(test_packs_come_from_the_hosts_files_and_print_to_its_logger),
         cmocka_unit_test(test_a_script_that_takes_all_memory_is_stopped),
         cmocka_unit_test(test_every_allocation_may_fail),
+        cmocka_unit_test(test_allocations_of_a_break_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
