@@ -24,7 +24,8 @@ enum
 static const double bytes_in_a_slice = 0x1p32;
 
 // The meter's parts: the arguments of native.attach_meter, then a list of the accounts that loaded
-// themselves, by depth, which nothing else need be keeping alive.
+// themselves, by depth, which nothing else need be keeping alive, and two keys, which would
+// otherwise be hashed for every call of a script.
 enum
 {
     CELL,
@@ -32,6 +33,8 @@ enum
     PLAIN_METHODS,
     METERED_METHODS,
     WOKEN,
+    LEFT_KEY,
+    INDEX_KEY,
 };
 
 static void push_part(const tp_meter *meter, lua_State *lua, int part)
@@ -42,24 +45,28 @@ static void push_part(const tp_meter *meter, lua_State *lua, int part)
 static double read_cell(const tp_meter *meter, lua_State *lua)
 {
     push_part(meter, lua, CELL);
-    double left = tp_number_field(lua, "left", 0);
-    lua_pop(lua, 1);
+    push_part(meter, lua, LEFT_KEY);
+    lua_rawget(lua, -2);
+    double left = lua_tonumber(lua, -1);
+    lua_pop(lua, 2);
     return left;
 }
 
 static void write_cell(const tp_meter *meter, lua_State *lua, double left)
 {
     push_part(meter, lua, CELL);
+    push_part(meter, lua, LEFT_KEY);
     lua_pushnumber(lua, left);
-    lua_setfield(lua, -2, "left");
+    lua_rawset(lua, -3);
     lua_pop(lua, 1);
 }
 
 static void choose_string_methods(const tp_meter *meter, lua_State *lua, int methods)
 {
     push_part(meter, lua, STRING_METATABLE);
+    push_part(meter, lua, INDEX_KEY);
     push_part(meter, lua, methods);
-    lua_setfield(lua, -2, "__index");
+    lua_rawset(lua, -3);
     lua_pop(lua, 1);
 }
 
@@ -70,7 +77,7 @@ static double budget_of(const tp_runtime *runtime)
 
 static double allowance_of(const tp_runtime *runtime, uint32_t calls)
 {
-    return calls * fmax(LEAST_ALLOWANCE, budget_of(runtime) / ALLOWANCES_IN_A_BUDGET);
+    return calls * TP_MAX(LEAST_ALLOWANCE, budget_of(runtime) / ALLOWANCES_IN_A_BUDGET);
 }
 
 static void show_patch(tp_meter *meter, lua_State *lua)
@@ -102,10 +109,11 @@ static void load_slice(tp_runtime *runtime, lua_State *lua, uint32_t calls)
 {
     tp_meter *meter = &runtime->meter;
     tp_account *account = meter->account;
-    double slice = fmax(bytes_in_a_slice / (double)(account->bulk + 1), SMALLEST_SLICE);
-    slice = fmin(slice, LARGEST_SLICE) + (account->bulk < BULKY ? allowance_of(runtime, calls) : 0);
-    meter->loaded = account->stopped ? -1 : fmin(account->pool, account->ceiling);
-    meter->reserve = fmax(meter->loaded - slice, 0);
+    double slice = TP_MAX(bytes_in_a_slice / (double)(account->bulk + 1), SMALLEST_SLICE);
+    slice =
+        TP_MIN(slice, LARGEST_SLICE) + (account->bulk < BULKY ? allowance_of(runtime, calls) : 0);
+    meter->loaded = account->stopped ? -1 : TP_MIN(account->pool, account->ceiling);
+    meter->reserve = TP_MAX(meter->loaded - slice, 0);
     write_cell(meter, lua, meter->loaded - meter->reserve);
     runtime->heap.largest = 0;
     resume_clock(account);
@@ -137,10 +145,10 @@ static void fund(const tp_runtime *runtime, tp_account *account, uint32_t calls)
     {
         account->turn = turn.number;
         account->pool = budget;
-        account->ceiling = BUDGETS_IN_A_TURN * fmax(budget, TEPHRA_SCRIPT_BUDGET) * turn.slices;
+        account->ceiling = BUDGETS_IN_A_TURN * TP_MAX(budget, TEPHRA_SCRIPT_BUDGET) * turn.slices;
         account->backstop = (tp_backstop){0};
     }
-    account->pool = fmin(account->pool, budget) + allowance_of(runtime, calls);
+    account->pool = TP_MIN(account->pool, budget) + allowance_of(runtime, calls);
     account->untimed = false;
 }
 
@@ -361,7 +369,9 @@ static int attach(lua_State *lua)
     tp_runtime *runtime = tp_runtime_of(lua);
     lua_settop(lua, WOKEN);
     lua_newtable(lua);
-    for (int part = WOKEN; part >= CELL; part--)
+    lua_pushliteral(lua, "left");
+    lua_pushliteral(lua, "__index");
+    for (int part = INDEX_KEY; part >= CELL; part--)
         runtime->meter.parts[part] = luaL_ref(lua, LUA_REGISTRYINDEX);
     runtime->heap.on_alarm = sound_alarm;
     return 0;

@@ -20,7 +20,7 @@ struct tp_runtime;
 
 enum
 {
-    TP_METER_PARTS = 5,
+    TP_METER_PARTS = 7,
 };
 
 /// One version of one untrusted pack: a Lua userdata.

@@ -45,8 +45,7 @@ static const file archive[] = {
             "fx.destructible { name = 'crate', mesh = fx.box_mesh { 1, 1, 1 },\n"
             "  fragments = fx.voronoi { pieces = 2 }, on_break = function(_, hit)\n"
             "    fx.radial_damage { origin = hit.point, radius = 9, amount = 1e3 } end }\n"
-            "fx.policy { fragment_lifespan = function() return 0.05 end,\n"
-            "  debris_lifespan = function() return 0.05 end }"),
+            "fx.policy { fragment_lifespan = function() return 0.05 end }"),
     FILE_OF("greedy.lua", "while true do pcall(function() hoard = { hoard } end) end"),
     FILE_OF("print.lua", "print('hello', 1)"),
 };
