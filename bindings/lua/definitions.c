@@ -1,6 +1,6 @@
 // Turns the tables that tephra.fx.compile has checked into descriptors, and layouts into tables.
 // Each reader takes the table on top of the stack, and leaves it there.
-#include "runtime.h"
+#include "looks.h"
 
 #include <string.h>
 
@@ -166,16 +166,6 @@ static void read_lod(lua_State *lua, void *item)
                                                      sizeof(const char *), read_string);
 }
 
-static void read_sprite(lua_State *lua, void *item)
-{
-    static const char *const blends[] = {"alpha", "additive", "premultiplied", "opaque", NULL};
-    tephra_emitter_desc *desc = item;
-    double texture[4] = {0};
-    tp_numbers_field(lua, "texture", texture);
-    desc->texture = (tephra_texture){(uint32_t)texture[0], (uint32_t)texture[1]};
-    desc->blend = (tephra_blend)tp_choice_field(lua, "blend", blends);
-}
-
 static void read_ring(lua_State *lua, void *item)
 {
     tephra_ring_desc *ring = tp_new_array(lua, TP_SCRATCH, 1, sizeof *ring);
@@ -197,7 +187,7 @@ static void read_emitter(lua_State *lua, void *item)
     desc->space = (tephra_space)tp_choice_field(lua, "space", spaces);
     tp_read_field(lua, "rate", &desc->rate, read_value);
     tp_read_field(lua, "per_meter", &desc->per_meter, read_value);
-    tp_read_field(lua, "render", desc, read_sprite);
+    tp_read_field(lua, "render", desc, tp_read_look);
     tp_read_field(lua, "ring", desc, read_ring);
     desc->bursts =
         tp_read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
@@ -217,6 +207,7 @@ static void read_effect(lua_State *lua, tephra_effect_desc *desc)
         tp_read_list(lua, "params", &desc->param_count, sizeof(tephra_param), read_param);
     desc->emitters = tp_read_list(lua, "emitters", &desc->emitter_count,
                                   sizeof(tephra_emitter_desc), read_emitter);
+    tp_read_field(lua, "look", desc, tp_read_effect_look);
 
     desc->user = tp_new_script_definition(lua, &tp_effect_kind);
     desc->on_release = tp_script_on_release;

@@ -1,4 +1,4 @@
-#include "particles/compiler.h"
+#include "particles/look.h"
 
 #include "base/space.h"
 
@@ -153,14 +153,7 @@ bool tp_compile_emitter(const tp_compiler *compiler, const tephra_emitter_desc *
     emitter->bursts_only = endless && !flows && emitter->burst_count > 0;
 
     emitter->source = compiler->source ? tp_arena_string(compiler->arena, compiler->source) : "";
-    if (!emitter->source)
-        return false;
-    emitter->texture =
-        tp_textures_acquire(compiler->definition->textures, desc->texture, desc->blend);
-    if (!emitter->texture)
-        return tp_compile_error(compiler, "uses a texture that has been released");
-    emitter->material = (tephra_material){desc->blend, &emitter->texture->image};
-    return true;
+    return emitter->source && tp_compile_look(compiler, desc, emitter);
 }
 
 void tephra_emitter_desc_init(tephra_emitter_desc *desc, size_t size)

@@ -1,4 +1,4 @@
-#include "particles/compiler.h"
+#include "particles/look.h"
 
 #include "assets/meshes.h"
 
@@ -110,7 +110,8 @@ static bool compile_effect(tp_definition *definition, const tephra_effect_desc *
     if (desc->source)
         definition->info.source = tp_arena_string(compiler.arena, desc->source);
     return definition->info.name && (definition->info.source || !desc->source) &&
-           compile_params(&compiler, desc) && compile_emitters(&compiler, desc, compile_ring);
+           compile_params(&compiler, desc) && tp_compile_effect_look(&compiler, desc) &&
+           compile_emitters(&compiler, desc, compile_ring);
 }
 
 tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *given,
@@ -145,7 +146,7 @@ bool tp_definition_release(tp_definition *definition)
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
     {
         const tp_emitter_def *emitter = &definition->emitters[i];
-        tp_textures_release(definition->textures, emitter->texture);
+        tp_release_look(definition, emitter);
         for (uint32_t m = 0; m < emitter->info.module_count; m++)
             if (emitter->modules[m].mesh)
                 tp_mesh_unwant(emitter->modules[m].mesh);

@@ -95,6 +95,7 @@ typedef struct tp_emitter_def
     tp_value per_meter;
     tp_texture *texture;
     tephra_material material;
+    const struct tp_look *look; // may be null
     const char *source;
     tephra_emitter_info info;
 } tp_emitter_def;
@@ -121,6 +122,7 @@ typedef struct tp_definition
     void (*on_start)(void *user, tephra_effect effect);
     void (*on_event)(void *user, const tephra_event *event);
     void (*on_release)(void *user);
+    const struct tp_effect_look *look; // may be null
     tp_textures *textures;
     struct tp_meshes *meshes;
     tp_arena arena;

@@ -152,6 +152,7 @@ typedef struct tephra_emitter_desc
     tephra_blend blend;     ///< Alpha.
     tephra_texture texture; ///< Null: a soft dot. The definition keeps its own reference.
     const struct tephra_ring_desc *ring; ///< Null, except for a ring emitter.
+    const struct tephra_look_desc *look; ///< Null: plain sprites. See look.h.
 } tephra_emitter_desc;
 
 TEPHRA_API void tephra_emitter_desc_init(tephra_emitter_desc *desc, size_t size);
@@ -175,6 +176,7 @@ typedef struct tephra_effect_desc
     /// Once nothing uses the definition any more. Not called if defining fails. It must not call
     /// the world.
     void (*on_release)(void *user);
+    const struct tephra_effect_look *look; ///< Null: as its emitters say. See look.h.
 } tephra_effect_desc;
 
 TEPHRA_API void tephra_effect_desc_init(tephra_effect_desc *desc, size_t size);

@@ -1,9 +1,9 @@
 -- Checks an effect's nodes, and has the engine compile them. Types and names are checked here; the engine has the
 -- last word on numbers and limits.
 local Site = require("tephra.fx.site")
-local assets = require("tephra.fx.assets")
 local blame = require("tephra.fx.blame")
 local effects = require("tephra.fx.effects")
+local looks = require("tephra.fx.looks")
 local modules = require("tephra.fx.modules")
 local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
@@ -13,7 +13,8 @@ local stages = require("tephra.fx.stages")
 local values = require("tephra.fx.values")
 
 ---@class tephra.fx.EffectKind: tephra.fx.Kind
-local compile = { name = "effect", paths = { sprite = { texture = true }, emitter = { settings = true } } }
+local compile = { name = "effect", paths = { emitter = { settings = true } } }
+for kind, keys in pairs(looks.PATHS) do compile.paths[kind] = keys end
 
 ---A description in the shape of tephra_effect_desc.
 ---@class tephra.fx.EffectDefinition: tephra.fx.Definition
@@ -22,26 +23,11 @@ local compile = { name = "effect", paths = { sprite = { texture = true }, emitte
 ---@field emitters table[]
 ---@field liabilities table<function, tephra.fx.Liability>? Of its hooks.
 
-local EFFECT_KEYS = { "name", "params", "emitters", "on_start", "on_event", "on_finish" }
+local EFFECT_KEYS = { "name", "params", "emitters", "on_start", "on_event", "on_finish", unpack(looks.EFFECT_KEYS) }
 local EMITTER_KEYS = {
   "name", "rate", "bursts", "per_meter", "duration", "loop", "max", "space", "prewarm", "modules", "lods", "render",
 }
 local MAX_PARTICLES = 16777216
-
----@param item tephra.fx.Site
----@return table?
-local function read_sprite(item)
-  if item.value == nil then return nil end
-  local site = Site.of(item:node("sprite"), "sprite")
-  site:only({ "blend", "texture" })
-  local sprite = { blend = site:at("blend"):choice({ "alpha", "additive", "premultiplied", "opaque" }) }
-  if not site:at("texture"):string() then return sprite end
-  local pack, path = assets.locate(site:at("texture"))
-  local fault
-  sprite.texture, fault = pack:texture(path)
-  if fault then site:at("texture"):fail("cannot be loaded: " .. fault) end
-  return sprite
-end
 
 ---@param site tephra.fx.Site
 ---@return number?
@@ -95,7 +81,7 @@ local function read_emitter(item, params)
       }
     end),
     modules = site:at("modules"):list(function(module) return modules.read(module, params) end),
-    render = read_sprite(site:at("render")),
+    render = looks.read(site:at("render"), params),
   }
   return site.origin.ring and rings.complete(emitter, params) or emitter
 end
@@ -109,6 +95,7 @@ function compile.read(site)
     params = params,
     params_by_name = by_name,
     emitters = site:at("emitters"):list(function(emitter) return read_emitter(emitter, by_name) end),
+    look = looks.read_effect(site, by_name),
     on_start = site:at("on_start"):callback(),
     on_event = site:at("on_event"):callback(),
     on_finish = site:at("on_finish"):callback(),
