@@ -114,7 +114,8 @@ static bool compile_effect(tp_definition *definition, const tephra_effect_desc *
            compile_emitters(&compiler, desc, compile_ring);
 }
 
-tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *given,
+tp_definition *tp_definition_compile(tp_textures *textures, tp_meshes *meshes,
+                                     const tephra_effect_desc *given,
                                      tp_store_compiler *compile_ring)
 {
     tp_arena arena = {.context = textures->context};
@@ -124,7 +125,8 @@ tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_
     tp_definition *definition = tp_arena_array(&arena, 1, sizeof *definition);
     if (!definition)
         return NULL;
-    *definition = (tp_definition){.references = 1, .textures = textures, .arena = arena};
+    *definition =
+        (tp_definition){.references = 1, .textures = textures, .meshes = meshes, .arena = arena};
     if (!compile_effect(definition, &desc, compile_ring))
     {
         tp_definition_release(definition);

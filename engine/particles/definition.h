@@ -135,7 +135,8 @@ typedef bool tp_store_compiler(const struct tp_compiler *compiler, const tephra_
                                tp_emitter_def *emitter);
 
 /// Returns null on failure. The caller holds the one reference.
-tp_definition *tp_definition_compile(tp_textures *textures, const tephra_effect_desc *given,
+tp_definition *tp_definition_compile(tp_textures *textures, struct tp_meshes *meshes,
+                                     const tephra_effect_desc *given,
                                      tp_store_compiler *compile_ring);
 
 /// Returns true if that was the last reference.

@@ -24,7 +24,7 @@ tp_definition *tp_world_installed(tephra_world *world, const char *name)
 
 tp_definition *tp_world_compile(tephra_world *world, const tephra_effect_desc *desc)
 {
-    return tp_definition_compile(&world->textures, desc, tp_ring_compile);
+    return tp_definition_compile(&world->textures, world->meshes, desc, tp_ring_compile);
 }
 
 const tephra_effect_info *tp_definition_info(const tp_definition *definition)
