@@ -10,6 +10,7 @@
 enum
 {
     BATCH = 32,
+    CONFINED_MEASURINGS = 131072,
 };
 
 static const double FARTHEST_CELL = 0x1p53;
@@ -40,7 +41,7 @@ typedef struct sorter
     TP_LIST(tp_cell) cells;
     tp_index by_place;
     arrival waiting[BATCH];
-    uint32_t waiting_count;
+    uint32_t waiting_count, measured;
 } sorter;
 
 static uint32_t next_in_ring(const sorter *self, uint32_t node)
@@ -48,26 +49,27 @@ static uint32_t next_in_ring(const sorter *self, uint32_t node)
     return self->builder->next ? self->builder->next[node] : node;
 }
 
-// A kind is asked about once, unless params could change the answer.
-static bool own_bounds(tp_builder *builder, uint32_t node, tephra_bounds *bounds)
+// A kind is asked about once, and once for each actor as it was written that gives it params.
+static bool own_bounds(sorter *self, uint32_t node, tephra_bounds *bounds)
 {
-    const tp_actor *actor = builder->partition->nodes[node].actor;
-    tp_word *kind = actor->traits->kind;
-    bool plain = actor->traits->param_count == 0;
-    bool known = plain && (actor->bounds ? kind->met_in : kind->measured_in) == builder->serial;
-    if (!known && !builder->measure(builder->user, actor->traits, actor->bounds ? NULL : bounds))
-        return tp_node_fail(builder, node, builder->context->last_result, "cannot load: %s",
-                            builder->context->last_error);
-    kind->met_in = builder->serial;
-    if (actor->bounds)
-        *bounds = *actor->bounds;
-    else if (known)
-        *bounds = kind->bounds;
-    else if (plain)
+    const tp_builder *builder = self->builder;
+    const tp_actor *actor = self->partition->nodes[node].actor;
+    const tp_traits *traits = actor->traits;
+    tp_measurement *known = traits->param_count ? traits->measurement : &traits->kind->measurement;
+    if ((actor->bounds ? known->checked_in : known->measured_in) != builder->serial)
     {
-        kind->bounds = *bounds;
-        kind->measured_in = builder->serial;
+        if (!actor->bounds && self->partition->confined && ++self->measured > CONFINED_MEASURINGS)
+            return tp_node_fail(builder, node, TEPHRA_ERROR_INVALID,
+                                "needs bounds: an untrusted scene may leave them out for at most "
+                                "%d sets of params",
+                                CONFINED_MEASURINGS);
+        if (!builder->measure(builder->user, traits, actor->bounds ? NULL : &known->bounds))
+            return tp_node_fail(builder, node, builder->context->last_result, "cannot load: %s",
+                                builder->context->last_error);
+        known->checked_in = builder->serial;
+        known->measured_in = actor->bounds ? known->measured_in : builder->serial;
     }
+    *bounds = actor->bounds ? *actor->bounds : known->bounds;
     return true;
 }
 
@@ -104,7 +106,7 @@ static bool add_member(sorter *self, cluster *group, uint32_t node)
 {
     tp_lot lot;
     tephra_bounds own;
-    if (!tp_node_lot(self->builder, node, &lot) || !own_bounds(self->builder, node, &own))
+    if (!tp_node_lot(self->builder, node, &lot) || !own_bounds(self, node, &own))
         return false;
     group->extent = tp_placement_extent(&lot.placement, &own);
     tephra_bounds bounds = tp_extent_bounds(&group->extent);

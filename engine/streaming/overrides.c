@@ -14,7 +14,8 @@ static bool merge_params(tp_arena *arena, tp_traits *traits, const tp_traits *ch
 {
     tephra_argument *params =
         tp_arena_array(arena, traits->param_count + (size_t)change->param_count, sizeof *params);
-    if (!params)
+    traits->measurement = params ? tp_arena_array(arena, 1, sizeof *traits->measurement) : NULL;
+    if (!traits->measurement)
         return false;
     uint32_t count = 0;
     for (uint32_t i = 0; i < traits->param_count; i++)

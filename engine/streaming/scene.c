@@ -194,7 +194,10 @@ static bool copy_params(const compiler *self, const tephra_actor_desc *desc, tp_
     }
     traits->params = params;
     traits->param_count = desc->param_count;
-    return params != NULL;
+    if (!params || desc->param_count == 0)
+        return params != NULL;
+    traits->measurement = tp_arena_array(&self->scene->arena, 1, sizeof *traits->measurement);
+    return traits->measurement != NULL;
 }
 
 static bool can_share(const tp_traits *kept, const tp_traits *made, const tephra_actor_desc *desc)

@@ -19,6 +19,7 @@ typedef struct tp_traits
     tp_word *const *layers;
     const char *const *references;
     const tephra_argument *params;
+    tp_measurement *measurement; // of the kind with those params, if there are any
     const struct tp_actor *overrides;
     uint32_t layer_count, reference_count, param_count, override_count;
     uint32_t given; // what an override sets, or what overrides have set

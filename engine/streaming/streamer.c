@@ -213,13 +213,15 @@ static bool start_member(tp_streamer *self, const tp_errand *errand, double *wor
     return true;
 }
 
-// Returns whether the whole cell is running. The budget never parts a cluster.
+// Returns whether the whole cell is running. The budget parts no cluster of a sane size.
 static bool start_cell(tp_streamer *self, tp_errand *errand, double budget, double *work)
 {
     errand->phase = TP_PHASE_STARTING;
     for (; errand->done < errand->cell->count; errand->done++)
     {
-        bool spent = *work > 0 && *work >= budget && !member_of(errand, errand->done)->clustered;
+        bool may_pause = !member_of(errand, errand->done)->clustered ||
+                         (errand->partition->confined && *work > TP_MOST_CONFINED_WORK);
+        bool spent = may_pause && *work > 0 && *work >= budget;
         if (spent || !start_member(self, errand, work))
             return false;
     }

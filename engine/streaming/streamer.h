@@ -7,7 +7,8 @@
 
 enum
 {
-    TP_CELLS_LOADING = 4, // at a time, and begun in one step
+    TP_CELLS_LOADING = 4,          // at a time, and begun in one step
+    TP_MOST_CONFINED_WORK = 65536, // in a step, even inside an untrusted scene's cluster
 };
 
 /// How the streamer reaches effects, destructibles and their assets.

@@ -18,6 +18,12 @@ typedef enum tp_word_class
     TP_WORD_LAYER,
 } tp_word_class;
 
+typedef struct tp_measurement
+{
+    tephra_bounds bounds;
+    uint64_t checked_in, measured_in; // partitions
+} tp_measurement;
+
 typedef struct tp_word
 {
     const char *text;
@@ -33,11 +39,10 @@ typedef struct tp_word
     tephra_cell_state state;
 
     // An effect or destructible.
-    tephra_bounds bounds; // as last measured
-    uint64_t measured_in;
-    uint32_t holds; // actors of this kind in cells that are loading or loaded
-    bool is_held;   // its assets have been asked for
-    bool refused;   // a failure to start one has been reported
+    tp_measurement measurement; // with no params
+    uint32_t holds;             // actors of this kind in cells that are loading or loaded
+    bool is_held;               // its assets have been asked for
+    bool refused;               // a failure to start one has been reported
 } tp_word;
 
 /// Start it with the arena's context and `default_pack`. Words stay where they are until it is

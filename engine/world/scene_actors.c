@@ -10,12 +10,14 @@
 
 enum
 {
-    WARMING_COST = 8,         // of an emitter, where an actor costs 1
-    CONFINED_OBJECTS = 65536, // running at once, past which an untrusted pack's scene places none
+    PARTICLES_IN_A_UNIT = 256, // of work, in one slice
+    CONFINED_OBJECTS = 65536,  // running at once, past which an untrusted pack's scene places none
 };
 
-static const double IMMORTAL_WARMING = 32; // seconds, as for a prewarm
-static const double MOST_WARMING = 2e9;    // passes of a module over a particle, likewise
+static const double WARMING_RATE = 15;         // slices a second, the fewest that scripts get
+static const double LONGEST_EVEN_WARMING = 12; // seconds; beyond it a long step has fewer slices
+static const double IMMORTAL_WARMING = 5;      // seconds
+static const double MOST_WARMING = 2e9;        // passes of a module over a particle, if untrusted
 
 static bool measure_effect(tephra_world *world, const tp_traits *traits, tephra_bounds *bounds)
 {
@@ -83,25 +85,40 @@ static double seconds_to_steady(const tp_emitter *emitter)
     return (def->loop ? ceil(life / def->duration) * def->duration : life) - emitter->timeline.time;
 }
 
-// Nobody hears of what happened before the effect was there. Returns the cost.
+// Ages come out exact at any rate, and the paths differ too little to see from where cells load.
+// It takes what it costs from `*passes`, and does nothing without enough.
+static void warm_emitter(tp_emitter *emitter, const tp_step *step, double *passes)
+{
+    const tp_emitter_def *def = emitter->def;
+    double seconds = seconds_to_steady(emitter);
+    if (seconds < 1e-3)
+        return;
+    bool even = seconds <= LONGEST_EVEN_WARMING;
+    double slices = even ? ceil(seconds * WARMING_RATE) : tp_most_slices(def, seconds);
+    *passes -= slices * (1 + def->info.module_count) * def->info.max;
+    for (int i = 0, count = even ? (int)slices : 1; *passes >= 0 && i < count; i++)
+        tp_emitter_advance(emitter, step, seconds / count);
+}
+
+// Nobody hears of what happened before the effect was there. Returns the work, with the prewarm's.
 static double warm(tephra_world *world, tp_effect *effect, bool confined)
 {
-    double cost = 0, passes = 0;
+    double work = 0, passes = confined ? MOST_WARMING : HUGE_VAL;
     tp_simulation simulation = tp_world_begin_simulation(world);
     simulation.step.events = NULL;
     for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
     {
         tp_emitter *emitter = &effect->emitters[i];
-        const tp_emitter_def *def = emitter->def;
-        double seconds = seconds_to_steady(emitter);
-        if (seconds > 0)
-            passes += tp_most_slices(def, seconds) * (1 + def->info.module_count) * def->info.max;
-        if (seconds > 0 && (passes <= MOST_WARMING || !confined))
-            tp_emitter_advance(emitter, &simulation.step, seconds);
-        cost += emitter->timeline.time > 0 ? WARMING_COST : 0;
+        warm_emitter(emitter, &simulation.step, &passes);
+        if (emitter->def->storage == TP_STORE_ALL) // a script may have shown longer lives by now
+            warm_emitter(emitter, &simulation.step, &passes);
+        work += emitter->slices * (1 + (double)emitter->count / PARTICLES_IN_A_UNIT);
     }
     tp_world_end_simulation(world, &simulation);
-    return cost;
+    // A prewarm can be dear in ways that its slices do not show.
+    return confined ? fmax(work, tp_world_start_work(world, effect->definition->info.name) /
+                                     MOST_WARMING * TP_MOST_CONFINED_WORK)
+                    : work;
 }
 
 // A point is written in the frame of the actor's own scene.
@@ -149,7 +166,7 @@ static tp_handle play(tephra_world *world, const tp_partition *partition, const 
     if (effect && world->role != TEPHRA_ROLE_DEDICATED)
     {
         bool confined = partition->confined || effect->definition->room.bytes > 0;
-        *work += fmax(warm(world, effect, confined) - 1, 0);
+        *work += warm(world, effect, confined);
     }
     return (tp_handle){handle.index, handle.generation};
 }

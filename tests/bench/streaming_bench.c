@@ -15,6 +15,7 @@
 enum
 {
     NAME_SIZE = 16,
+    TEXT_SIZE = 64,
     UPDATES = 4000,
     CELLS = 100000,
     QUERIES = 20000,
@@ -228,6 +229,35 @@ static int compare_times(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+// Sorts `times`, and writes their 99th percentile against their median.
+static double describe_spread(double *times, int count, char text[TEXT_SIZE])
+{
+    qsort(times, (size_t)count, sizeof *times, compare_times);
+    double median = times[count / 2], slow = times[count / 100 * 99];
+    (void)snprintf(text, TEXT_SIZE, "%.2f times (%.0f us, %.0f us)", slow / median, slow / 1e3,
+                   median / 1e3);
+    return slow / median;
+}
+
+// Every lap does the same work, so a step's median over the laps leaves out the machine's hiccups.
+static void report_spread(bench *run, double *times)
+{
+    char text[TEXT_SIZE];
+    double typical[LAP_STEPS], laps[LAPS];
+    for (int step = 0; step < LAP_STEPS; step++)
+    {
+        for (int lap = 0; lap < LAPS; lap++)
+            laps[lap] = times[lap * LAP_STEPS + step];
+        qsort(laps, LAPS, sizeof *laps, compare_times);
+        typical[step] = laps[LAPS / 2];
+    }
+    bool met = describe_spread(times, LAPS * LAP_STEPS, text) < 2;
+    bench_row(run, "The town at 50 m/s: 99th percentile", "under twice the median",
+              bench_judge(met), "%s", text);
+    describe_spread(typical, LAP_STEPS, text);
+    bench_row(run, "  with each step's median over laps", "", BENCH_NOTE, "%s", text);
+}
+
 static void fly(bench *run)
 {
     tephra_world *world = tephra_world_create(NULL);
@@ -257,11 +287,7 @@ static void fly(bench *run)
     bench_require(last.effects > 100 && last.objects > 100 &&
                       !tephra_world_poll_message(world, TEPHRA_LOG_ERROR),
                   NULL, "flying without an error");
-    qsort(times, (size_t)steps, sizeof *times, compare_times);
-    double median = times[steps / 2], slow = times[steps / 100 * 99];
-    bench_row(run, "The town at 50 m/s: 99th percentile", "under twice the median",
-              bench_judge(slow < 2 * median), "%.2f times (%.0f us, %.0f us)", slow / median,
-              slow / 1e3, median / 1e3);
+    report_spread(run, times);
     bench_row(run, "  what is running", "", BENCH_NOTE,
               "%llu effects, %llu particles, %llu objects", (unsigned long long)last.effects,
               (unsigned long long)last.particles, (unsigned long long)last.objects);

@@ -152,6 +152,17 @@ t.case("a looping effect comes in warm, and the same whenever and wherever it do
   end
 end)
 
+t.case("warming follows the lifetime that a script sets, and counts against the budget", function()
+  local world = s.world([[
+    local linger = fx.module { name = "linger", spawn = function(p) p.lifetime = 8 end }
+    fx.effect { name = "slow", emitters = { fx.emitter { rate = 10, modules = { fx.lifetime(1), linger {} } } } }
+    fx.scene { name = "s", actors = { dot("a", 0, { effect = "slow" }), dot("b", 0, { effect = "slow" }) } }]])
+  world:source()
+  t.advance(world, 1 / 60)
+  t.between(world:actor("a"):count(), 79, 81)
+  t.equal(world:actor("b"), nil)
+end)
+
 t.case("a loop of bursts is warm too, and a one-shot plays from its start each time", function()
   local world = s.world([[
     local function bursts(name, loop)

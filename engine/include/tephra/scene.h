@@ -155,7 +155,7 @@ TEPHRA_API tephra_result tephra_world_set_layer(tephra_world *world, const char 
                                                 tephra_cell_state state);
 
 /// The work that a step may spend on starting actors: 64 by default, and infinity for no limit. An
-/// actor costs 1, or 8 for each emitter that must be warmed. At least one cluster starts.
+/// actor costs 1, and warming a small emitter 15 for each second. At least one cluster starts.
 TEPHRA_API tephra_result tephra_world_set_activation_budget(tephra_world *world, double budget);
 
 // What the functions below return is valid until the next call of the same function, or the next

@@ -16,14 +16,13 @@ local TYPES = { "effect", "destructible", "scene" }
 local STATES = { "unloaded", "loaded", "activated" }
 local GRID_KEYS = { "cell_size", "range", "margin" }
 local ACTOR_COST, ITEM_COST, BYTES_IN_AN_OPERATION = 48, 4, 16 -- Operations.
-local DEEPEST = 32
+local DEEPEST, NONE = 32, {}
 
 ---@class tephra.fx.SceneReading
 ---@field site tephra.fx.Site The scene's.
 ---@field prefix string Of a bare name.
 ---@field kinds table<string, string> Full names, by how they are written.
 ---@field uses table<string, tephra.fx.Site> Where each "type name" is first used.
----@field lines table<string, integer>? Of the actors' names.
 
 ---@param value any
 ---@return string? fault
@@ -208,23 +207,38 @@ local function read_overrides(self, site, path, into)
   return into
 end
 
----For what only loading finds, such as a dangling reference. A site's search would read the file for each actor.
----@param self tephra.fx.SceneReading
----@param name string
----@return string? source Nil unless the name is written out, in or after the call.
-local function find_source(self, name)
-  local origin = self.site.origin
-  if not self.lines then
-    local text, line = not origin.patch and origin.pack.sources[origin.place.file] or "", 0
-    meter.charge(#text / BYTES_IN_AN_OPERATION)
-    self.lines = {}
-    for row in text:gmatch("([^\n]*)\n?") do
-      line = line + 1
-      local written = line >= origin.place.line and row:match("name%s?=%s?[\"']([^\"']*)")
-      if written and not self.lines[written] then self.lines[written] = line end
+---@type table<tephra.fx.Pack, table<string, table<string, integer[]>>> By pack, then file, then name.
+local name_lines = setmetatable({}, { __mode = "k" })
+
+---@param text string
+---@return table<string, integer[]> lines On which each `name = "..."` is written.
+local function list_names(text)
+  meter.charge(#text / BYTES_IN_AN_OPERATION)
+  local lines, line = {}, 0
+  for row in text:gmatch("([^\n]*)\n?") do
+    line = line + 1
+    local name = row:match("name%s?=%s?[\"']([^\"']*)")
+    if name then
+      lines[name] = lines[name] or {}
+      table.insert(lines[name], line)
     end
   end
-  return self.lines[name] and ("%s:%d"):format(origin.place.file, self.lines[name])
+  return lines
+end
+
+---For what only loading finds, such as a dangling reference. A site's search would read the file for each actor.
+---@param origin tephra.fx.Origin The scene's.
+---@param name string
+---@return string? source Nil unless the name is written out, in or after the call.
+local function find_source(origin, name)
+  if origin.patch then return nil end
+  local files, file = name_lines[origin.pack] or {}, origin.place.file
+  name_lines[origin.pack], files[file] = files, files[file] or list_names(origin.pack.sources[file] or "")
+  for _, line in ipairs(files[file][name] or NONE) do
+    meter.charge(1)
+    if line >= origin.place.line then return ("%s:%d"):format(file, line) end
+  end
+  return nil
 end
 
 ---@param self tephra.fx.SceneReading
@@ -245,7 +259,7 @@ local function read_actor(self, list, index)
   if stray then site_of(list, index):at(stray):fail(("cannot be given with `%s`"):format(type)) end
 
   local source = (actor.references or actor.layers or actor.grid or actor.params or type == "scene")
-    and find_source(self, actor.name)
+    and find_source(self.site.origin, actor.name)
   if not (source or actor.rotation or actor.params or actor.overrides) then return actor end
   local copy = convert(list, index)
   copy.source = source

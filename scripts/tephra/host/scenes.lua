@@ -40,7 +40,7 @@ function World:set_layer(name, state)
   return outcome(world, C.tephra_world_set_layer(world, name, check.choice(state, "a layer's state", STATES)))
 end
 
----The work that a step may spend on starting actors. An actor costs 1, or 8 for each emitter that must be warmed.
+---The work that a step may spend on starting actors. An actor costs 1, and more if it must be warmed.
 ---@param budget number 64 by default. `math.huge` turns it off.
 ---@return true? ok, string? message
 function World:set_activation_budget(budget)
