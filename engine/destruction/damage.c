@@ -204,7 +204,12 @@ tephra_result tp_destruction_debris(tp_destruction *self, tp_kind *kind,
     if (!tp_kind_prepare(&self->kinds, kind, wait))
         return tp_kind_has_arrived(kind) ? TEPHRA_ERROR_MEMORY : TEPHRA_OK;
     if (!kind->form.pieces) // which has been reported
+    {
+        // A load that ran out of memory is tried again only once it has been let go.
+        kind->lineage->kept = !tp_mesh_fault(kind->fragments);
+        tp_lineage_review(&self->kinds, kind->lineage);
         return TEPHRA_OK;
+    }
     *made = tp_queue_reserve(self) ? tp_object_create(self, kind, desc, true) : NULL;
     if (!*made)
         return TEPHRA_ERROR_MEMORY;

@@ -158,7 +158,7 @@ void tp_destruction_enforce_cap(tp_destruction *self)
         take_away(self, piece);
         sleepers--;
     }
-    while (self->loose > most)
+    while (self->oldest && self->loose > most)
         take_away(self, self->oldest);
 }
 

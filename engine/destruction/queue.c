@@ -102,6 +102,7 @@ static void knock(tp_destruction *self, const tp_object *object, uint32_t piece,
     tephra_vec3 way = tp_direction(arm, tp_scale(hit->normal, -1));
     tp_group_impulse(self->physics, object->group, piece,
                      tp_scale(way, object->pieces[piece].impulse), false);
+    tp_group_slip_out(object->group, piece);
 }
 
 static void show(tp_destruction *self, const tp_request *request, tp_object *object)

@@ -105,10 +105,10 @@ void tp_world_accept_migration(tephra_world *world);
 // whose name has gone stays as it is, but its `on_event` is no longer called.
 typedef struct tp_kind tp_kind;
 
-/// Checks and copies `desc`, and loads nothing. Returns null on failure, without calling
+/// Checks and copies `given`, and loads nothing. Returns null on failure, without calling
 /// `on_release`. The caller holds one reference. A kind that an untrusted pack had a hand in is
 /// `confined`: it may have 256 overrides, and its meshes fail to load with over 1,024 fragments.
-tp_kind *tp_world_compile_kind(tephra_world *world, const tephra_destructible_desc *desc,
+tp_kind *tp_world_compile_kind(tephra_world *world, const tephra_destructible_desc *given,
                                bool confined);
 /// Cannot fail. The world takes a reference of its own.
 void tp_world_install_kind(tephra_world *world, tp_kind *kind);
@@ -120,7 +120,7 @@ void tp_world_release_kind(tephra_world *world, tp_kind *kind);
 /// Whether a kind with this full name is installed. It records no error.
 bool tp_world_has_kind(const tephra_world *world, const char *name);
 /// The `user` of the kind that an object has now, or null for a stale handle.
-void *tp_world_kind_user(tephra_world *world, tephra_destructible object);
+void *tp_world_kind_user(tephra_world *world, tephra_destructible handle);
 
 /// tephra_world_debris() for an untrusted script. It adds to `*alive` for as long as the debris
 /// exists, and makes none while that is 1,024 or more.

@@ -151,11 +151,31 @@ static void each_failed_allocation_is_survived_and_nothing_is_lost_or_leaked(voi
     assert_true(fail_at > 40);
 }
 
+static void debris_whose_load_ran_out_of_memory_loads_again(void **state)
+{
+    (void)state;
+    rationed memory = {0};
+    tephra_world_desc settings = yard_desc(TEPHRA_ROLE_STANDALONE);
+    settings.allocator = rationed_allocator(&memory);
+    settings.debris_loading = TEPHRA_DEBRIS_WAIT;
+    tephra_world *world = tephra_world_create(&settings);
+    yard_define(world, wall_desc(world));
+    memory.fail_at = memory.calls + 1;
+    for (uint64_t attempt = 0; attempt < 2; attempt++)
+    {
+        assert_ok(tephra_world_debris(world, "wall", NULL, NULL));
+        assert_int_equal(loose_count(world), attempt * BRICKS);
+    }
+    assert_contains(tephra_world_poll_message(world, TEPHRA_LOG_ERROR), "memory");
+    tephra_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(placing_breaking_and_removing_allocate_nothing_once_warm),
         cmocka_unit_test(each_failed_allocation_is_survived_and_nothing_is_lost_or_leaked),
+        cmocka_unit_test(debris_whose_load_ran_out_of_memory_loads_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
