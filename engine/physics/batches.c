@@ -33,14 +33,14 @@ static uint32_t clump_of(const tp_body *body, tp_clump *clumps, uint32_t *count)
 
 static uint32_t join_clumps(tp_physics *physics)
 {
-    const tp_pair *pairs = tp_pairs_now(physics);
     tp_clump *clumps = physics->clumps.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < physics->active_count; i++)
-        for (uint32_t at = physics->active[i]->first_link; at != TP_NONE; at = pairs[at].next_link)
+        for (uint32_t at = physics->active[i]->first_link; at != TP_NONE;
+             at = tp_pair_at(physics, at)->next_link)
         {
-            uint32_t a = clump_of(pairs[at].a, clumps, &count);
-            uint32_t b = clump_of(pairs[at].b, clumps, &count);
+            uint32_t a = clump_of(tp_pair_at(physics, at)->a, clumps, &count);
+            uint32_t b = clump_of(tp_pair_at(physics, at)->b, clumps, &count);
             if (a == b)
                 continue;
             clumps[TP_MAX(a, b)].parent = TP_MIN(a, b);
@@ -56,7 +56,7 @@ static void add_share(tp_physics *physics, tp_batch *batch, tp_pack *pack, uint3
     tp_clump *shares = physics->shares.items;
     shares[batch->first_share + batch->share_count++] = (tp_clump){.pack = pack, .lanes = lanes};
     batch->body_count += tp_count_bits(lanes);
-    batch->most_pairs += tp_ledger_now(physics, pack)->count;
+    batch->most_pairs += tp_ledger_now(physics, pack)->count / TP_TOUCHING_LINES;
 }
 
 // The pairs, then each body's next free row, then the lanes taken in each row.
@@ -122,7 +122,7 @@ static uint32_t seat_pairs(const tp_physics *physics, const tp_batch *batch, boo
     uint32_t open = 0, rows = 0;
     for (uint32_t i = 0; i < batch->pair_count; i++)
     {
-        tp_pair *pair = &tp_pairs_now(physics)[indices[i]];
+        tp_pair *pair = tp_pair_at(physics, indices[i]);
         if ((pair->b != NULL) != paired)
             continue;
         uint32_t a = pair->a->slot, b = paired ? pair->b->slot : a;
@@ -141,7 +141,6 @@ static uint32_t seat_pairs(const tp_physics *physics, const tp_batch *batch, boo
 
 void tp_batch_seat(const tp_physics *physics, tp_batch *batch)
 {
-    const tp_pair *pairs = tp_pairs_now(physics);
     const tp_clump *shares = tp_batch_shares(physics, batch);
     uint32_t *indices = tp_batch_pairs(physics, batch);
     uint32_t slot = 1; // 0 is for all that stands still
@@ -150,11 +149,11 @@ void tp_batch_seat(const tp_physics *physics, tp_batch *batch)
         {
             share->pack->bodies[lane].slot = slot++;
             for (uint32_t at = tp_ledger_now(physics, share->pack)->first[lane]; at != TP_NONE;
-                 at = pairs[at].next)
-                if (pairs[at].count > 0)
+                 at = tp_pair_at(physics, at)->next)
+                if (tp_pair_at(physics, at)->count > 0)
                 {
                     indices[batch->pair_count++] = at;
-                    batch->mover_count += pairs[at].moving;
+                    batch->mover_count += tp_pair_at(physics, at)->moving;
                 }
         }
     // Colliders have the last word, so that a load presses bodies into each other and not into

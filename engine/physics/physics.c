@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+enum
+{
+    LEAST_BUFFER = 128 * 1024,
+};
+
 tp_physics *tp_physics_create(const tp_physics_desc *desc)
 {
     tp_physics *physics = tp_allocate(desc->context, sizeof *physics);
@@ -47,7 +52,7 @@ bool tp_buffer_fit(tp_context *context, tp_buffer *buffer, size_t size, size_t k
     if (buffer->items && size <= buffer->size)
         return true;
     // No two breaks are alike, and a later one should find room.
-    tp_buffer grown = {.size = 2 * size + 4096};
+    tp_buffer grown = {.size = 2 * size + LEAST_BUFFER};
     grown.items = tp_allocate_aligned(context, grown.size);
     if (!grown.items)
         return false;

@@ -108,7 +108,7 @@ typedef struct tp_body
 typedef struct tp_ledger
 {
     uint64_t step;
-    uint32_t start, room, count;
+    uint32_t start, room, count; // in cache lines
     uint32_t first[TP_PACK_LANES];
 } tp_ledger;
 
@@ -168,6 +168,7 @@ typedef struct tp_point
 } tp_point;
 
 /// Two things whose boxes meet. It lasts from step to step to carry the axis and the impulses.
+/// Most have no points, so each takes only the cache lines that it uses, and is known by its first.
 typedef struct tp_pair
 {
     alignas(TP_CACHE_LINE) uint64_t key; // of `b`, or of the collider
@@ -180,11 +181,17 @@ typedef struct tp_pair
     uint8_t count;
     bool moving; // of a collider
 
-    /// The rest counts only if there are points.
+    /// The rest is there only if there are points.
     alignas(TP_CACHE_LINE) tp_surface surface;
     tephra_vec3 velocity, spin; // of a moving collider, about a's centre
     alignas(TP_CACHE_LINE) tp_point points[TP_MOST_POINTS];
 } tp_pair;
+
+enum
+{
+    TP_PAIR_LINES = sizeof(tp_pair) / TP_CACHE_LINE,
+    TP_TOUCHING_LINES = TP_PAIR_LINES - 1, // the fewest for a pair with points
+};
 
 /// Some lanes of a pack. As a clump, it is an island's share of one, in a union-find.
 typedef struct tp_clump
@@ -277,9 +284,16 @@ static inline tp_ledger *tp_ledger_now(const tp_physics *physics, tp_pack *pack)
     return &pack->ledgers[physics->steps % 2];
 }
 
-static inline tp_pair *tp_pairs_now(const tp_physics *physics)
+static inline tp_pair *tp_pair_at(const tp_physics *physics, uint32_t line)
 {
-    return physics->pairs[physics->steps % 2].items;
+    return (tp_pair *)((char *)physics->pairs[physics->steps % 2].items +
+                       (size_t)line * TP_CACHE_LINE);
+}
+
+static inline const tp_pair *tp_old_pair_at(const tp_physics *physics, uint32_t line)
+{
+    const char *lines = physics->pairs[(physics->steps + 1) % 2].items;
+    return (const tp_pair *)(lines + (size_t)line * TP_CACHE_LINE);
 }
 
 static inline tephra_bounds tp_bounds_grown(tephra_bounds bounds, double by)

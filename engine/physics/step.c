@@ -103,28 +103,27 @@ static bool allot(tp_physics *physics, uint32_t *used)
         tp_pack *pack = physics->pending[i];
         tp_ledger *ledger = tp_ledger_now(physics, pack);
         const tp_ledger *last = &pack->ledgers[(physics->steps + 1) % 2];
-        uint32_t likely = (pack->group->desc.collide ? 7 : 1) * tp_count_bits(pack->awake);
+        uint32_t likely = (pack->group->desc.collide ? 24 : 3) * tp_count_bits(pack->awake);
         if (ledger->step == physics->steps)
             likely = ledger->count;
         else if (last->step == physics->steps - 1)
             likely = last->count;
         ledger->start = (uint32_t)end;
-        ledger->room = likely + likely / 4 + 12;
+        ledger->room = likely + likely / 2 + 16 * TP_PAIR_LINES;
         end += ledger->room;
         pack->pending = false;
     }
-    size_t kept = *used * sizeof(tp_pair);
+    size_t kept = (size_t)*used * TP_CACHE_LINE;
     *used = (uint32_t)end;
     return end < TP_NONE &&
            tp_buffer_fit(physics->desc.context, &physics->pairs[physics->steps % 2],
-                         end * sizeof(tp_pair), kept);
+                         end * TP_CACHE_LINE, kept);
 }
 
 // A pack goes round again if it ran out of room, or if something has woken more of its bodies.
 static void review(tp_physics *physics, uint32_t round)
 {
     uint32_t done = physics->pending_count;
-    const tp_pair *pairs = tp_pairs_now(physics);
     for (uint32_t i = 0; i < done; i++)
     {
         tp_pack *pack = physics->pending[i];
@@ -134,8 +133,9 @@ static void review(tp_physics *physics, uint32_t round)
             pack->pending = true;
             physics->pending[physics->pending_count++] = pack;
         }
-        for (uint32_t at = pack->first_waker; at != TP_NONE; at = pairs[at].next_waker)
-            tp_body_wake(physics, pairs[at].b, round);
+        for (uint32_t at = pack->first_waker; at != TP_NONE;
+             at = tp_pair_at(physics, at)->next_waker)
+            tp_body_wake(physics, tp_pair_at(physics, at)->b, round);
     }
     physics->pending_count -= done;
     memmove(physics->pending, physics->pending + done, physics->pending_count * sizeof(void *));

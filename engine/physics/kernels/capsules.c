@@ -49,7 +49,7 @@ void tp_meet_capsule(const tp_meeting *meeting, const tp_placed *a, const tephra
     for (int i = 0; i < MOST_ADVANCES; i++)
     {
         float gap = touch.distance - radius, closing = tp_dot(touch.normal, meeting->way);
-        if (gap < meeting->slop || gap + meeting->slop >= closing * (1 - time))
+        if (gap < meeting->slop || gap + meeting->slop >= closing * (TP_FORESIGHT - time))
             break;
         time += gap / closing;
         from = tp_add_scaled(ends[0], meeting->way, -time);

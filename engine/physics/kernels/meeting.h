@@ -26,6 +26,9 @@ enum
     TP_MOST_PATCHES = 8, // against one mesh
 };
 
+/// Axes are judged over this many steps, as the solver looks a little past the end of one.
+#define TP_FORESIGHT 1.5F
+
 typedef struct tp_meeting
 {
     tephra_vec3 way;  // how far B sees A's centre move in this step
@@ -87,6 +90,7 @@ INLINE tephra_vec3 tp_face_normal(const tp_placed *hull, uint32_t i)
 /// holds throughout scores its least gap, and below that come those that fail, latest first.
 INLINE float tp_merit(const tp_meeting *meeting, float gap, float parting, float travel)
 {
+    parting *= TP_FORESIGHT;
     float lowest = gap + TP_MIN(parting, 0);
     if (lowest > -meeting->slop)
         return lowest;
@@ -97,7 +101,8 @@ INLINE float tp_merit(const tp_meeting *meeting, float gap, float parting, float
 
 INLINE octet tp_merits(const tp_meeting *meeting, octet gap, octet parting, float travel)
 {
-    octet limit = splat(-meeting->slop), closing = least(parting, splat(-1e-12F));
+    octet limit = splat(-meeting->slop),
+          closing = least(mul(parting, splat(TP_FORESIGHT)), splat(-1e-12F));
     octet lowest = add(gap, closing);
     octet failing = mul_from(splat(travel), over(sub(lowest, limit), closing), limit);
     return if_below(limit, lowest, lowest, if_below(limit, gap, failing, sub(gap, splat(travel))));
@@ -107,7 +112,7 @@ INLINE octet tp_merits(const tp_meeting *meeting, octet gap, octet parting, floa
 INLINE float tp_time_of(const tp_meeting *meeting, const tp_axis *axis)
 {
     float room = axis->gap + meeting->slop, closing = -tp_dot(axis->normal, meeting->way);
-    return room > 0 && room < closing ? room / closing : 0;
+    return room > 0 && room < closing * TP_FORESIGHT ? room / closing : 0;
 }
 
 /// The gap at a point, at whichever end of the step it is less.

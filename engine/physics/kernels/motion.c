@@ -7,6 +7,8 @@ static const float LEAST_MARGIN = 0.004F, MOST_MARGIN = 0.04F; // m, besides the
 static const float MARGIN_SHARE =
     0.25F; // of a step's travel, which a neighbour may bring to a halt
 
+static const float SWING_PACE = 0.3F, SWING_KEPT = 0.8F; // m/s, and in a step
+
 // An island sleeps when no point of it has passed CALM_PACE for CALM_STEPS, and it has either
 // stopped or is slowing down. What slides or tips, however slowly, does neither.
 static const float CALM_PACE = 0.01F, STILL_PACE = 0.0003F; // m/s
@@ -178,6 +180,18 @@ static tephra_vec3 precessed(const tp_body *body, tephra_vec3 spin, tephra_quat 
     return tp_rotate(turn, tp_basis_apply(&body->basis, tp_scale(own, sqrtf(energy / after))));
 }
 
+// Points have no friction against rolling or twisting, so a piece that is hinged on two would swing
+// for ever. This drains a slow swing while it is slowing anyway, and so never holds up a fall.
+static tephra_vec3 settling_spin(const tp_slot *slot)
+{
+    const tp_body *body = slot->body;
+    tephra_vec3 spin = tp_vec3_of(slot->velocity + 4);
+    float square = tp_dot(spin, spin);
+    bool swinging = slot->held && square < 0.999F * tp_dot(body->spin, body->spin) &&
+                    square * body->radius * body->radius < SWING_PACE * SWING_PACE;
+    return swinging ? tp_scale(spin, SWING_KEPT) : spin;
+}
+
 void tp_advance_body(const tp_physics *physics, tp_slot *slot)
 {
     tp_body *body = slot->body;
@@ -192,7 +206,7 @@ void tp_advance_body(const tp_physics *physics, tp_slot *slot)
     body->position = tp_position_plus(body->position, tp_widen(way), 1);
     body->rotation = (tephra_quat){q.x * unit, q.y * unit, q.z * unit, q.w * unit};
     body->velocity = capped(tp_vec3_of(slot->velocity), TP_MOST_SPEED);
-    body->spin = capped(precessed(body, tp_vec3_of(slot->velocity + 4), turn), MOST_SPIN);
+    body->spin = capped(precessed(body, settling_spin(slot), turn), MOST_SPIN);
     body->fresh = false;
     body->round = 0;
     if (body->near_solid || (physics->desc.colliders->tree.root &&
@@ -224,10 +238,9 @@ static void join_islands(const tp_physics *physics, const tp_batch *batch, tp_sl
     const uint32_t *indices = tp_batch_pairs(physics, batch);
     for (uint32_t i = 0; i < batch->pair_count; i++)
     {
-        const tp_pair *pair = &tp_pairs_now(physics)[indices[i]];
+        const tp_pair *pair = tp_pair_at(physics, indices[i]);
         tp_slot *a = &slots[root_of(slots, pair->a->slot)];
         a->restless |= pair->moving;
-        a->held = true;
         if (!pair->b)
             continue;
         tp_slot *b = &slots[root_of(slots, pair->b->slot)];

@@ -8,8 +8,7 @@ typedef struct finder
     const tp_physics *physics;
     tp_pack *pack;
     tp_ledger *ledger;
-    tp_pair *pairs;
-    const tp_pair *old_pairs;
+    tp_pair *latest;                 // its lines have yet to be counted
     const uint32_t *old_first;       // null if the pack sat out the last step
     uint32_t cursors[TP_PACK_LANES]; // the old pair that each body is likely to want next
     uint32_t *tails[TP_PACK_LANES];
@@ -42,22 +41,33 @@ static const tp_pair *old_pair(finder *self, const tp_body *a, uint64_t key)
     if (!self->old_first || a->fresh)
         return NULL;
     uint32_t at = self->cursors[a->lane];
-    if (at == TP_NONE || self->old_pairs[at].key != key)
-        for (at = self->old_first[a->lane]; at != TP_NONE && self->old_pairs[at].key != key;)
-            at = self->old_pairs[at].next;
+    if (at == TP_NONE || tp_old_pair_at(self->physics, at)->key != key)
+        for (at = self->old_first[a->lane];
+             at != TP_NONE && tp_old_pair_at(self->physics, at)->key != key;)
+            at = tp_old_pair_at(self->physics, at)->next;
     if (at == TP_NONE)
         return NULL;
-    self->cursors[a->lane] = self->old_pairs[at].next;
-    return &self->old_pairs[at];
+    self->cursors[a->lane] = tp_old_pair_at(self->physics, at)->next;
+    return tp_old_pair_at(self->physics, at);
+}
+
+static void close_pair(finder *self)
+{
+    if (self->latest)
+        self->ledger->count += self->latest->count ? 2 + (self->latest->count + 1U) / 2 : 1;
+    self->latest = NULL;
 }
 
 static tp_pair *open_pair(finder *self, tp_body *a, tp_body *b, uint64_t key)
 {
+    close_pair(self);
     tp_pair *pair = &self->spare;
     uint32_t index = self->ledger->start + self->ledger->count;
-    if (self->ledger->count++ < self->ledger->room)
+    if (self->ledger->count + TP_PAIR_LINES > self->ledger->room)
+        self->ledger->count += TP_PAIR_LINES;
+    else
     {
-        pair = &self->pairs[index];
+        self->latest = pair = tp_pair_at(self->physics, index);
         *self->tails[a->lane] = index;
         self->tails[a->lane] = &pair->next;
     }
@@ -130,7 +140,8 @@ INLINE bool carry_over(tp_pair *pair, const tp_pair *old, float strides)
     if (old->count > 0)
     {
         pair->surface = old->surface;
-        memcpy(pair->points, old->points, sizeof pair->points);
+        for (uint32_t i = 0; i < old->count; i++)
+            pair->points[i] = old->points[i];
     }
     return true;
 }
@@ -175,7 +186,7 @@ static float least_gap(const tp_body *a, const tp_body *b, tephra_vec3 offset, t
 static void record_touch(finder *self, tp_pair *pair)
 {
     tp_pack *pack = self->pack;
-    uint32_t index = (uint32_t)(pair - self->pairs);
+    uint32_t index = self->ledger->start + self->ledger->count;
     if (pair->b->next_sleeper)
     {
         pair->next_waker = pack->first_waker;
@@ -194,6 +205,13 @@ static void record_touch(finder *self, tp_pair *pair)
     }
 }
 
+// Then neither can hit the other in this step, even if something stops it.
+static bool both_leave(const tp_body *a, const tp_body *b, tephra_vec3 normal)
+{
+    float slower = fminf(tp_dot(a->velocity, normal), -tp_dot(b->velocity, normal));
+    return slower * TP_STEP > a->slop;
+}
+
 static void meet_body(finder *self, tp_body *a, tp_body *b)
 {
     bool siblings = a->pack->group == b->pack->group;
@@ -203,7 +221,7 @@ static void meet_body(finder *self, tp_body *a, tp_body *b)
     tp_pair *pair = open_pair(self, a, b, key);
     if (pair == &self->spare)
         return;
-    const tp_pair *old = old_pair(self, a, key);
+    const tp_pair *old = b->fresh ? NULL : old_pair(self, a, key);
     if (carry_over(pair, old, a->stride + b->stride))
     {
         if (pair->count > 0)
@@ -218,7 +236,7 @@ static void meet_body(finder *self, tp_body *a, tp_body *b)
     bool seamed = a->fresh && b->fresh && tp_meet_sibling(a, b, offset, &patch, &gap);
     if (!seamed && (!old || old->count == 0))
         pair->leeway = least_gap(a, b, offset, pair->axis) - margin;
-    if (pair->leeway > 0)
+    if (pair->leeway > 0 || (seamed && gap > -a->slop && both_leave(a, b, patch.normal)))
         return;
 
     tephra_vec3 of_b = tp_add(b->velocity, tp_cross(b->spin, offset));
@@ -382,7 +400,7 @@ static void meet_hull(finder *self, const obstacle *b, tp_body *a, const tp_pair
 // The patches of one mesh follow each other in a body's chain.
 static const tp_pair *next_patch(const finder *self, const tp_pair *old)
 {
-    const tp_pair *next = old->next == TP_NONE ? NULL : &self->old_pairs[old->next];
+    const tp_pair *next = old->next == TP_NONE ? NULL : tp_old_pair_at(self->physics, old->next);
     return next && next->key == old->key + 1 && next->key % TP_MOST_PATCHES > 0 ? next : NULL;
 }
 
@@ -470,8 +488,6 @@ void tp_collide_pack(const tp_physics *physics, tp_pack *pack)
         .physics = physics,
         .pack = pack,
         .ledger = tp_ledger_now(physics, pack),
-        .pairs = tp_pairs_now(physics),
-        .old_pairs = physics->pairs[(physics->steps + 1) % 2].items,
         .old_first = last->step == physics->steps - 1 ? last->first : NULL,
     };
     self.ledger->step = physics->steps;
@@ -492,4 +508,5 @@ void tp_collide_pack(const tp_physics *physics, tp_pack *pack)
     tp_colliders_query(physics->desc.colliders, &bounds, meet_collider, &self);
     if (pack->group->desc.collide)
         tp_tree_query(&physics->tree, &pack->bounds, meet_pack, &self);
+    close_pair(&self);
 }

@@ -37,7 +37,7 @@ static bool brace_layer(const tp_physics *physics, const tp_batch *batch, tp_slo
     bool burdened = false;
     for (uint32_t i = 0; i < batch->pair_count; i++)
     {
-        const tp_pair *pair = &tp_pairs_now(physics)[indices[i]];
+        const tp_pair *pair = tp_pair_at(physics, indices[i]);
         tp_slot *a = &slots[pair->a->slot], *b = pair->b ? &slots[pair->b->slot] : NULL;
         if (b)
             burdened |= note_burden(a, b, pair->axis) || note_burden(b, a, negated(pair->axis));
@@ -46,7 +46,7 @@ static bool brace_layer(const tp_physics *physics, const tp_batch *batch, tp_slo
     }
     for (uint32_t i = 0; burdened && i < batch->pair_count; i++)
     {
-        const tp_pair *pair = &tp_pairs_now(physics)[indices[i]];
+        const tp_pair *pair = tp_pair_at(physics, indices[i]);
         tp_slot *a = &slots[pair->a->slot], *b = pair->b ? &slots[pair->b->slot] : NULL;
         brace(a, b, pair->axis);
         if (b)
@@ -66,7 +66,7 @@ static void ease_impulses(const tp_physics *physics, const tp_batch *batch, cons
     const uint32_t *indices = tp_batch_pairs(physics, batch);
     for (uint32_t i = 0; i < batch->pair_count; i++)
     {
-        tp_pair *pair = &tp_pairs_now(physics)[indices[i]];
+        tp_pair *pair = tp_pair_at(physics, indices[i]);
         float share = fminf(share_left(slots, pair->a), share_left(slots, pair->b));
         for (tp_point *point = pair->points; point < pair->points + pair->count; point++)
         {

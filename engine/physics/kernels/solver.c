@@ -12,8 +12,9 @@ enum
 
 #define SUBSTEP (TP_STEP / SUBSTEPS)
 
-static const float MOST_PUSH = 1;    // m/s, out of an overlap
-static const float LEAST_BOUNCE = 1; // m/s; a slower hit is dead
+static const float TOUCHING = 0.001F; // m
+static const float MOST_PUSH = 1;     // m/s, out of an overlap
+static const float LEAST_BOUNCE = 1;  // m/s; a slower hit is dead
 // Stiffer contacts sink less, but a pile of them no longer settles.
 static const float PAIRED_HERTZ = 30, COLLIDER_HERTZ = 60, DAMPING_RATIO = 10;
 
@@ -269,7 +270,8 @@ INLINE void solve_pushing(row *self, tp_slot *slots, softness soft, bool two_sid
         scatter(slots, self->b, b);
 }
 
-INLINE void solve_relaxing(row *self, tp_slot *slots, bool two_sided)
+// A point whose gap is over `horizon` is let go.
+INLINE void solve_relaxing(row *self, tp_slot *slots, float horizon, bool two_sided)
 {
     motion a = gather_motion(slots, self->a, offsetof(tp_slot, moved));
     motion b = two_sided ? gather_motion(slots, self->b, offsetof(tp_slot, moved)) : a;
@@ -281,7 +283,9 @@ INLINE void solve_relaxing(row *self, tp_slot *slots, bool two_sided)
     b = two_sided ? velocities(slots, self->b) : a;
     for (row_point *point = self->points; point < end; point++)
     {
-        octet bias = mul(most(point->gap, splat(0)), splat(1 / SUBSTEP));
+        octet bias =
+            if_below(point->gap, splat(horizon),
+                     mul(most(point->gap, splat(0)), splat(1 / SUBSTEP)), splat(4 * TP_MOST_SPEED));
         octet speed = parting(self, point, &a, &b, two_sided);
         octet push =
             most(mul_from(point->mass, speed, mul_from(point->mass, bias, point->push)), splat(0));
@@ -327,6 +331,7 @@ INLINE void bounce(row *self, tp_slot *slots, bool two_sided)
 // With the gaps as they have become, the next step may need nothing else.
 static void keep_impulses(const row *self)
 {
+    tp_point unused;
     for (uint32_t index = 0; index < self->count; index++)
     {
         const row_point *p = &self->points[index];
@@ -334,7 +339,9 @@ static void keep_impulses(const row *self)
                              p->grip.x, p->grip.y, p->grip.z, p->push};
         transpose(m);
         for (int i = 0; i < TP_OCTET; i++)
-            store((float *)&self->pairs[i]->points[index], m[i]);
+            store(
+                (float *)(index < self->pairs[i]->count ? &self->pairs[i]->points[index] : &unused),
+                m[i]);
     }
 }
 
@@ -379,15 +386,19 @@ static void fill_rows(const tp_physics *physics, const tp_batch *batch, row *row
     const uint32_t *indices = tp_batch_pairs(physics, batch);
     for (uint32_t i = 0, spare = batch->body_count + 1; i < batch->pair_count; i++)
     {
-        tp_pair *pair = &tp_pairs_now(physics)[indices[i]];
+        tp_pair *pair = tp_pair_at(physics, indices[i]);
         row *self = &rows[pair->seat / TP_OCTET];
         uint32_t lane = pair->seat % TP_OCTET;
         self->pairs[lane] = pair;
         self->a[lane] = pair->a->slot;
+        slots[pair->a->slot].held = true;
         self->count = TP_MAX(self->count, pair->count);
         self->two_sided |= pair->b || pair->moving;
         if (pair->b)
+        {
             self->b[lane] = pair->b->slot;
+            slots[pair->b->slot].held = true;
+        }
         else if (pair->moving)
         {
             slots[spare] = (tp_slot){0};
@@ -422,8 +433,10 @@ static void take_substeps(const tp_batch *batch, row *rows, tp_slot *slots)
             BY_SIDES(solve_pushing, self, slots, self < paired_end ? paired : collider);
         for (tp_slot *slot = slots + 1; slot <= last; slot++)
             store(slot->moved, mul_add(load(slot->velocity), splat(SUBSTEP), load(slot->moved)));
+        // A contact is known to be real only until the step ends. After that it may be a seam.
+        float horizon = substep == SUBSTEPS - 1 ? TOUCHING : INFINITY;
         for (row *self = rows; self < end; self++)
-            BY_SIDES(solve_relaxing, self, slots);
+            BY_SIDES(solve_relaxing, self, slots, horizon);
     }
 }
 
