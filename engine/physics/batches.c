@@ -143,6 +143,14 @@ void tp_batch_seat(const tp_physics *physics, tp_batch *batch)
 {
     const tp_clump *shares = tp_batch_shares(physics, batch);
     uint32_t *indices = tp_batch_pairs(physics, batch);
+    for (const tp_clump *share = shares; share < shares + batch->share_count; share++)
+        TP_EACH_LANE (lane, share->lanes)
+        {
+            uint32_t first = tp_ledger_now(physics, share->pack)->first[lane];
+            tp_prefetch(&share->pack->bodies[lane].slot, 1);
+            if (first != TP_NONE)
+                tp_prefetch(tp_pair_at(physics, first), 1);
+        }
     uint32_t slot = 1; // 0 is for all that stands still
     for (const tp_clump *share = shares; share < shares + batch->share_count; share++)
         TP_EACH_LANE (lane, share->lanes)

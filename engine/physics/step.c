@@ -43,6 +43,23 @@ static void run_on_packs(tp_physics *physics, void (*work)(const pass *, uint32_
     tp_jobs_run(physics->desc.jobs, run_task, &self, self.tasks);
 }
 
+// A thousand objects outgrow the caches, and the order in which a pass meets a pack's lines is none
+// that the processor could guess.
+static void fetch_bodies(const tp_pack *pack, uint32_t lanes)
+{
+    TP_EACH_LANE (lane, lanes)
+        tp_prefetch(&pack->bodies[lane], sizeof(tp_body));
+}
+
+static void fetch_pairs(const tp_physics *physics, const tp_pack *pack, uint64_t step)
+{
+    const tp_ledger *ledger = &pack->ledgers[step % 2];
+    const char *lines = physics->pairs[step % 2].items;
+    if (ledger->step == step && ledger->count <= ledger->room)
+        tp_prefetch(lines + (size_t)ledger->start * TP_CACHE_LINE,
+                    (size_t)ledger->count * TP_CACHE_LINE);
+}
+
 static void measure_stale(const pass *self, uint32_t item, uint32_t task)
 {
     (void)task;
@@ -55,6 +72,8 @@ static void measure_moved(const pass *self, uint32_t item, uint32_t task)
 {
     (void)task;
     tp_pack *pack = self->physics->active[item];
+    tp_prefetch(pack->boxes, sizeof pack->boxes);
+    fetch_bodies(pack, pack->present);
     self->physics->kernels->measure(self->physics, pack, pack->awake);
     pack->settled = 0;
     TP_EACH_LANE (lane, pack->awake)
@@ -66,7 +85,15 @@ static void measure_moved(const pass *self, uint32_t item, uint32_t task)
 static void collide(const pass *self, uint32_t item, uint32_t task)
 {
     (void)task;
-    self->physics->kernels->collide(self->physics, self->physics->pending[item]);
+    const tp_physics *physics = self->physics;
+    tp_pack *pack = physics->pending[item];
+    if (item + 1 < self->items)
+        tp_prefetch(physics->pending[item + 1], sizeof *pack);
+    fetch_bodies(pack, pack->awake);
+    fetch_pairs(physics, pack, physics->steps - 1);
+    tp_prefetch(tp_pair_at(physics, tp_ledger_now(physics, pack)->start),
+                (size_t)tp_ledger_now(physics, pack)->room / 2 * TP_CACHE_LINE);
+    physics->kernels->collide(physics, pack);
 }
 
 static void seat(const pass *self, uint32_t item, uint32_t task)

@@ -448,6 +448,11 @@ void tp_solve_batch(const tp_physics *physics, const tp_batch *batch, void *scra
     const tp_clump *shares = tp_batch_shares(physics, batch);
     for (const tp_clump *share = shares; share < shares + batch->share_count; share++)
         TP_EACH_LANE (lane, share->lanes)
+            tp_prefetch(&share->pack->bodies[lane], sizeof(tp_body));
+    for (uint32_t i = 0; i < batch->pair_count; i++)
+        tp_prefetch(tp_pair_at(physics, tp_batch_pairs(physics, batch)[i]), sizeof(tp_pair));
+    for (const tp_clump *share = shares; share < shares + batch->share_count; share++)
+        TP_EACH_LANE (lane, share->lanes)
             open_slot(physics, &slots[share->pack->bodies[lane].slot], &share->pack->bodies[lane]);
     tp_brace_pinched(physics, batch, slots);
     tp_pair nobody = {0};
