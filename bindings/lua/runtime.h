@@ -45,17 +45,17 @@ typedef struct tp_runtime
     lua_State *state;
     lua_State *thread; ///< Where calls into Lua go: the coroutine, if any, that called the world.
     int entries, drivers, locate; ///< Registry references to what tephra.fx.main returns.
+    int trampoline;               ///< And to the function that calls `body`.
     tp_cursor *cursor;
     tp_script_frame *frame;
     uint64_t steps;
-    int trampoline; ///< A registry reference to the function that calls `body`.
     lua_CFunction body;
     void *argument;
     tp_meter meter;
     bool rehearsing; ///< Modules are running on made-up particles, so `print` is silent.
 
+    bool postponing; ///< Hooks have asked for more than their step had room for.
     uint32_t hook_depth;
-    bool postponing;                 ///< Hooks have asked for more than their step had room for.
     const tp_subjects *subjects;     ///< Of the running hook or rule, or null.
     int views[TP_VIEWS], objects;    ///< Registry references: see subjects.h.
     uint32_t questions;              ///< That the policy has answered so far.
