@@ -26,6 +26,14 @@ enum
 
 static const double SPEED = 50, TURN = 6.283185307179586;
 
+static void *allocate(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
 static double next_unit(uint64_t *state)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
@@ -53,10 +61,10 @@ typedef struct plain
 static plain make_plain(uint32_t count, bool own_bounds)
 {
     plain self = {.world = tephra_world_create(NULL), .count = count};
-    tephra_actor_desc *actors = malloc(count * sizeof *actors);
-    tephra_bounds *bounds = malloc(count * sizeof *bounds);
-    char(*names)[NAME_SIZE] = malloc(count * sizeof *names);
-    bench_require(self.world && actors && bounds && names, NULL, "making a scene");
+    tephra_actor_desc *actors = allocate(count * sizeof *actors);
+    tephra_bounds *bounds = allocate(count * sizeof *bounds);
+    char(*names)[NAME_SIZE] = allocate(count * sizeof *names);
+    bench_require(self.world != NULL, NULL, "making a scene");
     tephra_effect_desc effect = tephra_effect_desc_default();
     effect.name = "marker";
     bench_require(tephra_world_define(self.world, &effect) == TEPHRA_OK, self.world, "defining");
@@ -198,9 +206,8 @@ static void measure_query(bench *run)
     static tp_context context;
     tp_context_init(&context, (tephra_allocator){0}, (tephra_logger){0}, NULL);
     const uint32_t row = 316;
-    field self = {.cells = malloc(CELLS * sizeof(tephra_bounds)), .side = 128.0 * row};
-    uint32_t *items = malloc(CELLS * sizeof *items);
-    bench_require(self.cells && items, NULL, "making cells");
+    field self = {.cells = allocate(CELLS * sizeof(tephra_bounds)), .side = 128.0 * row};
+    uint32_t *items = allocate(CELLS * sizeof *items);
     uint64_t random = 3;
     for (uint32_t i = 0; i < CELLS; i++)
     {
@@ -261,8 +268,8 @@ static void report_spread(bench *run, double *times)
 static void fly(bench *run)
 {
     tephra_world *world = tephra_world_create(NULL);
-    double *times = malloc(sizeof(double[LAPS][LAP_STEPS]));
-    bench_require(world && times, NULL, "making a world");
+    double *times = allocate(sizeof(double[LAPS][LAP_STEPS]));
+    bench_require(world != NULL, NULL, "making a world");
     const char *path = BENCH_ROOT "/content/starter";
     tephra_source_desc desc = tephra_source_desc_default();
     desc.position = flight_path(0);

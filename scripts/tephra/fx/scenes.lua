@@ -273,7 +273,7 @@ end
 local function read_actors(self, list)
   local actors, taken = {}, {}
   for index, key in ipairs(list:keys("a list, inside { }")) do
-    if key ~= index then list:list(function() end) end
+    if key ~= index then list:list(list.required) end
     actors[index] = read_actor(self, list, index)
     if taken[actors[index].name] then site_of(list, index):fail("has the same name as another") end
     taken[actors[index].name] = true
