@@ -187,11 +187,11 @@ static void replace_loaders(lua_State *lua)
 static void register_natives(lua_State *lua)
 {
     const luaL_Reg *const groups[] = {
-        tp_source_natives,       tp_pack_natives,       tp_catalog_natives,  tp_lookout_natives,
-        tp_reload_natives,       tp_definition_natives, tp_stage_natives,    tp_effect_natives,
-        tp_file_natives,         tp_zip_natives,        tp_settings_natives, tp_meter_natives,
-        tp_pattern_natives,      tp_hook_natives,       tp_mesh_natives,     tp_subject_natives,
-        tp_destructible_natives, tp_scene_natives};
+        tp_source_natives,  tp_pack_natives,         tp_catalog_natives,  tp_lookout_natives,
+        tp_reload_natives,  tp_definition_natives,   tp_stage_natives,    tp_effect_natives,
+        tp_file_natives,    tp_zip_natives,          tp_settings_natives, tp_sampling_natives,
+        tp_meter_natives,   tp_pattern_natives,      tp_hook_natives,     tp_mesh_natives,
+        tp_subject_natives, tp_destructible_natives, tp_scene_natives};
     lua_getfield(lua, LUA_REGISTRYINDEX, "_LOADED");
     lua_newtable(lua);
     for (size_t i = 0; i < TP_COUNT_OF(groups); i++)

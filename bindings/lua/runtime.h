@@ -169,7 +169,7 @@ void tp_read_ring(lua_State *lua, tephra_ring_desc *ring);
 
 // settings.c
 
-extern const luaL_Reg tp_settings_natives[];
+extern const luaL_Reg tp_settings_natives[], tp_sampling_natives[];
 
 // stages.c
 

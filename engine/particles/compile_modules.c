@@ -1,6 +1,7 @@
 #include "particles/compiler.h"
 
-#include "particles/blocks.h"
+#include "assets/meshes.h"
+#include "particles/collision.h"
 
 #include <string.h>
 
@@ -16,7 +17,7 @@ static bool find_builtin(const tp_compiler *compiler, tp_module *module, tephra_
     module->kind = (tp_module_kind)kind;
     type->params = tephra_builtin_at(module->kind)->params;
     type->param_count = tephra_builtin_at(module->kind)->param_count;
-    return true;
+    return kind != TP_COLLIDE || tp_compile_payload(compiler, TP_COLLISION_PAYLOAD, &module->info);
 }
 
 static bool read_custom(const tp_compiler *compiler, const tephra_module_desc *desc,
@@ -52,10 +53,14 @@ static bool match_settings(const tp_compiler *compiler, const tephra_module_desc
 }
 
 static bool place_input(const tp_compiler *compiler, tp_emitter_def *emitter, tp_module *module,
-                        tp_input *input, const char *name)
+                        tp_input *input, uint32_t index, const char *name)
 {
     const tp_value *value = &input->value;
-    bool over_duration = value->kind == TEPHRA_VALUE_CURVE && !tp_runs_over_life(module->kind);
+    bool over_duration =
+        value->kind == TEPHRA_VALUE_CURVE && !tp_setting_is_over_life(module->kind, index);
+    if (value->kind == TEPHRA_VALUE_RANGE && tp_setting_is_shared(module->kind, index))
+        return tp_compile_error(compiler,
+                                "cannot have a range for \"%s\", which all particles share", name);
     if (over_duration && !tp_compile_check_duration(compiler, emitter, value, name))
         return false;
 
@@ -95,7 +100,7 @@ static bool compile_inputs(const tp_compiler *compiler, const tephra_module_desc
         if (!name ||
             !tp_compile_value(compiler, setting, &given[i], tp_setting_is_unsigned(module->kind, i),
                               &inputs[i].value) ||
-            !place_input(compiler, emitter, module, &inputs[i], name))
+            !place_input(compiler, emitter, module, &inputs[i], i, name))
             return false;
         params[i] = (tephra_field){name, setting->type, inputs[i].column};
     }
@@ -105,6 +110,53 @@ static bool compile_inputs(const tp_compiler *compiler, const tephra_module_desc
     return true;
 }
 
+static bool check_octaves(const tp_compiler *compiler, const tp_value *value)
+{
+    double octaves = value->a.constant[0];
+    if (value->kind != TEPHRA_VALUE_SINGLE || tp_value_uses_params(value) ||
+        (octaves >= 1 && octaves <= TP_MOST_OCTAVES && octaves == floor(octaves)))
+        return true;
+    return tp_compile_error(compiler, "needs a whole number of \"octaves\" from 1 to %d, not %g",
+                            TP_MOST_OCTAVES, octaves);
+}
+
+static bool want_mesh(const tp_compiler *compiler, tephra_mesh handle, tp_module *module)
+{
+    module->mesh = tp_meshes_acquire(compiler->definition->meshes, handle);
+    if (!module->mesh)
+        return tp_compile_error(compiler, "needs a \"mesh\" that has not been released");
+    tp_mesh_want(module->mesh, TP_PRIORITY_HIGH);
+    tp_mesh_release(module->mesh); // wanting it holds it too
+    return true;
+}
+
+// What some built-in modules need beyond their settings.
+static bool equip(const tp_compiler *compiler, const tephra_module_desc *desc,
+                  tp_emitter_def *emitter, tp_module *module)
+{
+    if (module->kind == TP_CURL_NOISE || module->kind == TP_WIND)
+    {
+        emitter->drifting |= (uint64_t)1 << (module - emitter->modules);
+        emitter->uniform_count++; // room for its tp_drift
+        emitter->varies = true;
+    }
+    switch (module->kind)
+    {
+    case TP_CURL_NOISE:
+        return check_octaves(compiler, &module->inputs[TP_NOISE_OCTAVES].value);
+    case TP_MESH_SURFACE:
+        return want_mesh(compiler, desc->mesh, module);
+    case TP_COLLIDE:
+        if (emitter->collision >= 0)
+            return tp_compile_error(
+                compiler, "is its emitter's second collide, but one meets every collider");
+        emitter->collision = (int32_t)module->info.column;
+        return true;
+    default:
+        return true;
+    }
+}
+
 static bool compile_module(const tp_compiler *compiler, const tephra_module_desc *desc,
                            tp_emitter_def *emitter, tp_module *module)
 {
@@ -112,7 +164,8 @@ static bool compile_module(const tp_compiler *compiler, const tephra_module_desc
     module->info.column = emitter->info.column_count;
     if (!(desc->type ? read_custom(compiler, desc, module, &type)
                      : find_builtin(compiler, module, &type)) ||
-        !compile_inputs(compiler, desc, &type, emitter, module))
+        !compile_inputs(compiler, desc, &type, emitter, module) ||
+        !equip(compiler, desc, emitter, module))
         return false;
 
     emitter->info.column_count += module->info.column_count;
@@ -156,6 +209,14 @@ static bool name_modules(const tp_compiler *outer, const tephra_module_desc *des
     return true;
 }
 
+static bool may_swallow(const tp_module *module)
+{
+    if (module->kind != TP_ATTRACTOR)
+        return false;
+    const tp_value *radius = &module->inputs[TP_ATTRACTOR_KILL_RADIUS].value;
+    return radius->kind != TEPHRA_VALUE_SINGLE || radius->a.param >= 0 || radius->a.constant[0] > 0;
+}
+
 static void plan_stack(tp_emitter_def *emitter)
 {
     for (uint32_t i = 0; i < emitter->info.module_count; i++)
@@ -163,7 +224,8 @@ static void plan_stack(tp_emitter_def *emitter)
         tp_module_kind kind = emitter->modules[i].kind;
         if (kind == TP_CUSTOM)
             emitter->storage = TP_STORE_ALL;
-        else if (kind == TP_SPEED_OVER_LIFE && emitter->storage == TP_STORE_BASE)
+        else if ((kind == TP_SPEED_OVER_LIFE || kind == TP_CURL_NOISE || kind == TP_ORBIT) &&
+                 emitter->storage == TP_STORE_BASE)
             emitter->storage = TP_STORE_VELOCITY;
     }
     for (uint32_t i = 0; i < emitter->info.module_count; i++)
@@ -173,8 +235,10 @@ static void plan_stack(tp_emitter_def *emitter)
         bool looks = module->kind == TP_SIZE_OVER_LIFE || module->kind == TP_COLOR_OVER_LIFE;
         if (looks && emitter->storage != TP_STORE_ALL)
             emitter->looks |= bit;
-        else if (module->kind != TP_CUSTOM && !tp_runs_at_spawn_only(module->kind))
+        else if (module->kind != TP_CUSTOM && !tp_runs_at_spawn_only(module->kind) &&
+                 !tp_runs_after_move(module->kind))
             emitter->updating |= bit;
+        emitter->after_move |= tp_runs_after_move(module->kind) || may_swallow(module) ? bit : 0;
         emitter->custom_spawn |= module->spawn ? bit : 0;
         emitter->custom_update |= module->update ? bit : 0;
     }

@@ -1,6 +1,10 @@
 // An emitter's settings for the moment.
 #include "particles/effect.h"
 
+#include "assets/meshes.h"
+#include "base/cpu.h"
+
+#include <assert.h>
 #include <string.h>
 
 // A built-in module takes a point in the effect's frame, where its shapes are. A custom one takes
@@ -55,9 +59,42 @@ static uint32_t choose_lod(const tp_emitter *emitter, const tephra_position *cam
     return lod;
 }
 
+static void move_pattern(tp_emitter *emitter, const tp_module *module)
+{
+    static_assert(sizeof(tp_drift) <= sizeof(tp_uniform), "a drift takes a uniform's place");
+    uint32_t setting = module->kind == TP_WIND ? TP_WIND_GUST_FREQUENCY : TP_NOISE_SCROLL;
+    const float *speed = emitter->uniforms[module->inputs[setting].uniform].low;
+    tp_drift drift = tp_drift_of(emitter, module);
+    double passed = fmax(emitter->timeline.time - drift.time, 0); // a restart sets the clock back
+    drift.way =
+        tp_position_plus(drift.way, (tephra_position){speed[0], speed[1], speed[2]}, passed);
+    drift.time = emitter->timeline.time;
+    memcpy(tp_drift_place(emitter, module), &drift, sizeof drift);
+}
+
+// A mesh starts to load when its effect is defined. Births cannot wait for it without depending on
+// timing, so an effect that is played before then waits instead.
+static void settle_in(tp_emitter *emitter)
+{
+    if (emitter->slices == 0 && emitter->count == 0)
+        emitter->home = tp_position_plus(emitter->effect->pose.position, emitter->effect->shift, 1);
+    for (uint32_t m = 0; m < emitter->def->info.module_count; m++)
+    {
+        tp_mesh *mesh = emitter->def->modules[m].mesh;
+        if (mesh && !tp_mesh_contents_of(mesh))
+            tp_mesh_finish(mesh);
+        if (mesh && !tp_mesh_contents_of(mesh))
+            emitter->failed |= (uint64_t)1 << m; // the load has reported why
+    }
+}
+
 void tp_emitter_prepare(tp_emitter *emitter, const tp_step *step, bool all)
 {
     const tp_emitter_def *def = emitter->def;
+    if (all)
+        settle_in(emitter);
+    if (def->collision >= 0)
+        emitter->colliders = step->colliders;
     emitter->lod = choose_lod(emitter, step->camera);
     emitter->enabled = def->lods[emitter->lod].modules & ~emitter->failed;
     if (!all && !def->varies)
@@ -69,4 +106,6 @@ void tp_emitter_prepare(tp_emitter *emitter, const tp_step *step, bool all)
         for (uint32_t i = 0; i < def->modules[m].info.param_count; i++)
             if (all || def->modules[m].inputs[i].varies)
                 tp_emitter_resolve(emitter, &def->modules[m], i, phase);
+    for (uint64_t left = def->drifting; left; left &= left - 1)
+        move_pattern(emitter, &def->modules[tp_lowest_bit(left)]);
 }

@@ -84,6 +84,26 @@ static inline uint32_t tp_module_key(const tp_emitter *emitter, const tp_module 
     return tp_random_key(emitter->key, module->label_hash);
 }
 
+/// How far a module's pattern has moved by `time`: a sum, so that its speed can change smoothly.
+typedef struct tp_drift
+{
+    tephra_position way;
+    double time;
+} tp_drift;
+
+/// It lies after the module's last setting.
+static inline tp_uniform *tp_drift_place(const tp_emitter *emitter, const tp_module *module)
+{
+    return &emitter->uniforms[module->inputs->uniform + module->info.param_count];
+}
+
+static inline tp_drift tp_drift_of(const tp_emitter *emitter, const tp_module *module)
+{
+    tp_drift drift;
+    memcpy(&drift, tp_drift_place(emitter, module), sizeof drift);
+    return drift;
+}
+
 /// Chooses the level of detail, and works out the settings that vary (or `all`) at the clock's
 /// time.
 void tp_emitter_prepare(tp_emitter *emitter, const tp_step *step, bool all);

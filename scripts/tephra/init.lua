@@ -93,6 +93,8 @@
 ---@field payloads table<string, tephra.Payload> Read-only, for each label in `uses`.
 ---@field origin tephra.Vec3 What the positions in a raw block are relative to.
 ---@field random fun(min?: number, max?: number): number From 0, or `min`, up to 1, or `max`.
+---@field noise fun(x: number|tephra.VectorLike|tephra.Vec3, y?: number, z?: number): number Smooth, from -1 to 1.
+---@field sample fun(curve: tephra.Curve, time: number): any A number, a vector or a colour, as its keys are.
 ---@field emit fun(name: string, index?: integer) Raises an event at the particle; in update_block, at `index`.
 
 ---@alias tephra.ParticleFunction fun(p: tephra.Particle, own: tephra.Payload, ctx: tephra.Context)
@@ -212,6 +214,85 @@
 ---@field direction? tephra.VectorValue Up by default.
 ---@field along? tephra.NumberValue Speed along the direction.
 ---@field across? tephra.NumberValue Speed at right angles to it, at a random bearing.
+
+---@class tephra.Force
+---@field over_life? tephra.NumberValue Multiplies its effect. A curve runs over the particle's life.
+
+---@class tephra.CurlNoise: tephra.Force
+---@field strength? tephra.NumberValue The typical speed; 1 by default.
+---@field frequency? tephra.NumberValue Swirls in a metre; 0.5 by default.
+---@field scroll? tephra.VectorValue The velocity of the pattern.
+---@field octaves? tephra.NumberValue 1 to 4.
+
+---@class tephra.Vortex: tephra.Force
+---@field center? tephra.VectorValue In the effect's frame, or an fx.point parameter.
+---@field axis? tephra.VectorValue Up by default.
+---@field speed? tephra.NumberValue Of the air round the axis; 2 by default.
+---@field pull? tephra.NumberValue Its speed towards the axis.
+---@field lift? tephra.NumberValue Its speed along the axis.
+---@field drag? tephra.NumberValue How fast particles take it up; 4 by default.
+---@field radius? tephra.NumberValue How far it reaches; 0, the default, is everywhere.
+---@field falloff? tephra.NumberValue The share of the radius over which it fades; 1 by default.
+
+---@class tephra.Attractor: tephra.Force
+---@field center? tephra.VectorValue In the effect's frame, or an fx.point parameter.
+---@field strength? tephra.NumberValue An acceleration; 10 by default. Below 0 it repels.
+---@field radius? tephra.NumberValue How far it reaches; 0, the default, is everywhere.
+---@field falloff? tephra.NumberValue The share of the radius over which it fades; 1 by default.
+---@field kill_radius? tephra.NumberValue
+
+---@class tephra.Wind: tephra.Force
+---@field velocity? tephra.VectorValue In the world.
+---@field drag? tephra.NumberValue How fast particles take it up; 1 by default.
+---@field gust? tephra.NumberValue The share by which its speed varies.
+---@field gust_frequency? tephra.NumberValue 0.5 by default.
+
+---@class tephra.Orbit: tephra.Force
+---@field center? tephra.VectorValue In the effect's frame, or an fx.point parameter.
+---@field axis? tephra.VectorValue Up by default.
+---@field speed? tephra.NumberValue Radians a second; 1 by default.
+---@field outward? tephra.NumberValue Speed away from the axis.
+
+---@class tephra.Volume
+---@field center? tephra.VectorValue In the effect's frame, or an fx.point parameter.
+---@field outside? boolean|tephra.Param Kills outside it, and not inside.
+
+---@class tephra.KillPlane: tephra.Volume
+---@field normal? tephra.VectorValue Up by default. Behind it is inside.
+
+---@class tephra.KillBox: tephra.Volume
+---@field size? tephra.VectorValue
+
+---@class tephra.KillSphere: tephra.Volume
+---@field radius? tephra.NumberValue
+
+---@class tephra.Collide
+---@field radius? tephra.NumberValue
+---@field bounce? tephra.NumberValue 0 to 1; 0.4 by default.
+---@field friction? tephra.NumberValue 0.4 by default.
+---@field rest_speed? tephra.NumberValue A slower bounce ends in rest; 0.25 by default.
+---@field kill? boolean|tephra.Param
+---@field stick? boolean|tephra.Param
+
+---@class tephra.ConeShape
+---@field direction? tephra.VectorValue Up by default.
+---@field height? tephra.NumberValue
+---@field radius? tephra.NumberValue Of the wide end.
+---@field surface? boolean|tephra.Param
+---@field center? tephra.VectorValue The tip.
+---@field speed? tephra.NumberValue Away from the tip.
+
+---@class tephra.MeshSurface
+---@field mesh string|tephra.BoxMesh
+---@field scale? tephra.NumberValue
+---@field center? tephra.VectorValue
+---@field speed? tephra.NumberValue Along the normal.
+
+---@alias tephra.Ease "linear"|"smooth"|"in"|"out"|"in_out"|"in_cubic"|"out_cubic"|"step"
+
+---@class tephra.Keys
+---@field [integer] {[1]: number, [2]: tephra.Constant, ease?: tephra.Ease} A time from 0 to 1, and a value.
+---@field ease? tephra.Ease From each key that has none of its own to the next.
 
 ---@class tephra.BoxMesh
 ---@field [integer] number The whole sides.
@@ -335,7 +416,7 @@
 ---@field ring_emitter fun(emitter: tephra.RingEmitter): tephra.RingEmitter
 ---@field sprite fun(sprite?: tephra.Sprite): tephra.Sprite
 ---@field range fun(min: tephra.Constant|tephra.Param, max: tephra.Constant|tephra.Param): tephra.Range Drawn at birth.
----@field curve fun(keys: [number, tephra.Constant][]): tephra.Curve Keys are { time, value }, with times from 0 to 1.
+---@field curve fun(keys: tephra.Keys): tephra.Curve
 ---@field param fun(name: string): tephra.Param One of the effect's parameters.
 ---@field point fun(position: tephra.VectorLike): tephra.Point Declares an effect parameter that is a world position.
 ---@field vec3 fun(x?: tephra.Operand, y?: number, z?: number): tephra.Vec3 From three numbers, or a copy of a vector.
@@ -353,6 +434,19 @@
 ---@field spin fun(radians_a_second: tephra.NumberValue): tephra.ModuleInstance Anticlockwise.
 ---@field gravity fun(acceleration?: tephra.VectorLike|tephra.Varying): tephra.ModuleInstance The Earth's by default.
 ---@field drag fun(rate: tephra.NumberValue): tephra.ModuleInstance
+---@field line fun(line?: {from?: tephra.VectorValue, to?: tephra.VectorValue}): tephra.ModuleInstance
+---@field cone_shape fun(settings?: tephra.ConeShape): tephra.ModuleInstance
+---@field mesh_surface fun(settings: tephra.MeshSurface): tephra.ModuleInstance
+---@field curl_noise fun(settings?: tephra.CurlNoise): tephra.ModuleInstance
+---@field vortex fun(settings?: tephra.Vortex): tephra.ModuleInstance
+---@field attractor fun(settings?: tephra.Attractor): tephra.ModuleInstance
+---@field wind fun(settings?: tephra.Wind): tephra.ModuleInstance
+---@field orbit fun(settings?: tephra.Orbit): tephra.ModuleInstance
+---@field kill_plane fun(settings?: tephra.KillPlane): tephra.ModuleInstance
+---@field kill_box fun(settings?: tephra.KillBox): tephra.ModuleInstance
+---@field kill_sphere fun(settings?: tephra.KillSphere): tephra.ModuleInstance
+---@field collide fun(settings?: tephra.Collide): tephra.ModuleInstance
+---@field speed_limit fun(speed: tephra.NumberValue): tephra.ModuleInstance
 ---@field size_over_life fun(factor: tephra.VectorValue): tephra.ModuleInstance
 ---@field color_over_life fun(factor: tephra.ColorValue): tephra.ModuleInstance
 ---@field speed_over_life fun(factor: tephra.NumberValue): tephra.ModuleInstance

@@ -124,4 +124,7 @@ TEPHRA_DEFINE_DEFAULT(tephra_module_type)
 /// A number in [0, 1) that depends only on its arguments. Count `draw` up for each particle.
 TEPHRA_API float tephra_random(uint32_t key, uint32_t id, uint32_t draw);
 
+/// Smooth noise from -1 to 1, with hills about a unit wide. It is as fine far from the origin.
+TEPHRA_API double tephra_noise(double x, double y, double z, uint32_t seed);
+
 #endif

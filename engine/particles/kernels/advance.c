@@ -1,5 +1,7 @@
 // A step for one block: age, reset, the built-in update modules, move, and the survey.
-#include "particles/kernels/lanes.h"
+#include "particles/kernels/fields.h"
+
+#include "particles/collision.h"
 
 #include <float.h>
 
@@ -182,6 +184,7 @@ static TP_ALWAYS_INLINE void run_module(const lanes_step *step, const tp_module 
         scale_over_life(step, module, lanes->color, 4, 4);
         break;
     default:
+        KERNEL(apply_force)(&(field){step->emitter, module, lanes, step->dt, step->count});
         break;
     }
 }
@@ -208,13 +211,40 @@ static TP_ALWAYS_INLINE void rotate(float *restrict rotation, const float *restr
     }
 }
 
+// Collision comes first, so that a volume sees where each particle really ends.
+static void follow_move(field over, const float *start_velocity)
+{
+    const tp_emitter_def *def = over.emitter->def;
+    for (uint64_t left = def->after_move; left; left &= left - 1)
+    {
+        over.module = &def->modules[tp_lowest_bit(left)];
+        if (over.module->kind == TP_COLLIDE)
+            KERNEL(collide)(&over, start_velocity);
+    }
+    for (uint64_t left = def->after_move & over.emitter->enabled; left; left &= left - 1)
+    {
+        over.module = &def->modules[tp_lowest_bit(left)];
+        if (over.module->kind != TP_COLLIDE)
+            KERNEL(kill_in_volume)(&over);
+    }
+}
+
+// Of the `count` lanes, the first `used` hold particles.
 static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_block *lanes,
-                                           size_t count, const float *dt, tp_stage stage,
-                                           size_t ahead)
+                                           size_t count, size_t used, const float *dt,
+                                           tp_stage stage, size_t ahead)
 {
     lanes_step step = {emitter, lanes, dt, emitter->def->storage, count, ahead};
+    // Only a stack with a custom module begins and moves in separate calls.
+    alignas(TP_CACHE_LINE) float spare[3 * TEPHRA_LANES];
+    bool collides = emitter->def->collision >= 0;
+    float *start_velocity = collides && step.storage == TP_STORE_ALL
+                                ? (float *)tp_collision_of(emitter, lanes)->start_velocity
+                                : spare;
     if (stage.parts & TP_BEGIN)
     {
+        for (size_t c = 0; collides && c < 3; c++)
+            copy(start_velocity + c * TEPHRA_LANES, lanes->base_velocity[c], count);
         look_ahead(&step, lanes->life, 2);
         age(lanes->life, lanes->lifetime, dt,
             (float)(int32_t)(emitter->slices * 0x9e3779b9U) * 0x1p-56F, count);
@@ -244,12 +274,17 @@ static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_blo
     rotate(lanes->rotation,
            step.storage == TP_STORE_ALL ? lanes->rotation_rate : lanes->base_rotation_rate, step.dt,
            count);
+    if (!emitter->def->after_move)
+        return;
+    if (collides)
+        look_ahead(&step, tp_collision_of(emitter, lanes), 2);
+    follow_move((field){emitter, NULL, lanes, step.dt, used}, start_velocity);
 }
 
 void KERNEL(advance_lanes)(const tp_emitter *emitter, tephra_block *lanes, uint32_t count,
                            const float *dt, tp_stage stage)
 {
-    advance_lanes(emitter, lanes, count, dt, stage, 0);
+    advance_lanes(emitter, lanes, count, count, dt, stage, 0);
 }
 
 typedef struct wide_survey
@@ -342,7 +377,7 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
         // birth overwrites whatever that leaves in them.
         size_t ahead = index + 1 < end_block ? emitter->def->block_size : 0;
         if (!(stage.parts & TP_NEWBORN) && count > FEW_LANES)
-            advance_lanes(emitter, block, TEPHRA_LANES, steps, stage, ahead);
+            advance_lanes(emitter, block, TEPHRA_LANES, count, steps, stage, ahead);
         else if (!(stage.parts & TP_NEWBORN))
             KERNEL(advance_lanes)(emitter, block, count, steps, stage);
         if (!(stage.parts & TP_SURVEY))

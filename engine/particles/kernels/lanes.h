@@ -37,6 +37,24 @@ static TP_ALWAYS_INLINE float nearest_whole(float value)
     return (value + 0x1.8p23F) - 0x1.8p23F;
 }
 
+static const float TURNS_PER_RADIAN = 0.159154943F;
+
+/// sin(2 pi turns), to within 2e-7.
+static inline float sine(float turns)
+{
+    float t = turns - nearest_whole(turns);
+    float mirrored = (t < 0 ? -0.5F : 0.5F) - t;
+    float x = (fabsf(t) > 0.25F ? mirrored : t) * 6.283185307F, s = x * x;
+    float series = 1 / 362880.0F - s * (1 / 39916800.0F);
+    series = 1 / 120.0F + s * (s * series - 1 / 5040.0F);
+    return x + x * s * (s * series - 1 / 6.0F);
+}
+
+static inline float cosine(float turns)
+{
+    return sine(turns + 0.25F);
+}
+
 static TP_ALWAYS_INLINE void fill(float *restrict column, float value, size_t count)
 {
     for (size_t lane = 0; lane < count; lane++)

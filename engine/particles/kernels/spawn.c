@@ -1,9 +1,10 @@
 // Births: their times and places, and the built-in spawn modules.
-#include "particles/kernels/lanes.h"
+#include "particles/kernels/fields.h"
+
+#include "assets/meshes.h"
 
 #include <string.h>
 
-static const float TURNS_PER_RADIAN = 0.159154943F;
 // Above 0, so that an update module never divides by it or takes it for a frozen particle.
 static const double YOUNGEST = 1e-9;
 
@@ -11,22 +12,6 @@ enum
 {
     SHAPE_DRAWS = 4 * TEPHRA_MAX_PARAMS, // a shape's own draws follow those of its settings
 };
-
-// sin(2 pi turns), to within 2e-7.
-static inline float sine(float turns)
-{
-    float t = turns - nearest_whole(turns);
-    float mirrored = (t < 0 ? -0.5F : 0.5F) - t;
-    float x = (fabsf(t) > 0.25F ? mirrored : t) * 6.283185307F, s = x * x;
-    float series = 1 / 362880.0F - s * (1 / 39916800.0F);
-    series = 1 / 120.0F + s * (s * series - 1 / 5040.0F);
-    return x + x * s * (s * series - 1 / 6.0F);
-}
-
-static inline float cosine(float turns)
-{
-    return sine(turns + 0.25F);
-}
 
 typedef struct spawner
 {
@@ -192,9 +177,10 @@ static void spawn_on_disc(const spawner *self)
     add_turned(self, &place, self->lanes->position);
 }
 
-// Launches at `along` the module's first setting, a direction, and `across` it at a random bearing.
-static void launch_about_axis(const spawner *self, const float *restrict along,
-                              const float *restrict across)
+// Adds a vector `along` the module's first setting, a direction, and `across` it at a random
+// bearing.
+static void add_about_axis(const spawner *self, const float *restrict along,
+                           const float *restrict across, float (*sum)[TEPHRA_LANES])
 {
     scratch vector, bearing;
     sample(self, 0, &vector);
@@ -218,7 +204,7 @@ static void launch_about_axis(const spawner *self, const float *restrict along,
         vector.columns[1][lane] = v - fold * y;
         vector.columns[2][lane] = w - fold * (z + sign);
     }
-    add_turned(self, &vector, self->lanes->base_velocity);
+    add_turned(self, &vector, sum);
 }
 
 // Even over the cap of the sphere that lies within `angle` of the axis.
@@ -236,7 +222,7 @@ static void launch_in_cone(const spawner *self)
         parts.columns[0][lane] = speed.columns[0][lane] * (1 - drop);
         parts.columns[1][lane] = speed.columns[0][lane] * sqrtf(fabsf(drop * (2 - drop)));
     }
-    launch_about_axis(self, parts.columns[0], parts.columns[1]);
+    add_about_axis(self, parts.columns[0], parts.columns[1], self->lanes->base_velocity);
 }
 
 static void launch_in_spray(const spawner *self)
@@ -244,7 +230,86 @@ static void launch_in_spray(const spawner *self)
     scratch along, across;
     sample(self, 1, &along);
     sample(self, 2, &across);
-    launch_about_axis(self, along.columns[0], across.columns[0]);
+    add_about_axis(self, along.columns[0], across.columns[0], self->lanes->base_velocity);
+}
+
+static void spawn_on_line(const spawner *self)
+{
+    scratch place, end, share;
+    sample(self, 0, &place);
+    sample(self, 1, &end);
+    draw(self, SHAPE_DRAWS, share.columns[0]);
+    for (size_t c = 0; c < 3; c++)
+        for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+            place.columns[c][lane] +=
+                (end.columns[c][lane] - place.columns[c][lane]) * share.columns[0][lane];
+    add_turned(self, &place, self->lanes->position);
+}
+
+// Its tip is at the centre, and the speed is away from there.
+static void spawn_in_cone(const spawner *self)
+{
+    scratch height, radius, surface, tip, speed, random, parts;
+    sample(self, 1, &height);
+    sample(self, 2, &radius);
+    sample(self, 3, &surface);
+    sample(self, 4, &tip);
+    sample(self, 5, &speed);
+    for (uint32_t c = 0; c < 4; c++)
+        draw(self, SHAPE_DRAWS + 2 + c, random.columns[c]);
+    for (size_t lane = 0, padded = pad(self->count); lane < padded; lane++)
+    {
+        // The side grows as the distance from the tip, and a section as its square.
+        bool solid = surface.columns[0][lane] < 0.5F;
+        float depth = TP_MAX(random.columns[0][lane], random.columns[1][lane]);
+        float deeper = TP_MAX(depth, random.columns[2][lane]);
+        float along = height.columns[0][lane];
+        float across = radius.columns[0][lane] * sqrtf(solid ? random.columns[3][lane] : 1);
+        float pace = speed.columns[0][lane] / (sqrtf(along * along + across * across) + 1e-18F);
+        parts.columns[0][lane] = along * (solid ? deeper : depth);
+        parts.columns[1][lane] = across * (solid ? deeper : depth);
+        parts.columns[2][lane] = along * pace;
+        parts.columns[3][lane] = across * pace;
+    }
+    add_turned(self, &tip, self->lanes->position);
+    add_about_axis(self, parts.columns[0], parts.columns[1], self->lanes->position);
+    add_about_axis(self, parts.columns[2], parts.columns[3], self->lanes->base_velocity);
+}
+
+static const tp_triangle *triangle_at(const tp_triangles *triangles, double share)
+{
+    double area = share * triangles->areas[triangles->count - 1];
+    uint32_t first = 0;
+    for (uint32_t left = triangles->count; left > 1; left -= left / 2)
+        first += triangles->areas[first + left / 2 - 1] <= area ? left / 2 : 0;
+    return &triangles->items[first];
+}
+
+static void spawn_on_mesh(const spawner *self)
+{
+    const tp_mesh_contents *contents = tp_mesh_contents_of(self->module->mesh);
+    if (!contents || contents->triangles.count == 0)
+        return;
+    scratch scale, place, speed, random, velocity = {0};
+    sample(self, 0, &scale);
+    sample(self, 1, &place);
+    sample(self, 2, &speed);
+    for (uint32_t c = 0; c < 4; c++)
+        draw(self, SHAPE_DRAWS + c, random.columns[c]);
+    for (size_t lane = 0; lane < self->count; lane++)
+    {
+        // One draw has too few bits to be fair to millions of triangles.
+        const tp_triangle *triangle = triangle_at(
+            &contents->triangles, random.columns[0][lane] + random.columns[1][lane] * 0x1p-24);
+        const tephra_vec3 *corners = triangle->corners;
+        float out = sqrtf(random.columns[2][lane]), over = out * random.columns[3][lane];
+        tephra_vec3 point = tp_add_scaled(corners[0], tp_sub(corners[1], corners[0]), out);
+        point = tp_add_scaled(point, tp_sub(corners[2], corners[1]), over);
+        put(&place, lane, tp_add_scaled(get(&place, lane), point, scale.columns[0][lane]));
+        put(&velocity, lane, tp_scale(triangle->normal, speed.columns[0][lane]));
+    }
+    add_turned(self, &place, self->lanes->position);
+    add_turned(self, &velocity, self->lanes->base_velocity);
 }
 
 static void launch(const spawner *self)
@@ -281,6 +346,15 @@ static void run_module(const spawner *self)
         break;
     case TP_DISC:
         spawn_on_disc(self);
+        break;
+    case TP_LINE:
+        spawn_on_line(self);
+        break;
+    case TP_CONE_SHAPE:
+        spawn_in_cone(self);
+        break;
+    case TP_MESH_SURFACE:
+        spawn_on_mesh(self);
         break;
     case TP_VELOCITY:
         launch(self);

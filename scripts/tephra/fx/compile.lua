@@ -4,6 +4,7 @@ local Site = require("tephra.fx.site")
 local blame = require("tephra.fx.blame")
 local effects = require("tephra.fx.effects")
 local looks = require("tephra.fx.looks")
+local meshfiles = require("tephra.fx.meshfiles")
 local modules = require("tephra.fx.modules")
 local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
@@ -13,7 +14,7 @@ local stages = require("tephra.fx.stages")
 local values = require("tephra.fx.values")
 
 ---@class tephra.fx.EffectKind: tephra.fx.Kind
-local compile = { name = "effect", paths = { emitter = { settings = true } } }
+local compile = { name = "effect", paths = { emitter = { settings = true }, instance = { mesh = true } } }
 for kind, keys in pairs(looks.PATHS) do compile.paths[kind] = keys end
 
 ---A description in the shape of tephra_effect_desc.
@@ -86,15 +87,39 @@ local function read_emitter(item, params)
   return site.origin.ring and rings.complete(emitter, params) or emitter
 end
 
+---@param emitters table[]
+---@return table<tephra.fx.Mesh, tephra.fx.Pack|false> meshes Each with the pack that its files are in.
+local function meshes_of(emitters)
+  local used = {}
+  for _, emitter in ipairs(emitters) do
+    for _, module in ipairs(emitter.modules) do
+      if module.mesh then used[module.mesh] = module.mesh.pack or false end
+    end
+  end
+  return used
+end
+
+---@param definition any
+---@param overrides tephra.fx.Overrides
+---@return boolean
+function compile.is_current(definition, overrides)
+  for mesh, pack in pairs(definition.meshes) do
+    if pack and meshfiles.compare(mesh.versions, { pack = pack, overrides = overrides }) then return false end
+  end
+  return true
+end
+
 ---@param site tephra.fx.Site
 ---@return table
 function compile.read(site)
   site:only(EFFECT_KEYS)
   local params, by_name = values.params(site:at("params"), "effect")
+  local emitters = site:at("emitters"):list(function(emitter) return read_emitter(emitter, by_name) end)
   return {
     params = params,
     params_by_name = by_name,
-    emitters = site:at("emitters"):list(function(emitter) return read_emitter(emitter, by_name) end),
+    emitters = emitters,
+    meshes = meshes_of(emitters),
     look = looks.read_effect(site, by_name),
     on_start = site:at("on_start"):callback(),
     on_event = site:at("on_event"):callback(),

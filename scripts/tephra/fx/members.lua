@@ -1,5 +1,6 @@
 -- What `p`, `own` and `ctx` hold, as the expressions from which tephra.fx.views generates their accessors.
 local memory = require("tephra.fx.memory")
+local sampling = require("tephra.fx.sampling")
 local vectors = require("tephra.fx.vectors")
 
 local members = {}
@@ -166,6 +167,8 @@ function members.context(module, at_spawn, payloads, driver)
       params(module),
       { name = "random", value = driver.random },
       { name = "emit", value = driver.emit },
+      { name = "noise", make = sampling.noise },
+      { name = "sample", make = sampling.sample },
       emitter(at_spawn),
       { name = "payloads", members = payloads },
       from_frame("origin", "vec3", "origin"),

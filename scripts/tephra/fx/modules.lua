@@ -1,5 +1,6 @@
 -- Module types, built in or scripted, and their instances in an emitter's list.
 local Site = require("tephra.fx.site")
+local meshes = require("tephra.fx.meshes")
 local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
@@ -65,6 +66,7 @@ end
 local function read_settings(site, module, params)
   local keys, settings = {}, {}
   for index, param in ipairs(module.params) do keys[index] = param.name end
+  if module == modules.builtins.mesh_surface then keys[#keys + 1] = "mesh" end
   site:only(keys)
   local is_size = module == modules.builtins.size or module == modules.builtins.size_over_life
   for _, param in ipairs(module.params) do
@@ -102,13 +104,18 @@ function modules.read(item, params)
   ---@cast origin -nil
   local module = origin.type --[[@as tephra.fx.ModuleType]]
   local site = Site.of(item.value, ('module "%s"'):format(origin.label or module.name))
+  local settings = read_settings(site, module, params)
+  local mesh = module == modules.builtins.mesh_surface
+    and meshes.read(site:at("mesh"):required(), not origin.pack.trusted) or nil
   return {
     site = site,
     type = module,
     name = module.name,
     label = origin.label,
     source = places.show(origin.place),
-    settings = read_settings(site, module, params),
+    settings = settings,
+    mesh = mesh,
+    mesh_handle = mesh and mesh.handle,
     script = module.site and describe(module),
   }
 end

@@ -22,7 +22,10 @@ local VALUES = {
   { "color_amount", "float" },
 }
 
-local SHAPES = { box = true, sphere = true, disc = true, wanted = "fx.box, fx.sphere or fx.disc" }
+local SHAPES = {
+  box = true, sphere = true, disc = true, line = true, cone_shape = true, mesh_surface = true,
+  wanted = "fx.box, fx.sphere, fx.disc, fx.line, fx.cone_shape or fx.mesh_surface",
+}
 local VELOCITIES = {
   velocity = true, cone = true, spray = true, inherit_velocity = true,
   wanted = "fx.velocity, fx.cone, fx.spray or fx.inherit_velocity",

@@ -21,6 +21,7 @@ local values = {}
 ---@field a? tephra.fx.Operand
 ---@field b? tephra.fx.Operand
 ---@field keys? {time: number, value: number[]}[]
+---@field eases? integer[] A tephra_ease for each key.
 
 ---@alias tephra.fx.Params table<string, tephra.fx.Param>
 
@@ -97,22 +98,48 @@ local function operand(site, kind, params)
   return { param = name }
 end
 
+-- In the order of tephra_ease.
+local EASES = { "linear", "smooth", "in", "out", "in_out", "in_cubic", "out_cubic", "step" }
+
+---@param site tephra.fx.Site A curve, or one of its keys.
+---@return integer?
+local function read_ease(site)
+  local ease = site:at("ease"):choice(EASES)
+  for index, name in ipairs(EASES) do
+    if name == ease then return index - 1 end
+  end
+  return nil
+end
+
 ---@param site tephra.fx.Site
 ---@param kind string
----@return {time: number, value: number[]}[]
-local function curve_keys(site, kind)
-  local previous = 0
-  local keys = site:list(function(key)
-    if type(key.value) ~= "table" or #key:keys("{ time, value }") ~= 2 then key:fail("must be { time, value }") end
+---@return tephra.fx.Value
+local function read_curve(site, kind)
+  local previous, keys, eases = 0, {}, {}
+  local usual = read_ease(site) or 0
+  local function read_key(index)
+    if type(index) ~= "number" then
+      site:at(index):fail("is not a setting of a curve" .. names.suggest(index, { "ease" }))
+    elseif index ~= #keys + 1 then
+      site:at(#keys + 1):fail("is nil (is a variable misspelt?)")
+    end
+    local key = site:at(index)
+    if type(key.value) ~= "table" or #key:keys("{ time, value }") ~= (rawget(key.value, "ease") and 3 or 2) then
+      key:fail('must be { time, value }, or { time, value, ease = "out" }')
+    end
     local time = key:at(1, key.name .. "'s time"):required():number() --[[@as number]]
     if time < previous or time > 1 then
       key:fail(("is at %g, but a curve's times must rise from 0 to 1"):format(time))
     end
     previous = time
-    return { time = time, value = constant(key:at(2, key.name .. "'s value"), kind) }
-  end)
+    keys[index] = { time = time, value = constant(key:at(2, key.name .. "'s value"), kind) }
+    eases[index] = read_ease(key) or usual
+  end
+  for _, index in ipairs(site:keys("a list, inside { }")) do
+    if index ~= "ease" then read_key(index) end
+  end
   if #keys == 0 then site:fail("is a curve with no keys") end
-  return keys
+  return { kind = "curve", keys = keys, eases = eases }
 end
 
 ---@param site tephra.fx.Site
@@ -125,7 +152,7 @@ function values.read(site, kind, params)
   if form ~= "range" and form ~= "curve" then return { kind = "single", a = operand(site, kind, params) } end
   if kind == "bool" then site:expected("true, false or fx.param") end
   local inner = site:enter()
-  if form == "curve" then return { kind = "curve", keys = curve_keys(inner, kind) } end
+  if form == "curve" then return read_curve(inner, kind) end
   return {
     kind = "range",
     a = operand(inner:at("min", site.name .. "'s minimum"), kind, params),

@@ -11,7 +11,7 @@ local views = {}
 local format, gsub = string.format, string.gsub -- Not a string's methods, which are slow while a pack is metered.
 
 ---One of: a scalar (`get`, and `set` unless it is read-only), a vector (`shape`, with its components as `members`), a
----record (`members`), a fixed `value`, or what `compute` returns.
+---record (`members`), a fixed `value`, one that `make` returns at its first use, or what `compute` returns.
 ---@class tephra.fx.Member
 ---@field name string
 ---@field get? string An expression.
@@ -20,6 +20,7 @@ local format, gsub = string.format, string.gsub -- Not a string's methods, which
 ---@field shape? tephra.fx.Shape
 ---@field members? tephra.fx.Member[]
 ---@field value? any
+---@field make? fun(library_of: fun(shape: tephra.fx.Shape): tephra.fx.VectorLibrary): any
 ---@field compute? function
 
 ---What the views of one stage share.
@@ -116,6 +117,9 @@ local function add_member(code, member, index, test)
     get = gsub("if not view# then view# = extra.view(#) end return view#", "#", index)
     set = member.shape and member.members[1].set
       and gsub("if not assign# then assign# = extra.assignment(#) end assign#(value)", "#", index)
+  elseif member.make then
+    table.insert(code.head, format("local made%d", index))
+    get = gsub("if not made# then made# = extra.make(#) end return made#", "#", index)
   else
     table.insert(code.head, (gsub("local value# = extra.members[#].value or extra.members[#].compute", "#", index)))
     get = format(member.compute and "return (value%d())" or "return value%d", index)
@@ -167,6 +171,9 @@ function views.build(scope, view, title)
   local function title_of(index) return title .. "." .. members[index].name end
   function extra.view(index) return (meter.free(views.build, scope, members[index], title_of(index))) end
   function extra.assignment(index) return (meter.free(build_assignment, scope, members[index], title_of(index))) end
+  function extra.make(index)
+    return (meter.free(members[index].make, function(shape) return library_of(scope, shape) end))
+  end
   function meta.__tostring() return title end
 
   if view.shape then
