@@ -6,7 +6,7 @@
 build_packages=(
   gcc:cc libc6-dev cmake:cmake ninja-build:ninja pkgconf:pkg-config
   libluajit-5.1-dev:luajit.pc libcglm-dev:cglm.pc libstb-dev libcjson-dev:libcjson.pc
-  libzip-dev:libzip.pc libutf8proc-dev:libutf8proc.pc libexpat1-dev:expat.pc
+  libzip-dev:libzip.pc libenet-dev:libenet.pc libutf8proc-dev:libutf8proc.pc libexpat1-dev:expat.pc
   libglfw3-dev:glfw3.pc libegl-dev:egl.pc libgl-dev:gl.pc libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(

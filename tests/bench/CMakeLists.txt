@@ -30,5 +30,5 @@ endif()
 # The peer that only reads and writes memory must be as fast as the compiler can make it.
 set_source_files_properties(fountain_bench.c PROPERTIES COMPILE_OPTIONS -O3)
 # The peers of Lua modules are scalar C.
-set_source_files_properties(modules_bench.c PROPERTIES
+set_source_files_properties(modules_bench.c forces_bench.c PROPERTIES
   COMPILE_OPTIONS "-O3;-fno-tree-vectorize;-fno-tree-slp-vectorize")

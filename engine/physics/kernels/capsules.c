@@ -63,15 +63,20 @@ void tp_meet_capsule(const tp_meeting *meeting, const tp_placed *a, const tephra
     if (patch->count == 0 || tp_dot(along, along) < 1e-12F)
         return;
 
-    // A face that lies along the capsule rests on a line.
-    tp_polygon face, line;
+    // What lies along the capsule rests on a line, and would rock on one point.
+    tp_polygon face, line = {.count = 2};
     tp_face_polygon(a, tp_facing(a, touch.normal), &face);
-    if (tp_dot(face.normal, touch.normal) < 0.95F)
-        return;
-    line.normal = (tephra_vec3){0};
-    line.offset = 0;
-    line.count = 2;
     for (int i = 0; i < 2; i++)
         line.corners[i] = tp_add_scaled(ends[i], patch->normal, radius);
-    tp_clip(meeting, &face, &line, patch);
+    if (tp_dot(face.normal, touch.normal) > 0.95F)
+        tp_clip(meeting, &face, &line, patch);
+    float square = tp_dot(along, along), middle = tp_dot(tp_sub(touch.point, from), along) / square;
+    for (int side = -1; side <= 1 && patch->count < 3; side += 2)
+    {
+        float share = middle + (float)side * 0.15F * a->radius / sqrtf(square);
+        tp_touch beside =
+            nearest_to_point(a, tp_add_scaled(from, along, fminf(fmaxf(share, 0), 1)));
+        if (tp_dot(beside.normal, touch.normal) > 0.95F)
+            tp_patch_add(meeting, patch, beside.point, beside.distance - radius + waiting);
+    }
 }

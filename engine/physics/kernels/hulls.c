@@ -116,19 +116,18 @@ static void best_edges(const tp_meeting *meeting, const tp_placed *a, const outc
     }
 }
 
-// Deep in a thin wall, the shortest way out may be through it.
+// Deep in a thin wall, the shortest way out may take A's centre through it.
 static void prefer_centres_side(const tp_placed *a, const tp_placed *b, tp_axis *axis)
 {
+    if (axis->gap >= tp_lowest_along(a, axis->normal))
+        return;
     uint32_t face = 0;
     for (uint32_t i = 1; i < b->form->hull->face_count; i++)
         face = b->planes[3][i] < b->planes[3][face] ? i : face;
     tephra_vec3 normal = tp_face_normal(b, face);
-    if (b->planes[3][face] >= 0 || tp_dot(normal, axis->normal) > -0.5F)
-        return;
-    float lowest = 0;
-    for (uint32_t i = 0; i < a->form->hull->vertex_count; i++)
-        lowest = fminf(lowest, tp_dot(normal, tp_vertex(a, i)));
-    *axis = (tp_axis){normal, lowest - b->planes[3][face], axis->merit, TP_NONE, face};
+    if (b->planes[3][face] < 0)
+        *axis = (tp_axis){normal, tp_lowest_along(a, normal) - b->planes[3][face], axis->merit,
+                          TP_NONE, face};
 }
 
 float tp_meet_hull(const tp_meeting *meeting, const tp_placed *a, const tp_placed *b, bool rigid,
@@ -148,7 +147,7 @@ float tp_meet_hull(const tp_meeting *meeting, const tp_placed *a, const tp_place
         if (best.merit < meeting->margin + swing)
             best_edges(meeting, a, codes_a, b, codes_b, &best);
     }
-    if (rigid && best.gap < -meeting->slop)
+    if (rigid && best.gap < 0)
         prefer_centres_side(a, b, &best);
 
     patch->normal = best.normal;

@@ -189,6 +189,28 @@ void tp_patch_reduce(const tp_meeting *meeting, tp_patch *patch, const tephra_ve
     patch->count = count;
 }
 
+// Keeps the outline, and the deepest of the rest: on uneven ground those are what bear the load.
+void tp_patch_thin(const tp_meeting *meeting, tp_patch *patch)
+{
+    tp_patch all = *patch;
+    tp_patch_reduce(meeting, patch, NULL, 0);
+    tephra_vec3 kept[TP_PATCH_POINTS / 2];
+    for (uint32_t i = 0; i < patch->count; i++)
+        kept[i] = patch->points[i].arm;
+    while (all.count > 0 && patch->count < TP_COUNT_OF(kept))
+    {
+        struct tp_patch_point *deepest = all.points;
+        for (uint32_t i = 1; i < all.count; i++)
+            deepest = all.points[i].gap < deepest->gap ? &all.points[i] : deepest;
+        if (!is_among(deepest->arm, kept, patch->count, meeting->slop))
+        {
+            kept[patch->count] = deepest->arm;
+            patch->points[patch->count++] = *deepest;
+        }
+        *deepest = all.points[--all.count];
+    }
+}
+
 void tp_meet_plane(const tp_meeting *meeting, const tp_body *a, tephra_vec3 normal, float height,
                    tp_patch *patch)
 {

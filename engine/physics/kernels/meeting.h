@@ -11,6 +11,7 @@
 #define tp_face_polygon KERNEL(face_polygon)
 #define tp_clip KERNEL(clip)
 #define tp_patch_reduce KERNEL(patch_reduce)
+#define tp_patch_thin KERNEL(patch_thin)
 #define tp_meet_sibling KERNEL(meet_sibling)
 #define tp_meet_plane KERNEL(meet_plane)
 #define tp_meet_hull KERNEL(meet_hull)
@@ -85,6 +86,16 @@ INLINE tephra_vec3 tp_face_normal(const tp_placed *hull, uint32_t i)
     return (tephra_vec3){hull->planes[0][i], hull->planes[1][i], hull->planes[2][i]};
 }
 
+/// The least of dot(direction, x) over the hull.
+INLINE float tp_lowest_along(const tp_placed *a, tephra_vec3 direction)
+{
+    octet lowest = splat(INFINITY);
+    for (uint32_t i = 0; i < a->form->vertex_stride; i += TP_OCTET)
+        lowest =
+            least(lowest, dot3(load3(a->vertices[0] + i, TP_PLACED_VERTICES), splat3(direction)));
+    return least_lane(lowest);
+}
+
 /// The best axis is the one that holds for longest as A moves, not the one with the widest gap now.
 /// So a body that will pass by, or slide over a seam, meets no wall that is not there. One that
 /// holds throughout scores its least gap, and below that come those that fail, latest first.
@@ -127,11 +138,14 @@ INLINE float tp_least_gap(const tp_meeting *meeting, tephra_vec3 normal, tephra_
 void tp_patch_reduce(const tp_meeting *meeting, tp_patch *patch, const tephra_vec3 *loaded,
                      uint32_t loaded_count);
 
+/// Makes room in a full patch.
+void tp_patch_thin(const tp_meeting *meeting, tp_patch *patch);
+
 /// Unless it stays beyond the margin.
 INLINE void tp_patch_add(const tp_meeting *meeting, tp_patch *patch, tephra_vec3 arm, float gap)
 {
     if (patch->count == TP_PATCH_POINTS)
-        tp_patch_reduce(meeting, patch, NULL, 0);
+        tp_patch_thin(meeting, patch);
     patch->points[patch->count] = (struct tp_patch_point){arm, gap};
     patch->count += tp_least_gap(meeting, patch->normal, arm, gap) < meeting->margin;
 }

@@ -371,6 +371,7 @@ static void meet_capsule(finder *self, const obstacle *b, tp_body *a, const tp_p
     tp_meet_capsule(&meeting, &hull, ends, collider->shape.radius * collider->scale, &patch);
     tp_pair *pair = open_pair(self, a, NULL, key_of(b, 0));
     fill_pair(pair, old, &meeting, &patch, &a->basis);
+    pair->leeway *= 0.1F; // on a curve the normal moves with the body
     add_motion(pair, b);
 }
 

@@ -20,15 +20,6 @@ typedef struct edge_axis
     uint32_t edges;
 } edge_axis;
 
-static float lowest_along(const tp_placed *a, tephra_vec3 direction)
-{
-    octet lowest = splat(INFINITY);
-    for (uint32_t i = 0; i < a->form->vertex_stride; i += TP_OCTET)
-        lowest =
-            least(lowest, dot3(load3(a->vertices[0] + i, TP_PLACED_VERTICES), splat3(direction)));
-    return least_lane(lowest);
-}
-
 static float merit_of(const search *self, tephra_vec3 normal, float gap)
 {
     return tp_merit(self->meeting, gap, tp_dot(normal, self->meeting->way), self->travel);
@@ -114,27 +105,42 @@ static void pool(search *self, const tp_patch *found)
         *shallowest = *found;
 }
 
-// Returns false if the triangle has nothing to add.
+// Returns false if the triangle has nothing to add. `overlap` is how deep A really is in it, and
+// may be left alone if that is under the slop.
 static bool choose_axis(const search *self, const tp_triangle *triangle, const tephra_vec3 *corners,
-                        uint32_t ridges, tp_axis *axis)
+                        uint32_t ridges, tp_axis *axis, float *overlap)
 {
+    float slop = self->meeting->slop;
     edge_axis other = best_of_hulls_faces(self, corners);
     if (other.axis.merit > self->reach)
         return false;
-    if (!triangle->ridges) // the floor goes on all round it
+    bool inland = !triangle->ridges; // the floor goes on all round it
+    if (inland && axis->gap > -slop)
         return true;
     for (uint32_t i = 0; i < 3; i++)
         try_edge(self, corners, i, &other);
-    if (other.axis.merit <= axis->merit + self->meeting->slop * 0.05F)
+    *overlap = -TP_MAX(other.axis.gap, axis->gap);
+    // A way out that takes A's centre past the triangle leads through some other.
+    if (inland || other.axis.merit <= axis->merit + slop * 0.05F ||
+        other.axis.gap < tp_lowest_along(self->a, other.axis.normal))
         return true;
     if (other.edges & ridges)
     {
         *axis = other.axis;
         return axis->merit < self->reach;
     }
-    // Only a neighbour can be met that way. This one's plane still counts while A is clear of it,
-    // but A may also be far through the plane and beside the triangle.
-    return other.axis.merit < self->reach && axis->gap > -4 * self->meeting->slop;
+    // Only a neighbour can be met that way. This one's plane still counts, unless A is far through
+    // it and all but beside the triangle, as when it lies over the edge of a closed mesh.
+    return other.axis.merit < self->reach && axis->gap > 4 * TP_MIN(other.axis.gap, -slop);
+}
+
+static tephra_vec3 lowest_corner(const tp_polygon *polygon, tephra_vec3 direction)
+{
+    tephra_vec3 lowest = polygon->corners[0];
+    for (uint32_t i = 1; i < polygon->count; i++)
+        lowest = tp_dot(tp_sub(polygon->corners[i], lowest), direction) < 0 ? polygon->corners[i]
+                                                                            : lowest;
+    return lowest;
 }
 
 static void meet_triangle(void *context, const tp_triangle *triangle)
@@ -148,10 +154,12 @@ static void meet_triangle(void *context, const tp_triangle *triangle)
     tp_polygon of_a, of_b;
     of_b.normal = behind ? negated(triangle->normal) : triangle->normal;
     of_b.offset = tp_dot(of_b.normal, corners[0]);
-    float gap = lowest_along(a, of_b.normal) - of_b.offset;
+    float gap = tp_lowest_along(a, of_b.normal) - of_b.offset;
+    float overlap = 0;
     tp_axis axis = {of_b.normal, gap, merit_of(self, of_b.normal, gap), TP_NONE, TP_NONE};
     if (axis.merit > self->reach ||
-        !choose_axis(self, triangle, corners, triangle->ridges >> (behind ? 3 : 0) & 7, &axis))
+        !choose_axis(self, triangle, corners, triangle->ridges >> (behind ? 3 : 0) & 7, &axis,
+                     &overlap))
         return;
 
     of_b.count = 3;
@@ -163,7 +171,10 @@ static void meet_triangle(void *context, const tp_triangle *triangle)
     found.normal = axis.normal;
     found.time = tp_time_of(self->meeting, &axis);
     found.count = 0;
+    tephra_vec3 tip = lowest_corner(&of_a, axis.normal);
     tp_clip(self->meeting, &of_a, &of_b, &found);
+    if (found.count == 0 && overlap > self->meeting->slop) // the tip is under other triangles
+        tp_patch_add(self->meeting, &found, tip, -overlap);
     if (found.count > 0)
         pool(self, &found);
 }
@@ -180,8 +191,9 @@ uint32_t tp_meet_triangles(const tp_meeting *meeting, const tp_placed *a,
     for (int c = 0; c < 3; c++)
     {
         tephra_vec3 axis = {c == 0, c == 1, c == 2};
-        box.min[c] = (at[c] + lowest_along(a, axis) + TP_MIN(way[c], 0) - reach) / scale;
-        box.max[c] = (at[c] - lowest_along(a, negated(axis)) + TP_MAX(way[c], 0) + reach) / scale;
+        box.min[c] = (at[c] + tp_lowest_along(a, axis) + TP_MIN(way[c], 0) - reach) / scale;
+        box.max[c] =
+            (at[c] - tp_lowest_along(a, negated(axis)) + TP_MAX(way[c], 0) + reach) / scale;
     }
     tp_triangles_query(triangles, &box, meet_triangle, &self);
     return self.count;

@@ -152,6 +152,40 @@ static void siblings_whose_hulls_overlap_do_not_burst_apart(void **state)
     yard_close(y);
 }
 
+static void a_piece_knocked_out_of_a_wall_leaves_it_unless_it_is_slow(void **state)
+{
+    (void)state;
+    for (int fast = 0; fast < 2; fast++)
+    {
+        yard *y = yard_open(GRAVITY, 1);
+        yard_ground(y, -1.5);
+        shape wall = yard_block(y, (tephra_vec3){3, 3, 0.6F}, 40);
+        const tp_solid *solids = wall.solids->items;
+        uint32_t middle = 0;
+        for (uint32_t i = 1; i < wall.solids->count; i++)
+            middle = tp_length(solids[i].centre) < tp_length(solids[middle].centre) ? i : middle;
+        tp_group *group = yard_toss(
+            y, wall,
+            (toss){.velocity = {1.0F * (float)fast, 0, fast ? -3 : -0.4F}, .friction = 0.6F});
+        for (uint32_t i = 0; i < wall.solids->count; i++)
+        {
+            if (i == middle)
+                continue;
+            tp_group_remove(y->physics, group, i);
+            tp_collider *attached = yard_add(y, (tp_shape){TP_SHAPE_HULL, .hull = &solids[i].hull},
+                                             tp_widen(solids[i].centre), TP_NO_ROTATION);
+            attached->category = TP_STANDING;
+            attached->owner = &y->groups[0];
+        }
+        tp_group_slip_out(group, middle);
+        yard_settle(y, 4);
+        tephra_position way = tp_position_minus(yard_body(y, group, middle).position,
+                                                tp_widen(solids[middle].centre));
+        assert_within(fast ? -way.z : tp_position_length(way), fast ? 1 : 0, fast ? 4 : 0.05);
+        yard_close(y);
+    }
+}
+
 static void a_break_goes_the_same_way_100_km_out(void **state)
 {
     (void)state;
@@ -238,6 +272,7 @@ int main(void)
         cmocka_unit_test(a_tonne_comes_to_rest_on_shards_of_a_gram),
         cmocka_unit_test(pieces_that_meet_no_others_fall_through_them),
         cmocka_unit_test(siblings_whose_hulls_overlap_do_not_burst_apart),
+        cmocka_unit_test(a_piece_knocked_out_of_a_wall_leaves_it_unless_it_is_slow),
         cmocka_unit_test(a_break_goes_the_same_way_100_km_out),
         cmocka_unit_test(later_breaks_allocate_nothing),
         cmocka_unit_test(a_step_without_memory_loses_no_body),

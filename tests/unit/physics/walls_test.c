@@ -137,18 +137,64 @@ static void a_block_slides_over_seams_as_on_a_plane(void **state)
     }
 }
 
+static tp_shape mesh_box(yard *y, tephra_vec3 size)
+{
+    tephra_vec3 corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] = (tephra_vec3){size.x * (i & 1 ? 0.5F : -0.5F), size.y * (i & 2 ? 0.5F : -0.5F),
+                                   size.z * (i & 4 ? 0.5F : -0.5F)};
+    const uint32_t indices[] = {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
+                                2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
+    return yard_triangles(y, corners, indices, 36);
+}
+
+static tephra_vec3 side_of(int index)
+{
+    float axis[3] = {0};
+    axis[index / 2] = index % 2 ? 1 : -1;
+    return tp_vec3_of(axis);
+}
+
+static void rods_and_shards_blasted_round_a_room_end_inside_it_and_not_in_its_walls(void **state)
+{
+    (void)state;
+    for (uint32_t trial = 0; trial < 6; trial++)
+    {
+        yard *y = yard_open(GRAVITY, 1);
+        if (trial % 2)
+            yard_add(y, mesh_box(y, (tephra_vec3){6, 6, 6}), (tephra_position){0}, TP_NO_ROTATION);
+        for (int i = 0; i < 6 && trial % 2 == 0; i++)
+            yard_box(y, tp_add_scaled((tephra_vec3){6.1F, 6.1F, 6.1F}, side_of(i | 1), -6.09F),
+                     tp_widen(tp_scale(side_of(i), 3.005F)), TP_NO_ROTATION);
+        const shape shapes[] = {yard_block(y, (tephra_vec3){1.5F, 0.004F, 1}, 12),
+                                yard_block(y, (tephra_vec3){2, 0.02F, 0.02F}, 3)};
+        for (uint32_t i = 0; i < 2; i++)
+        {
+            toss how = {{2.4 * i - 1.2, 0, 0},
+                        any_rotation(2 * trial + i),
+                        .friction = 0.6F,
+                        .restitution = 0.2F};
+            tp_physics_blast(y->physics, yard_toss(y, shapes[i], how),
+                             &(tp_blast){how.at, 9, 50, false, true});
+        }
+        yard_settle(y, 6);
+        for (int i = 0; i < 12; i++)
+            for (uint32_t piece = 0; piece < shapes[i % 2].solids->count; piece++)
+                assert_within(
+                    yard_lowest(y, shapes[i % 2], y->groups[i % 2], piece, side_of(i / 2)), -3.005,
+                    3);
+        yard_close(y);
+    }
+}
+
 static void a_block_rests_over_the_edge_of_a_closed_mesh_until_its_centre_passes(void **state)
 {
     (void)state;
-    const tephra_vec3 corners[] = {{-1, -1, -1}, {0, -1, -1}, {-1, 0, -1}, {0, 0, -1},
-                                   {-1, -1, 1},  {0, -1, 1},  {-1, 0, 1},  {0, 0, 1}};
-    const uint32_t indices[] = {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
-                                2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
     for (int trial = 0; trial < 8; trial++)
     {
         yard *y = yard_open(GRAVITY, 1);
         if (trial % 2)
-            yard_add(y, yard_triangles(y, corners, indices, 36), (tephra_position){0},
+            yard_add(y, mesh_box(y, (tephra_vec3){1, 1, 2}), (tephra_position){-0.5, -0.5, 0},
                      TP_NO_ROTATION);
         else
             yard_box(y, (tephra_vec3){1, 1, 2}, (tephra_position){-0.5, -0.5, 0}, TP_NO_ROTATION);
@@ -330,6 +376,7 @@ int main(void)
         cmocka_unit_test(a_shard_struck_against_a_wall_stays_on_its_side),
         cmocka_unit_test(a_fast_body_that_just_misses_a_collider_flies_on),
         cmocka_unit_test(a_block_slides_over_seams_as_on_a_plane),
+        cmocka_unit_test(rods_and_shards_blasted_round_a_room_end_inside_it_and_not_in_its_walls),
         cmocka_unit_test(a_block_rests_over_the_edge_of_a_closed_mesh_until_its_centre_passes),
         cmocka_unit_test(pieces_come_to_rest_on_hills_and_not_in_them),
         cmocka_unit_test(a_plank_rests_on_a_sphere_and_on_capsules),
