@@ -1,6 +1,8 @@
 // The hundred crates, all broken in one frame, beside Jolt and Bullet.
 #include "crates_trial.h"
 
+#include <tephra/script.h>
+
 #include <math.h>
 #include <stdio.h>
 
@@ -9,6 +11,7 @@ enum
     TEPHRA,
     JOLT,
     BULLET,
+    BUDGETED,
     ENGINES,
 };
 
@@ -18,6 +21,18 @@ typedef struct entrant
     double worst[BENCH_MAX_ROUNDS], mean[BENCH_MAX_ROUNDS];
     crate_rest rest;
 } entrant;
+
+// As a game has them: defined in Lua, under a mod's rules and hooks, and with the default budget.
+static void *create_budgeted(const crate_scene *scene)
+{
+    const char *const packs[] = {BENCH_ROOT "/tests/bench/policy/crates.lua",
+                                 BENCH_ROOT "/tests/bench/policy/rules.lua",
+                                 BENCH_ROOT "/tests/bench/policy/hooks.lua"};
+    tephra_world *world = tephra_world_create(NULL);
+    bench_require(world && tephra_world_mount(world, packs, 3, NULL) == TEPHRA_OK, world,
+                  "a mount");
+    return crate_place(world, scene);
+}
 
 static void race(const bench *run, entrant *entrants, const crate_scene *scene)
 {
@@ -30,7 +45,11 @@ static void race(const bench *run, entrant *entrants, const crate_scene *scene)
             crate_times times = crate_time(self->engine, state, bench_cpu_ns);
             self->worst[round] = times.worst;
             self->mean[round] = times.mean;
-            if (round == 0) // each round ends the same way
+            if (self == &entrants[BUDGETED])
+                bench_require(tephra_world_stats(((crate_world *)state)->world)->fragments ==
+                                  (uint64_t)scene->crates * CRATE_PIECES,
+                              NULL, "emptying the queue");
+            else if (round == 0) // each round ends the same way
                 self->rest = crate_finish(self->engine, state, scene);
             self->engine->destroy(state);
         }
@@ -86,6 +105,9 @@ static void report(bench *run, const entrant *entrants, bool collide)
               BENCH_NOTE, "%s", "");
     report_time(run, "  worst step, with the break", ours->worst, jolt ? jolt->worst : NULL,
                 collide ? 4 : 0);
+    if (entrants[BUDGETED].engine)
+        report_time(run, "  worst frame, budget and Lua hooks", entrants[BUDGETED].worst,
+                    jolt ? jolt->worst : NULL, 8);
     report_time(run, "  mean step of the first 2 s", ours->mean, jolt ? jolt->mean : NULL, 2);
     double idle = rest->idle_step / median_of(run, ours->mean, NULL);
     bench_row(run, "  step with all asleep", "< 1% of that mean", bench_judge(idle < 0.01),
@@ -106,7 +128,7 @@ static void report(bench *run, const entrant *entrants, bool collide)
     else
         bench_row(run, what, target, BENCH_SKIPPED, "%.2f m", rest->travel);
 
-    for (int i = JOLT; i < ENGINES; i++)
+    for (int i = JOLT; i <= BULLET; i++)
         if (entrants[i].engine)
             report_peer(run, &entrants[i]);
         else
@@ -116,11 +138,14 @@ static void report(bench *run, const entrant *entrants, bool collide)
 
 void bench_crates(bench *run)
 {
+    crate_engine budgeted = crate_tephra;
+    budgeted.create = create_budgeted;
     for (int collide = 1; collide >= 0; collide--)
     {
         entrant entrants[ENGINES] = {{.engine = &crate_tephra},
                                      {.engine = crate_load_peer("jolt")},
-                                     {.engine = crate_load_peer("bullet")}};
+                                     {.engine = crate_load_peer("bullet")},
+                                     {.engine = collide ? &budgeted : NULL}};
         crate_scene scene = crate_hundred(collide);
         race(run, entrants, &scene);
         report(run, entrants, collide);

@@ -84,28 +84,15 @@ static void step(void *state)
         continue;
 }
 
-static void *create(const crate_scene *scene)
+crate_world *crate_place(tephra_world *world, const crate_scene *scene)
 {
-    tephra_world_desc desc = tephra_world_desc_default();
-    desc.threads = scene->threads;
-    desc.fragment_budget = HUGE_VAL;
-    desc.deterministic = true;
-    tephra_world *world = tephra_world_create(&desc);
     crate_world *self = malloc(sizeof *self);
     tephra_destructible *objects = calloc(scene->crates, sizeof *objects);
-    bench_require(world && self && objects, NULL, "making a world");
+    bench_require(self && objects, NULL, "making room for the crates");
     *self = (crate_world){world, objects, scene->crates};
-
     tephra_collider_desc ground = tephra_collider_desc_default();
     ground.shape = TEPHRA_SHAPE_PLANE;
-    tephra_destructible_desc kind = tephra_destructible_desc_default();
-    kind.name = "crate";
-    kind.fragments = cut_box(world, &kind.mesh);
-    kind.collide_fragments = scene->collide;
-    kind.lifespan = HUGE_VAL;
-    bench_require(tephra_world_add_collider(world, &ground).generation &&
-                      tephra_world_define_destructible(world, &kind) == TEPHRA_OK,
-                  world, "defining a crate");
+    bench_require(tephra_world_add_collider(world, &ground).generation, world, "adding the ground");
     const float middle[3] = {0};
     for (uint32_t i = 0; i < scene->crates; i++)
     {
@@ -119,14 +106,33 @@ static void *create(const crate_scene *scene)
     return self;
 }
 
+static void *create(const crate_scene *scene)
+{
+    tephra_world_desc desc = tephra_world_desc_default();
+    desc.threads = scene->threads;
+    desc.fragment_budget = HUGE_VAL;
+    desc.deterministic = true;
+    tephra_world *world = tephra_world_create(&desc);
+    bench_require(world != NULL, NULL, "making a world");
+    tephra_destructible_desc kind = tephra_destructible_desc_default();
+    kind.name = "crate";
+    kind.fragments = cut_box(world, &kind.mesh);
+    kind.collide_fragments = scene->collide;
+    kind.lifespan = HUGE_VAL;
+    bench_require(tephra_world_define_destructible(world, &kind) == TEPHRA_OK, world,
+                  "defining a crate");
+    return crate_place(world, scene);
+}
+
 static void shatter(void *state)
 {
     const crate_world *self = state;
     for (uint32_t i = 0; i < self->count; i++)
         tephra_destructible_damage(self->world, self->objects[i], 100, NULL, NULL);
-    bench_require(tephra_world_stats(self->world)->fragments ==
+    const tephra_stats *stats = tephra_world_stats(self->world);
+    bench_require(stats->fragments + stats->queued_breaks * CRATE_PIECES ==
                       (uint64_t)self->count * CRATE_PIECES,
-                  self->world, "breaking every crate at once");
+                  self->world, "breaking every crate");
 }
 
 static uint32_t awake(void *state)

@@ -15,6 +15,9 @@ typedef struct crate_world
     uint32_t count;
 } crate_world;
 
+/// Adds the ground, and the scene's objects of the kind "crate". It takes over the world.
+crate_world *crate_place(tephra_world *world, const crate_scene *scene);
+
 /// The cells of a 1 m box, as Tephra cuts it by default.
 const crate_piece *crate_pieces(void);
 crate_scene crate_hundred(bool collide);
