@@ -1,4 +1,4 @@
-// What a surface does to a particle's velocity. It has no branch, so a loop over it vectorises.
+// What a surface does to a particle's velocity. kernels/planes.c has the same for many at once.
 #ifndef TEPHRA_PARTICLES_BOUNCE_H
 #define TEPHRA_PARTICLES_BOUNCE_H
 

@@ -107,12 +107,14 @@ static double measure_scalar(void *context)
 {
     contest *self = context;
     memcpy(self->particles, self->start, COUNT * sizeof(particle));
+    uint32_t mode = tp_float_mode_enter(); // as in a step: no slow denormals
     double start = bench_cpu_ns();
     for (int i = 0; i < self->steps; i++)
         if (self->collides)
             step_scalar(self, true);
         else
             step_scalar(self, false);
+    tp_float_mode_leave(mode);
     return (bench_cpu_ns() - start) / self->steps / COUNT;
 }
 
@@ -120,6 +122,7 @@ static void play(contest *self)
 {
     tephra_play_desc desc = tephra_play_desc_default();
     desc.seed = SEED;
+    desc.seeded = true;
     tephra_effect_kill(self->world, self->effect);
     self->effect = tephra_world_play(self->world, "e", &desc);
     tephra_world_step(self->world, SCENE_DT);

@@ -1,56 +1,9 @@
 // Collision for one block, after the move. A particle that can reach nothing but one still plane is
-// done here, with its neighbours. Any other that can reach something flies again in flight.c.
-#include "particles/kernels/fields.h"
+// done with its neighbours, in planes.c. Any other that can reach something flies again in
+// flight.c.
+#include "particles/kernels/collide.h"
 
-#include "particles/bounce.h"
-#include "particles/collision.h"
 #include "particles/flight.h"
-
-enum // the settings
-{
-    RADIUS,
-    BOUNCE,
-    FRICTION,
-    REST_SPEED,
-    KILL,
-    STICK,
-};
-
-enum
-{
-    GROUP = 8, // lanes that are skipped together if none has met the plane
-    MOST_PLANES = 8,
-    MOST_BOXES = 16,
-};
-
-// What a particle can reach: the number of a plane, counted from 1, or one of these.
-static const float NOTHING = 0, MORE = -1;
-
-typedef struct plane
-{
-    tephra_vec3 normal;
-    float offset;
-} plane;
-
-typedef struct collision
-{
-    field field;
-    tp_collision_lanes *own;
-    const float *velocity, *start_velocity; // of this move, and the base before its forces
-    const float *radius, *bounce, *friction, *rest_speed;
-    float scale;        // of the radius and the rest speed, in the blocks
-    float least_radius; // in the blocks
-    bool dies, sticks;
-    bool carried; // by an effect that is moving
-
-    tp_transform to_world;
-    tp_basis from_world;
-    plane planes[MOST_PLANES];
-    tp_box boxes[MOST_BOXES];
-    uint32_t plane_count, box_count;
-    bool anywhere; // there is something whose reach is not known
-    alignas(TP_CACHE_LINE) float reaches[TEPHRA_LANES];
-} collision;
 
 static void list_collider(void *context, void *item)
 {
@@ -87,17 +40,20 @@ static tephra_bounds measure_reach(const collision *self, float *restrict reach)
 {
     const tephra_block *lanes = self->field.lanes;
     const size_t count = self->field.count;
-    const float *dt = self->field.dt, *radius = self->radius, *velocity = self->velocity;
+    const float *dt = self->field.dt, *velocity = self->velocity;
     const float *start = self->start_velocity;
-    const float scale = self->scale, slack = 2 * self->least_radius;
+    const float slack = 2 * self->least_radius;
     fill(reach, NAN, TEPHRA_LANES);
     EACH_LANE(0, count)
     {
         tephra_vec3 pull = tp_sub(get(lanes->base_velocity, lane), get(start, lane));
         float speed =
             tp_length(get(velocity, lane)) + fabsf(pull.x) + fabsf(pull.y) + fabsf(pull.z);
-        reach[lane] = fabsf(radius[lane]) * scale + slack + speed * dt[lane];
+        reach[lane] = slack + speed * dt[lane];
     }
+    for (size_t lane = 0; lane < count; lane += WIDTH)
+        wide_store(reach + lane, wide_mul_add(wide_abs(wide_load(dial_at(self, RADIUS, lane))),
+                                              wide_splat(self->scale), wide_load(reach + lane)));
     tp_box box;
     for (size_t c = 0; c < 3; c++)
     {
@@ -129,8 +85,11 @@ static void sort_particles(collision *self)
         tp_colliders_query(colliders, &bounds, list_collider, self);
     }
     self->anywhere |= self->carried;
-    fill(reaches, self->anywhere ? MORE : floor_only ? 1 : NOTHING, TEPHRA_LANES);
-    if (self->anywhere || floor_only)
+    self->floor_only = floor_only && !self->anywhere;
+    if (self->floor_only)
+        return;
+    fill(reaches, self->anywhere ? MORE : NOTHING, TEPHRA_LANES);
+    if (self->anywhere)
         return;
 
     const float *start = (const float *)self->field.lanes->old_position;
@@ -160,123 +119,6 @@ static void sort_particles(collision *self)
             reaches[lane] = near ? MORE : before;
         }
     }
-}
-
-// For each lane of a block: what the plane did, for the few whose impact must be kept.
-typedef struct meeting
-{
-    alignas(TP_CACHE_LINE) float heights[TEPHRA_LANES]; // of the particle's edge, at the start
-    float met[TEPHRA_LANES], fresh[TEPHRA_LANES];       // 1 or 0
-    float fractions[TEPHRA_LANES];
-    float velocities[3][TEPHRA_LANES];
-} meeting;
-
-static TP_ALWAYS_INLINE void rebound_group(const collision *self, const plane wall, meeting *out,
-                                           size_t first, size_t end, bool has_current)
-{
-    tephra_block *lanes = self->field.lanes;
-    uint32_t *resting = self->own->resting;
-    const float *dt = self->field.dt, *start = self->start_velocity, *bounce = self->bounce;
-    const float *friction = self->friction, *rest_speed = self->rest_speed;
-    const float scale = self->scale, goes_on = self->dies ? 0 : 1;
-    EACH_LANE(first, end)
-    {
-        tephra_vec3 base = get(lanes->base_velocity, lane);
-        tephra_vec3 velocity = has_current ? get(lanes->velocity, lane) : base;
-        float height = out->heights[lane], drop = -tp_dot(velocity, wall.normal) * dt[lane];
-        uint32_t rested = resting[lane];
-        tp_strike strike = {wall.normal,
-                            clamp(bounce[lane], 0, 1),
-                            clamp(friction[lane], 0, TP_HUGE),
-                            rest_speed[lane] * scale,
-                            tp_dot(tp_sub(base, get(start, lane)), wall.normal),
-                            clamp(rested ? 0 : height / drop, 0, 1)};
-        float rising = tp_rising_speed(&strike, velocity), met = out->met[lane];
-        rising = rested ? 0 : rising;
-        tp_rebound now = tp_rebound_from(&strike, velocity, rising > 0);
-
-        float before = strike.fraction * dt[lane], after = (dt[lane] - before) * goes_on;
-        tephra_vec3 at = tp_add_scaled(get(lanes->old_position, lane), velocity, before);
-        at = tp_add_scaled(at, wall.normal, drop * strike.fraction - height + rising * after);
-        at = tp_add_scaled(at, now.sliding, after);
-        put(lanes->position, lane, either(met > 0, at, get(lanes->position, lane)));
-        tephra_vec3 lasting =
-            has_current ? tp_rebound_from(&strike, base, rising > 0).velocity : now.velocity;
-        put(lanes->base_velocity, lane, either(met * goes_on > 0, lasting, base));
-        if (has_current)
-            put(lanes->velocity, lane, either(met * goes_on > 0, now.velocity, velocity));
-
-        float settles = rising > 0 ? 0 : met, spin = lanes->base_rotation_rate[lane];
-        lanes->base_rotation_rate[lane] = (settles > 0) & (now.kept == 0) ? 0 : spin;
-        resting[lane] = settles > 0 ? 1 : rested;
-        out->fresh[lane] = rested ? 0 : met;
-        out->fractions[lane] = strike.fraction;
-        put(out->velocities, lane, velocity);
-    }
-}
-
-static uint64_t lanes_set(const float *flags, size_t first, size_t end)
-{
-    uint64_t bits = 0;
-    for (size_t lane = first; lane < end; lane += WIDTH)
-        bits |= wide_bits(wide_less(wide_splat(0), wide_load(flags + lane))) << lane;
-    return bits & UINT64_MAX >> (TEPHRA_LANES - end);
-}
-
-static void keep_impact(const collision *self, plane wall, const meeting *found, size_t lane)
-{
-    tp_collision_lanes *own = self->own;
-    float dt = self->field.dt[lane], before = found->fractions[lane] * dt;
-    tephra_vec3 velocity = get(found->velocities, lane);
-    tephra_vec3 at = tp_add_scaled(get(self->field.lanes->old_position, lane), velocity, before);
-    put(own->point, lane, tp_add_scaled(at, wall.normal, wall.offset - tp_dot(at, wall.normal)));
-    put(own->normal, lane, wall.normal);
-    put(own->velocity, lane, velocity);
-    own->age[lane] = dt - before;
-    own->impacts[lane] = 1;
-}
-
-static void meet_plane(const collision *self, uint32_t index)
-{
-    const plane wall = self->planes[index];
-    tephra_block *lanes = self->field.lanes;
-    uint32_t *resting = self->own->resting;
-    const float *dt = self->field.dt, *radius = self->radius, *velocity = self->velocity;
-    const float number = (float)(index + 1), scale = self->scale, least = self->least_radius;
-    const float gap = least * (TP_REST_GAP / TP_LEAST_RADIUS);
-    const size_t count = self->field.count;
-    meeting found;
-    fill(found.met, 0, TEPHRA_LANES);
-    fill(found.fresh, 0, TEPHRA_LANES);
-    EACH_LANE(0, count)
-    {
-        float height = tp_dot(wall.normal, get(lanes->old_position, lane)) - wall.offset -
-                       clamp(radius[lane] * scale, least, TP_HUGE);
-        float rise = tp_dot(wall.normal, get(velocity, lane)) * dt[lane];
-        uint32_t rested = resting[lane];
-        float clear = height + rise - (rested ? gap : 0);
-        clear = self->reaches[lane] == number ? clear : NAN; // neither below nor above
-        found.heights[lane] = height;
-        found.met[lane] = (clear < 0) & (rise < 0) & (lanes->life[lane] < 1) ? 1 : 0;
-        resting[lane] = clear >= 0 ? 0 : rested;
-    }
-
-    uint64_t met = lanes_set(found.met, 0, count), fresh = 0;
-    for (uint64_t left = met; left;)
-    {
-        size_t first = (size_t)(tp_lowest_bit(left) / GROUP) * GROUP;
-        size_t end = TP_MIN(first + GROUP, count);
-        if (velocity != (const float *)lanes->base_velocity)
-            rebound_group(self, wall, &found, first, end, true);
-        else
-            rebound_group(self, wall, &found, first, end, false);
-        fresh |= lanes_set(found.fresh, first, end);
-        left &= ~((((uint64_t)1 << GROUP) - 1) << first);
-    }
-    for (; fresh; fresh &= fresh - 1)
-        keep_impact(self, wall, &found, tp_lowest_bit(fresh));
-    for (; met && self->dies; met &= met - 1)
-        lanes->life[tp_lowest_bit(met)] = 1;
 }
 
 static tephra_vec3 into_blocks(const collision *self, tephra_position position)
@@ -344,10 +186,11 @@ static void fly(const collision *self, size_t lane)
     float coarseness = tp_length(tp_basis_apply(outward, start)) * 0x1p-21F;
     tp_flight flight = {
         .colliders = emitter->colliders,
-        .radius = clamp(self->radius[lane] * scale, fmaxf(TP_LEAST_RADIUS, coarseness), TP_HUGE),
-        .bounce = clamp(self->bounce[lane], 0, 1),
-        .friction = clamp(self->friction[lane], 0, TP_HUGE),
-        .rest_speed = self->rest_speed[lane] * scale,
+        .radius = clamp(*dial_at(self, RADIUS, lane) * scale, fmaxf(TP_LEAST_RADIUS, coarseness),
+                        TP_HUGE),
+        .bounce = clamp(*dial_at(self, BOUNCE, lane), 0, 1),
+        .friction = clamp(*dial_at(self, FRICTION, lane), 0, TP_HUGE),
+        .rest_speed = *dial_at(self, REST_SPEED, lane) * scale,
         .dies = self->dies,
         .sticks = self->sticks,
         .dt = dt,
@@ -390,6 +233,23 @@ static void begin(collision *self, const field *over, const float *start_velocit
     self->anywhere = false;
 }
 
+static dial read_dial(const field *over, uint32_t index, float *spare)
+{
+    int32_t column = over->module->inputs[index].column;
+    if (column < 0)
+    {
+        wide_store(spare, wide_splat(*shared(over, index)));
+        return (dial){spare, 0};
+    }
+    const float *drawn = tp_column(over->lanes, (uint32_t)column);
+    if (over->count == TEPHRA_LANES)
+        return (dial){drawn, SIZE_MAX};
+    // Reading past the end of a block's last column would reach into another thread's block.
+    fill(spare, 0, TEPHRA_LANES);
+    copy(spare, drawn, over->count);
+    return (dial){spare, SIZE_MAX};
+}
+
 void KERNEL(collide)(const field *over, const float *start_velocity)
 {
     const tp_emitter *emitter = over->emitter;
@@ -404,23 +264,24 @@ void KERNEL(collide)(const field *over, const float *start_velocity)
         return;
     }
     collision self;
-    scratch spare[4];
+    scratch spare;
     begin(&self, over, start_velocity);
-    self.radius = each(over, RADIUS, spare);
-    self.bounce = each(over, BOUNCE, spare + 1);
-    self.friction = each(over, FRICTION, spare + 2);
-    self.rest_speed = each(over, REST_SPEED, spare + 3);
+    for (uint32_t i = 0; i < DIALS; i++)
+        self.dials[i] = read_dial(over, i, spare.columns[i]);
     sort_particles(&self);
     for (uint32_t i = 0; i < self.plane_count && !self.anywhere; i++)
-        meet_plane(&self, i);
+        KERNEL(bounce_off_plane)(&self, i);
+    if (self.floor_only)
+        return;
 
-    alignas(TP_CACHE_LINE) float others[TEPHRA_LANES] = {0};
     EACH_LANE(0, count)
     {
         uint32_t rested = own->resting[lane];
         own->resting[lane] = self.reaches[lane] == NOTHING ? 0 : rested;
-        others[lane] = -self.reaches[lane];
     }
-    for (uint64_t left = lanes_set(others, 0, count); left; left &= left - 1)
+    uint64_t others = 0;
+    for (size_t lane = 0; lane < count; lane += WIDTH)
+        others |= wide_bits(wide_less(wide_load(self.reaches + lane), wide_splat(NOTHING))) << lane;
+    for (uint64_t left = others & UINT64_MAX >> (TEPHRA_LANES - count); left; left &= left - 1)
         fly(&self, tp_lowest_bit(left));
 }

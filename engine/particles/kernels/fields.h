@@ -55,11 +55,6 @@ static TP_ALWAYS_INLINE void put(void *columns, size_t lane, tephra_vec3 v)
     x[(size_t)2 * TEPHRA_LANES] = v.z;
 }
 
-static TP_ALWAYS_INLINE tephra_vec3 either(bool first, tephra_vec3 a, tephra_vec3 b)
-{
-    return (tephra_vec3){first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z};
-}
-
 /// NaN gives `low`.
 static TP_ALWAYS_INLINE float clamp(float value, float low, float high)
 {

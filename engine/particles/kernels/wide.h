@@ -27,6 +27,9 @@ static inline wide wide_splat(float a) { return _mm256_set1_ps(a); }
 static inline wide wide_add(wide a, wide b) { return _mm256_add_ps(a, b); }
 static inline wide wide_mul(wide a, wide b) { return _mm256_mul_ps(a, b); }
 static inline wide wide_mul_add(wide a, wide b, wide c) { return _mm256_fmadd_ps(a, b, c); }
+static inline wide wide_sub(wide a, wide b) { return _mm256_sub_ps(a, b); }
+static inline wide wide_div(wide a, wide b) { return _mm256_div_ps(a, b); }
+static inline wide wide_sqrt(wide a) { return _mm256_sqrt_ps(a); }
 static inline wide wide_abs(wide a) { return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a); }
 // If `a` is NaN, these two give `b`.
 static inline wide wide_min(wide a, wide b) { return _mm256_min_ps(a, b); }
@@ -35,8 +38,23 @@ static inline wide_mask wide_less(wide a, wide b) { return _mm256_cmp_ps(a, b, _
 static inline wide_mask wide_both(wide_mask a, wide_mask b) { return _mm256_and_ps(a, b); }
 static inline uint64_t wide_bits(wide_mask mask) { return (unsigned)_mm256_movemask_ps(mask); }
 static inline wide wide_or_zero(wide_mask keep, wide a) { return _mm256_and_ps(keep, a); }
+static inline wide wide_choose(wide_mask first, wide a, wide b) { return _mm256_blendv_ps(b, a, first); }
+static inline wide_mask wide_but_not(wide_mask a, wide_mask b) { return _mm256_andnot_ps(b, a); }
 static inline wide wide_lane_numbers(void) { return _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7); }
 // clang-format on
+
+/// Flags are integers, 1 or 0.
+static inline wide_mask wide_load_flags(const uint32_t *from)
+{
+    __m256i flags = _mm256_loadu_si256((const __m256i *)from);
+    return _mm256_castsi256_ps(_mm256_cmpgt_epi32(flags, _mm256_setzero_si256()));
+}
+
+static inline void wide_store_flags(uint32_t *to, wide_mask which, wide_mask flags)
+{
+    __m256i ones = _mm256_srli_epi32(_mm256_castps_si256(flags), 31);
+    wide_store((float *)to, wide_choose(which, _mm256_castsi256_ps(ones), wide_load((float *)to)));
+}
 
 static inline wide wide_or_nan(wide_mask keep, wide a)
 {
@@ -99,6 +117,9 @@ static inline wide wide_splat(float a) { return a; }
 static inline wide wide_add(wide a, wide b) { return a + b; }
 static inline wide wide_mul(wide a, wide b) { return a * b; }
 static inline wide wide_mul_add(wide a, wide b, wide c) { return a * b + c; }
+static inline wide wide_sub(wide a, wide b) { return a - b; }
+static inline wide wide_div(wide a, wide b) { return a / b; }
+static inline wide wide_sqrt(wide a) { return sqrtf(a); }
 static inline wide wide_abs(wide a) { return fabsf(a); }
 static inline wide wide_min(wide a, wide b) { return a < b ? a : b; }
 static inline wide wide_max(wide a, wide b) { return a > b ? a : b; }
@@ -106,6 +127,10 @@ static inline wide_mask wide_less(wide a, wide b) { return a < b; }
 static inline wide_mask wide_both(wide_mask a, wide_mask b) { return a && b; }
 static inline uint64_t wide_bits(wide_mask mask) { return mask; }
 static inline wide wide_or_zero(wide_mask keep, wide a) { return keep ? a : 0; }
+static inline wide wide_choose(wide_mask first, wide a, wide b) { return first ? a : b; }
+static inline wide_mask wide_but_not(wide_mask a, wide_mask b) { return a && !b; }
+static inline wide_mask wide_load_flags(const uint32_t *from) { return *from != 0; }
+static inline void wide_store_flags(uint32_t *to, wide_mask which, wide_mask flags) { *to = which ? flags : *to; }
 static inline wide wide_lane_numbers(void) { return 0; }
 static inline wide wide_or_nan(wide_mask keep, wide a) { return keep ? a : NAN; }
 static inline float wide_greatest(wide a) { return a; }

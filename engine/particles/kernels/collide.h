@@ -1,0 +1,71 @@
+// What the two files of the collide module share.
+#ifndef TEPHRA_PARTICLES_KERNELS_COLLIDE_H
+#define TEPHRA_PARTICLES_KERNELS_COLLIDE_H
+
+#include "particles/bounce.h"
+#include "particles/collision.h"
+#include "particles/kernels/fields.h"
+
+enum // the settings
+{
+    RADIUS,
+    BOUNCE,
+    FRICTION,
+    REST_SPEED,
+    DIALS, // those before are numbers
+    KILL = DIALS,
+    STICK,
+};
+
+enum
+{
+    MOST_PLANES = 8,
+    MOST_BOXES = 16,
+};
+
+// What a particle can reach: the number of a plane, counted from 1, or one of these.
+static const float NOTHING = 0, MORE = -1;
+
+typedef struct plane
+{
+    tephra_vec3 normal;
+    float offset;
+} plane;
+
+/// A setting that is a column, or else one vector of equal numbers.
+typedef struct dial
+{
+    const float *values;
+    size_t lane_mask;
+} dial;
+
+typedef struct collision
+{
+    field field;
+    tp_collision_lanes *own;
+    const float *velocity, *start_velocity; // of this move, and the base before its forces
+    dial dials[DIALS];
+    float scale;        // of the radius and the rest speed, in the blocks
+    float least_radius; // in the blocks
+    bool dies, sticks;
+    bool carried; // by an effect that is moving
+
+    tp_transform to_world;
+    tp_basis from_world;
+    plane planes[MOST_PLANES];
+    tp_box boxes[MOST_BOXES];
+    uint32_t plane_count, box_count;
+    bool anywhere;   // there is something whose reach is not known
+    bool floor_only; // the world has one still plane and nothing else, so `reaches` is not set
+    alignas(TP_CACHE_LINE) float reaches[TEPHRA_LANES];
+} collision;
+
+static inline const float *dial_at(const collision *self, size_t setting, size_t lane)
+{
+    return self->dials[setting].values + (lane & self->dials[setting].lane_mask);
+}
+
+/// For the particles that can reach this plane and nothing else.
+void KERNEL(bounce_off_plane)(const collision *self, uint32_t index);
+
+#endif
