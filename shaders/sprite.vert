@@ -1,21 +1,7 @@
 #version 330 core
 // One quad that faces the camera, for each tephra_sprite.
-
-#ifdef VULKAN // glslangValidator -V wants the slots that OpenGL 3.3 assigns by name
-#extension GL_ARB_separate_shader_objects : require
-#extension GL_ARB_shading_language_420pack : require
-#define SLOT(slot) layout(slot)
-#else
-#define SLOT(slot)
-#endif
-
-// tp_camera_block in engine/render/backend.h
-SLOT(binding = 0) layout(std140) uniform Camera
-{
-    mat4 view_projection;
-    vec4 camera_right;
-    vec4 camera_up;
-};
+#include "slots.glsl"
+#include "camera.glsl"
 
 layout(location = 0) in vec2 corner; // -0.5 to 0.5, Y up
 layout(location = 1) in vec4 position_and_rotation;

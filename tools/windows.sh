@@ -100,7 +100,8 @@ command_shaders() {
   mkdir "$work/dxbc"
   for shader in *.vert *.frag; do
     if [[ $shader == *.vert ]]; then profile=vs_5_0; else profile=ps_5_0; fi
-    glslangValidator --quiet -V "$shader" -o "$work/$shader.spv"
+    sed '1a #extension GL_GOOGLE_include_directive : require' "$shader" >"$work/$shader"
+    glslangValidator --quiet -V -I. "$work/$shader" -o "$work/$shader.spv"
     spirv-cross --hlsl --shader-model 50 "$work/$shader.spv" --output "$work/$shader.hlsl"
     WINEDLLOVERRIDES="$WINEDLLOVERRIDES;d3dcompiler_47,wined3d=n" \
       wine "$work/compile_hlsl.exe" "$profile" "$work/$shader.hlsl" "$work/dxbc/$shader.dxbc" ||
@@ -108,6 +109,6 @@ command_shaders() {
   done
   rm -rf dxbc
   cp -r "$work/dxbc" dxbc
-  sha256sum -- *.vert *.frag dxbc/*.dxbc >dxbc/sums.txt
+  sha256sum -- *.vert *.frag *.glsl dxbc/*.dxbc >dxbc/sums.txt
   say "Made shaders/dxbc"
 }

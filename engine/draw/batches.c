@@ -1,12 +1,12 @@
 #include "draw/batches.h"
 
-#include <tephra/ring.h>
+#include "draw/style.h"
 
 enum
 {
     LOOK_BACK = 64, // items that a drawable tries to join, which keeps batching linear
     BYTES_EACH =
-        sizeof(tp_drawable) + sizeof(tephra_draw_item) + sizeof(tp_batch) + 2 * sizeof(tp_ranked),
+        sizeof(tp_drawable) + sizeof(tephra_draw_item) + sizeof(tp_batch) + sizeof(tp_styled) + 2 * sizeof(tp_ranked),
 };
 
 void tp_batches_destroy(tp_batches *batches, tp_context *context)
@@ -18,7 +18,6 @@ void tp_batches_destroy(tp_batches *batches, tp_context *context)
 bool tp_batches_begin(tp_batches *batches, tp_context *context, uint32_t most)
 {
     batches->drawable_count = batches->item_count = 0;
-    batches->sprite_count = batches->staged_count = batches->mesh_instance_count = 0;
     if (most <= batches->capacity)
         return true;
 
@@ -30,9 +29,19 @@ bool tp_batches_begin(tp_batches *batches, tp_context *context, uint32_t most)
     batches->capacity = capacity;
     batches->items = (tephra_draw_item *)(batches->drawables + capacity);
     batches->batches = (tp_batch *)(batches->items + capacity);
-    batches->order = (tp_ranked *)(batches->batches + capacity);
+    batches->styled = (tp_styled *)(batches->batches + capacity);
+    batches->order = (tp_ranked *)(batches->styled + capacity);
     batches->spare = batches->order + capacity;
     return true;
+}
+
+const tephra_material *tp_batches_restyle(tp_batches *batches, const tephra_material *material,
+                                          const tephra_style *style)
+{
+    tp_styled *styled = &batches->styled[batches->drawable_count];
+    *styled = (tp_styled){*material, *style};
+    styled->material.style = &styled->style;
+    return &styled->material;
 }
 
 static bool boxes_meet(const tp_box *a, const tp_box *b)
@@ -69,14 +78,13 @@ static bool rects_meet(const tp_rect *a, const tp_rect *b)
 
 static tephra_draw_item item_for(const tp_drawable *drawable)
 {
-    if (drawable->ring)
-        return (tephra_draw_item){TEPHRA_DRAW_RING, TEPHRA_LAYOUT_RING_PARTICLE, drawable->material,
-                                  .stride = sizeof(tephra_ring_particle), .ring = drawable->ring};
-    if (drawable->mesh)
-        return (tephra_draw_item){TEPHRA_DRAW_MESH, TEPHRA_LAYOUT_MESH_INSTANCE, drawable->material,
-                                  .stride = sizeof(tephra_mesh_instance), .mesh = drawable->mesh};
-    return (tephra_draw_item){TEPHRA_DRAW_SPRITES, TEPHRA_LAYOUT_SPRITE, drawable->material,
-                              .stride = sizeof(tephra_sprite)};
+    const tp_geometry *geometry = drawable->geometry;
+    return (tephra_draw_item){.kind = geometry->kind,
+                              .layout = geometry->layout,
+                              .material = drawable->material,
+                              .stride = geometry->stride,
+                              .ring = drawable->ring,
+                              .mesh = drawable->mesh};
 }
 
 // A drawable may join an earlier item if it changes nothing by passing those in between: either
@@ -90,15 +98,15 @@ static uint32_t find_item(tp_batches *batches, const tp_drawable *drawable, cons
         const tephra_draw_item *item = &batches->items[count - back];
         const tephra_material *other = item->material;
         bool same_blend = other->blend == material->blend;
-        if (same_blend && other->image == material->image && !item->ring &&
-            item->mesh == drawable->mesh)
+        if (same_blend && other->image == material->image && item->mesh == drawable->mesh &&
+ batches->batches[count - back].geometry == drawable->geometry && tp_same_style(other->style, material->style))
             return count - back;
         if ((!same_blend || tp_needs_sorting(other->blend)) &&
             rects_meet(&batches->batches[count - back].cover, cover))
             break;
     }
     batches->items[count] = item_for(drawable);
-    batches->batches[count] = (tp_batch){.cover = *cover};
+    batches->batches[count] = (tp_batch){.geometry = drawable->geometry, .cover = *cover};
     return batches->item_count++;
 }
 
@@ -117,6 +125,49 @@ static void join_item(tp_batches *batches, const tp_eye *eye, tp_drawable *drawa
     }
 }
 
+static void count_instances(tp_batches *batches)
+{
+    memset(batches->regions, 0, sizeof batches->regions);
+    batches->instance_count = batches->staged_count = 0;
+    batches->staged_bytes = 0;
+    for (uint32_t i = 0; i < batches->item_count; i++)
+    {
+        const tephra_draw_item *item = &batches->items[i];
+        tp_batch *batch = &batches->batches[i];
+        tp_region *region = &batches->regions[item->layout];
+        if (!batch->geometry->write)
+            continue;
+        batch->first = region->count;
+        region->count += item->count;
+        region->stride = item->stride;
+        batches->instance_count += item->count;
+        batch->sorted = batch->geometry->sorts && tp_needs_sorting(item->material->blend);
+        if (!batch->sorted)
+            continue;
+        batch->staged = batches->staged_count;
+        batch->staged_offset = batches->staged_bytes;
+        batches->staged_count += item->count;
+        batches->staged_bytes += (size_t)item->count * item->stride;
+    }
+}
+
+static void place_instances(tp_batches *batches)
+{
+    batches->vertex_bytes = 0;
+    for (tp_region *region = batches->regions; region < batches->regions + TP_LAYOUT_COUNT; region++)
+    {
+        region->offset = batches->vertex_bytes;
+        batches->vertex_bytes += (size_t)region->count * region->stride;
+    }
+    for (uint32_t i = 0; i < batches->item_count; i++)
+    {
+        tephra_draw_item *item = &batches->items[i];
+        if (batches->batches[i].geometry->write)
+            item->offset = batches->regions[item->layout].offset +
+                           (size_t)batches->batches[i].first * item->stride;
+    }
+}
+
 void tp_batches_finish(tp_batches *batches, const tp_eye *eye)
 {
     for (uint32_t i = 0; i < batches->drawable_count; i++)
@@ -128,26 +179,6 @@ void tp_batches_finish(tp_batches *batches, const tp_eye *eye)
     tp_sort(batches->order, batches->spare, batches->drawable_count);
     for (uint32_t i = 0; i < batches->drawable_count; i++)
         join_item(batches, eye, &batches->drawables[batches->order[i].index]);
-
-    for (uint32_t i = 0; i < batches->item_count; i++)
-    {
-        tephra_draw_item *item = &batches->items[i];
-        if (item->kind != TEPHRA_DRAW_SPRITES)
-            continue;
-        item->offset = (size_t)batches->sprite_count * item->stride;
-        batches->batches[i].first = batches->sprite_count;
-        batches->batches[i].staged = batches->staged_count;
-        batches->sprite_count += item->count;
-        if (tp_needs_sorting(item->material->blend))
-            batches->staged_count += item->count;
-    }
-    for (uint32_t i = 0; i < batches->item_count; i++)
-    {
-        tephra_draw_item *item = &batches->items[i];
-        if (item->kind != TEPHRA_DRAW_MESH)
-            continue;
-        batches->batches[i].first = batches->sprite_count + batches->mesh_instance_count;
-        item->offset = (size_t)batches->batches[i].first * item->stride;
-        batches->mesh_instance_count += item->count;
-    }
+    count_instances(batches);
+    place_instances(batches);
 }

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define TP_LARGEST_HALF 65504.0F
+
 /// `value` is 0 to 65504. Rounds to the nearest, and ties to even.
 static inline uint16_t tp_half(float value)
 {

@@ -100,6 +100,7 @@ tephra_result tp_eye_init(tp_eye *eye, tp_context *context, const tephra_view *g
 
     // A left-handed projection looks along +Z. In an orthographic one, only depth tells.
     float ahead = lens[2][3] != 0 ? lens[2][3] : view.reversed_z ? -lens[2][2] : lens[2][2];
+    eye->perspective = lens[2][3] != 0;
     eye->right = row_direction(turn, 0, 1);
     eye->up = row_direction(turn, 1, 1);
     eye->forward = row_direction(turn, 2, ahead > 0 ? 1 : -1);

@@ -13,7 +13,7 @@ typedef struct tp_eye
     tephra_vec3 right, up, forward;
     float view_projection[16];
     float planes[6][4]; // a point is inside where each is positive
-    bool mirrored;
+    bool mirrored, perspective;
     tephra_lighting lighting;
 } tp_eye;
 

@@ -3,6 +3,7 @@
 
 #include "base/cpu.h"
 #include "particles/kernels/kernels.h"
+#include "particles/look.h"
 
 static tephra_vec3 vector_at(const void *columns, float scale)
 {
@@ -80,6 +81,36 @@ static float peak_factor(const tp_emitter *emitter, const tp_input *input)
     return peak;
 }
 
+// Each lane keeps its own greatest, so that the loop over a full block vectorises.
+static TP_ALWAYS_INLINE void raise_squares(float *restrict squares, const float *restrict x,
+                                           size_t count)
+{
+    const float *y = x + TEPHRA_LANES, *z = y + TEPHRA_LANES;
+    for (size_t lane = 0; lane < count; lane++)
+    {
+        float square = x[lane] * x[lane] + y[lane] * y[lane] + z[lane] * z[lane];
+        squares[lane] = square > squares[lane] ? square : squares[lane];
+    }
+}
+
+static float top_speed(const tp_emitter *emitter)
+{
+    float squares[TEPHRA_LANES] = {0}, most = 0;
+    for (uint32_t first = 0; first < emitter->count; first += TEPHRA_LANES)
+    {
+        const tephra_block *block = tp_lanes(emitter, first);
+        const float *x = emitter->def->storage == TP_STORE_BASE ? (const float *)block->base_velocity
+                                                                : (const float *)block->velocity;
+        if (emitter->count - first >= TEPHRA_LANES)
+            raise_squares(squares, x, TEPHRA_LANES);
+        else
+            raise_squares(squares, x, emitter->count - first);
+    }
+    for (size_t lane = 0; lane < TEPHRA_LANES; lane++)
+        most = TP_MAX(squares[lane], most);
+    return sqrtf(most) * (tp_is_local(emitter) ? emitter->effect->scale : 1);
+}
+
 static float margin(const tp_emitter *emitter)
 {
     float size = emitter->largest * emitter->effect->scale;
@@ -89,7 +120,7 @@ static float margin(const tp_emitter *emitter)
         if (module->kind == TP_SIZE_OVER_LIFE)
             size *= peak_factor(emitter, module->inputs);
     }
-    return tp_sprite_reach(size);
+    return tp_look_reach(emitter, size, top_speed);
 }
 
 static uint64_t hash_columns(uint64_t hash, const float *first, uint32_t columns, uint32_t count)

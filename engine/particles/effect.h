@@ -21,6 +21,13 @@ typedef struct tp_motion
     float turn_rate;
 } tp_motion;
 
+/// What tephra_effect_recolor() was given, if it has been called.
+typedef struct tp_recoloring
+{
+    bool set;
+    float tint[4], hue;
+} tp_recoloring;
+
 typedef struct tp_effect
 {
     tp_definition *definition;
@@ -35,6 +42,7 @@ typedef struct tp_effect
     bool host_keeps;     // what `keep` was before that
     tp_basis gravity[2]; // from the world into each tephra_space, scale included
     tp_motion motion;
+    tp_recoloring recoloring;
 
     tp_pose pose, previous;
     float scale;

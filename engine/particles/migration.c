@@ -90,6 +90,7 @@ tp_effect *tp_effect_migrate(const tp_effect *old, tp_definition *definition, tp
     effect->handle = old->handle;
     effect->stepped = old->stepped;
     effect->stopped = old->stopped;
+    effect->recoloring = old->recoloring;
     effect->barren = old->barren;
     effect->finished = old->finished && !was_cut_off(old);
     effect->held = old->held && effect->finished;

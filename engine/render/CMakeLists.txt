@@ -1,10 +1,13 @@
-set(shaders sprite.vert ring.vert mesh.vert plain.frag sprite.frag mesh.frag)
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/shaders
+  ${PROJECT_SOURCE_DIR}/shaders/*.vert ${PROJECT_SOURCE_DIR}/shaders/*.frag)
+list(FILTER shaders EXCLUDE REGEX "^canvas") # the player's
+file(GLOB includes CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/shaders
+  ${PROJECT_SOURCE_DIR}/shaders/*.glsl)
 tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/shaders.c tp_shaders
-  ROOT ${PROJECT_SOURCE_DIR}/shaders FILES ${shaders})
+  ROOT ${PROJECT_SOURCE_DIR}/shaders FILES ${shaders} ${includes})
 
-tephra_add_part(tephra_render
-  SOURCES cursors.c fences.c layouts.c meshes.c mipmaps.c poses.c renderer.c rings.c
-          gl/api.c gl/backend.c gl/state.c ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c gl/*.c)
+tephra_add_part(tephra_render SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/shaders.c)
 
 if(WIN32)
   list(TRANSFORM shaders APPEND .dxbc)

@@ -22,7 +22,8 @@ enum
     TP_SURFACE_BLOCK = 1,
     TP_RING_BLOCK = 2,
     TP_MESH_BLOCK = 3,
-    TP_BLOCK_SLOTS = 4,
+    TP_STYLE_BLOCK = 4,
+    TP_BLOCK_SLOTS = 5,
     TP_IMAGE_TEXTURE = 0,
     TP_DEPTH_TEXTURE = 1,
     TP_TEXTURE_SLOTS = 2,
@@ -47,7 +48,7 @@ typedef struct tp_surface_block
     float padding[3];
 } tp_surface_block;
 
-/// The Ring block of shaders/ring.vert.
+/// The Ring block of shaders/ring.glsl.
 typedef struct tp_ring_block
 {
     uint32_t origin_cell[3], now;
@@ -57,8 +58,30 @@ typedef struct tp_ring_block
     float sizes[4]; ///< The least and most at the start, then at the end.
     float spin[2], travel[2];
     float color[2][4];
-    float color_amount, padding[3];
+    float color_amount;
+    float facing, pivot[2]; ///< From here on, the ring's rule.
+    tephra_vec3 right;
+    float stretch;
+    tephra_vec3 up;
+    float frames;
+    tephra_vec3 ahead;
+    float perspective;
+    float per_life, per_second, last_frame, random_start;
+    float blend, padding[3];
 } tp_ring_block;
+
+/// The Style block of shaders/style.glsl.
+typedef struct tp_style_block
+{
+    tephra_color tint;
+    float depth_terms[2];
+    float softness; ///< 0 with no scene depth.
+    float hue;      ///< In sixths of a turn.
+    float grid[2], texels[2];
+    float frames;
+    float exact_level; ///< The last mipmap in which each cell is whole texels, or -1.
+    float last_level, padding;
+} tp_style_block;
 
 /// The Mesh block of shaders/mesh.vert and mesh.frag.
 typedef struct tp_mesh_block
@@ -69,6 +92,15 @@ typedef struct tp_mesh_block
     tephra_color sun, sky, ground;
     float opacities[4]; ///< The least and the most of the parts that are drawn.
 } tp_mesh_block;
+
+typedef struct tp_block_info
+{
+    const char *name; ///< In GLSL.
+    size_t size;      ///< A multiple of 16.
+} tp_block_info;
+
+/// By slot. Both stages of a shader can read each.
+extern const tp_block_info tp_blocks[TP_BLOCK_SLOTS];
 
 /// Groups of four floats, in the GPU's own memory, that a vertex shader looks up. Zeroed, it is
 /// none.
@@ -150,8 +182,8 @@ typedef struct tp_backend_calls
     void (*destroy_buffer)(tp_backend *backend, const tp_buffer *buffer);
     /// The whole buffer, without waiting for the GPU, or null. Any thread may write it.
     void *(*map)(tp_backend *backend, tp_buffer *buffer);
-    void (*unmap)(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written,
-                  uint32_t stride);
+    /// `written` has a span for each layout.
+    void (*unmap)(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written);
     /// Without waiting for the GPU, to bytes that no draw in flight reads.
     bool (*write)(tp_backend *backend, tp_buffer *buffer, size_t offset, const void *bytes,
                   size_t size);
@@ -178,10 +210,8 @@ typedef struct tp_backend_calls
 
     /// No texture or table is made or destroyed between this and the pass's last draw.
     bool (*set_pass)(tp_backend *backend, const tp_pass *pass);
-    /// For the draws of ring particles that follow.
-    bool (*set_ring)(tp_backend *backend, const tp_ring_block *ring);
-    /// For the draws of meshes that follow.
-    bool (*set_mesh)(tp_backend *backend, const tp_mesh_block *mesh);
+    /// Fills a block that the pass does not, for the draws that follow.
+    bool (*set_block)(tp_backend *backend, uint32_t slot, const void *bytes);
     void (*draw)(tp_backend *backend, const tp_draw *draw);
 } tp_backend_calls;
 

@@ -2,11 +2,12 @@
 #ifndef TEPHRA_RENDER_LAYOUTS_H
 #define TEPHRA_RENDER_LAYOUTS_H
 
+#include "draw/target.h"
+
 #include <tephra/mesh.h>
 
 enum
 {
-    TP_LAYOUT_COUNT = TEPHRA_LAYOUT_MESH_INSTANCE + 1,
     TP_MAX_INPUTS = 5,
 };
 
@@ -32,6 +33,8 @@ typedef enum tp_shading
 {
     TP_SHADING_PLAIN, ///< For a surface that has no cut-out, scene depth or sRGB encoding.
     TP_SHADING_FULL,
+    TP_SHADING_STYLED, ///< Reads the Style block too.
+    TP_SHADING_FLIPBOOK, ///< And a frame from the vertex shader.
     TP_SHADING_COUNT,
 } tp_shading;
 
@@ -45,7 +48,7 @@ typedef struct tp_stream
 typedef struct tp_layout
 {
     const char *vertex_shader;
-    const char *fragment_shaders[TP_SHADING_COUNT]; ///< The plain one may be null.
+    const char *fragment_shaders[TP_SHADING_COUNT]; ///< All but the full one may be null.
     tp_stream vertex, instance;
 } tp_layout;
 

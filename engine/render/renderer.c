@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include "render/styles.h"
+
 #include <string.h>
 
 void tp_renderer_init(tp_renderer *renderer, tp_context *context, tp_backend *backend,
@@ -98,39 +100,60 @@ static bool upload_texture(tp_renderer *renderer, const tephra_material *materia
     return *texture != 0;
 }
 
-static bool take_room(tp_renderer *renderer, uint32_t stride, uint32_t count, tp_ring_span *span)
+// Takes room for every layout or for none.
+static bool take_spans(tp_renderer *renderer, const uint32_t *counts)
 {
+    tp_ring ring = renderer->ring;
+    for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
+    {
+        tp_ring_span *span = &renderer->instances[layout];
+        *span = (tp_ring_span){0};
+        if (counts[layout] > 0 &&
+            !tp_ring_take(&ring, tp_layouts[layout].instance.stride, counts[layout], span))
+            return false;
+    }
+    renderer->ring = ring;
+    return true;
+}
+
+static bool take_room(tp_renderer *renderer, const tephra_draw_list *list)
+{
+    uint32_t counts[TP_LAYOUT_COUNT] = {0};
+    for (uint32_t i = 0; i < list->item_count; i++)
+        counts[list->items[i].layout] += list->items[i].ring ? 0 : list->items[i].count;
     tp_backend *backend = renderer->backend;
     tp_ring *ring = &renderer->ring;
     tp_ring_retire(ring, renderer->fences.passed);
-    if (tp_ring_take(ring, stride, count, span))
+    if (take_spans(renderer, counts))
         return true;
 
-    size_t capacity = tp_ring_next_capacity(ring, (size_t)stride * count);
+    size_t capacity = tp_ring_next_capacity(ring, list->vertex_bytes);
     drop_upload_buffer(renderer);
     renderer->upload = backend->calls->create_buffer(backend, capacity, TP_BUFFER_STREAM);
     tp_ring_reset(ring, renderer->upload.size);
     renderer->stats.ring_bytes = ring->capacity;
     renderer->stats.ring_buffers += renderer->upload.handle != 0;
-    return tp_ring_take(ring, stride, count, span);
+    return take_spans(renderer, counts);
 }
 
-static bool upload_instances(tp_renderer *renderer, uint32_t count, tp_ring_span *span)
+static bool upload_instances(tp_renderer *renderer, const tephra_draw_list *list)
 {
     tp_backend *backend = renderer->backend;
-    if (!take_room(renderer, sizeof(tephra_sprite), count, span))
-        return false;
-    char *buffer = backend->calls->map(backend, &renderer->upload);
+    char *buffer = take_room(renderer, list) ? backend->calls->map(backend, &renderer->upload) : NULL;
     if (!buffer)
         return false;
-    tp_sprite_target target = {
-        .parts = {(void *)(buffer + span->offset[0]), (void *)(buffer + span->offset[1])},
-        .split = span->count[0],
-    };
+    tp_sprite_target target;
+    for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
+    {
+        const tp_ring_span *span = &renderer->instances[layout];
+        target.layouts[layout] =
+            (tp_instance_room){{buffer + span->offset[0], buffer + span->offset[1]}, span->count[0]};
+        renderer->stats.ring_splits += span->count[0] > 0 && span->count[1] > 0;
+        renderer->drawn[layout] = 0;
+    }
     renderer->scene.fill(renderer->scene.user, &target);
-    backend->calls->unmap(backend, &renderer->upload, span, sizeof(tephra_sprite));
-    renderer->stats.bytes_uploaded += (uint64_t)count * sizeof(tephra_sprite);
-    renderer->stats.ring_splits += span->count[0] > 0 && span->count[1] > 0;
+    backend->calls->unmap(backend, &renderer->upload, renderer->instances);
+    renderer->stats.bytes_uploaded += list->vertex_bytes;
     return true;
 }
 
@@ -168,15 +191,6 @@ static tp_pass describe_pass(const tp_backend *backend, const tephra_view *view,
     return pass;
 }
 
-static tp_shading shading_of(const tp_pass *pass, const tephra_draw_item *item)
-{
-    if (!tp_layouts[item->layout].fragment_shaders[TP_SHADING_PLAIN])
-        return TP_SHADING_FULL;
-    const tp_surface_block *surface = &pass->surfaces[item->material->blend];
-    bool plain = surface->cutout == 0 && surface->depth_sign == 0 && surface->encode_srgb == 0;
-    return plain ? TP_SHADING_PLAIN : TP_SHADING_FULL;
-}
-
 // Draws `item->count` instances of `span` from `start`. Across a wrap that takes two draws.
 static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const tp_buffer *buffer,
                       const tp_ring_span *span, uint32_t start)
@@ -190,7 +204,7 @@ static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const
         {
             tp_draw draw = {
                 .layout = item->layout,
-                .shading = shading_of(&renderer->pass, item),
+                .shading = tp_shading_of(item->layout, item->material, &renderer->pass.surfaces[item->material->blend]),
                 .blend = item->material->blend,
                 .texture = *texture_of(renderer, item->material),
                 .buffer = buffer->handle,
@@ -204,34 +218,45 @@ static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const
         }
         part_first += span->count[part];
     }
-    if (!item->mesh)
+    if (item->kind == TEPHRA_DRAW_SPRITES || item->kind == TEPHRA_DRAW_RING)
         renderer->stats.sprites += item->count;
+}
+
+static bool set_block(tp_renderer *renderer, uint32_t slot, const void *bytes)
+{
+    return renderer->backend->calls->set_block(renderer->backend, slot, bytes);
 }
 
 static bool draw_ring(tp_renderer *renderer, const tephra_draw_item *item)
 {
     const tp_ring_copy *copy = tp_rings_upload(&renderer->rings, item->ring);
     tp_ring_block block = tp_ring_block_of(item->ring, item->material->blend);
-    if (!copy || !renderer->backend->calls->set_ring(renderer->backend, &block))
+    if (!copy || !set_block(renderer, TP_RING_BLOCK, &block))
         return false;
     tp_ring_span live = tp_cursors_newest(&copy->cursors, item->count, item->stride);
     draw_span(renderer, item, &copy->buffer, &live, 0);
     return true;
 }
 
-static bool draw_item(tp_renderer *renderer, const tephra_draw_list *list,
-                      const tephra_draw_item *item, const tp_ring_span *instances)
+static bool draw_item(tp_renderer *renderer, const tephra_view *view, const tephra_draw_list *list,
+                      const tephra_draw_item *item)
 {
+    if (item->material->style)
+    {
+        tp_style_block block = tp_style_block_of(item->material, view);
+        if (!set_block(renderer, TP_STYLE_BLOCK, &block))
+            return false;
+    }
     if (item->ring)
         return draw_ring(renderer, item);
     if (item->mesh)
     {
         tp_mesh_block block = tp_mesh_block_of(item->mesh, &list->lighting);
-        if (!renderer->backend->calls->set_mesh(renderer->backend, &block))
+        if (!set_block(renderer, TP_MESH_BLOCK, &block))
             return false;
     }
-    draw_span(renderer, item, &renderer->upload, instances,
-              (uint32_t)(item->offset / item->stride));
+    draw_span(renderer, item, &renderer->upload, &renderer->instances[item->layout], renderer->drawn[item->layout]);
+    renderer->drawn[item->layout] += item->count;
     return true;
 }
 
@@ -250,10 +275,8 @@ static bool upload_assets(tp_renderer *renderer, const tephra_draw_list *list)
 
 static bool draw_list(tp_renderer *renderer, const tephra_view *view, const tephra_draw_list *list)
 {
-    uint32_t count = (uint32_t)(list->vertex_bytes / sizeof(tephra_sprite));
-    tp_ring_span instances = {0};
     if (!upload_assets(renderer, list) ||
-        (count > 0 && !upload_instances(renderer, count, &instances)))
+        (list->vertex_bytes > 0 && !upload_instances(renderer, list)))
         return false;
 
     renderer->pass = describe_pass(renderer->backend, view, list);
@@ -261,7 +284,7 @@ static bool draw_list(tp_renderer *renderer, const tephra_view *view, const teph
     if (!renderer->backend->calls->set_pass(renderer->backend, &renderer->pass))
         return false;
     for (uint32_t i = 0; i < list->item_count; i++)
-        if (!draw_item(renderer, list, &list->items[i], &instances))
+        if (!draw_item(renderer, view, list, &list->items[i]))
             return false;
     return true;
 }

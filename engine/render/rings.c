@@ -178,6 +178,7 @@ const tp_ring_copy *tp_rings_upload(tp_rings *rings, const tephra_ring *ring)
 
 tp_ring_block tp_ring_block_of(const tephra_ring *ring, tephra_blend blend)
 {
+    const tephra_quad_rule *rule = &ring->rule;
     tp_ring_block block = {
         .now = ring->now,
         .lifetime = ring->lifetime,
@@ -186,6 +187,19 @@ tp_ring_block tp_ring_block_of(const tephra_ring *ring, tephra_blend blend)
         .spin = {ring->spin[0], ring->spin[1]},
         .travel = {ring->travel[0], ring->travel[1]},
         .color_amount = ring->color_amount,
+        .facing = (float)rule->facing,
+        .pivot = {rule->pivot[0], rule->pivot[1]},
+        .right = rule->right,
+        .stretch = rule->stretch,
+        .up = rule->up,
+        .frames = rule->frames,
+        .ahead = rule->ahead,
+        .perspective = rule->perspective,
+        .per_life = rule->per_life,
+        .per_second = rule->per_second,
+        .last_frame = rule->last_frame,
+        .random_start = rule->random_start,
+        .blend = rule->blend,
     };
     memcpy(block.color, ring->color, sizeof block.color);
     if (blend == TEPHRA_BLEND_OPAQUE) // so large that it clamps to 1 whatever the fade

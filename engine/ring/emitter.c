@@ -215,11 +215,27 @@ static double longest_life(const tp_emitter *emitter)
     return tp_ring_of(emitter)->ring.lifetime;
 }
 
+static float top_speed(const tp_emitter *emitter)
+{
+    const tp_ring_state *state = tp_ring_of(emitter);
+    const tephra_ring *ring = &state->ring;
+    tp_box births = state->older.velocities;
+    tp_box_merge(&births, &state->newer.velocities);
+    float factor = fmaxf(fabsf(ring->travel[0]), fabsf(ring->travel[0] + 2 * ring->travel[1]));
+    float speed = 0;
+    for (int c = 0; c < 3; c++)
+        speed = hypotf(speed, fmaxf(-births.min[c], births.max[c]) * factor +
+                                  fabsf(ring->gravity[c]) * ring->lifetime);
+    return speed * (1 + ring->lifetime_randomness) *
+           (tp_is_local(emitter) ? emitter->effect->scale : 1);
+}
+
 static float margin(const tp_emitter *emitter)
 {
     const tephra_ring *ring = &tp_ring_of(emitter)->ring;
-    return tp_sprite_reach(fmaxf(fmaxf(fabsf(ring->start_size[0]), fabsf(ring->start_size[1])),
-                                 fmaxf(fabsf(ring->end_size[0]), fabsf(ring->end_size[1]))));
+    float size = fmaxf(fmaxf(fabsf(ring->start_size[0]), fabsf(ring->start_size[1])),
+                       fmaxf(fabsf(ring->end_size[0]), fabsf(ring->end_size[1])));
+    return tp_look_reach(emitter, size, top_speed);
 }
 
 const tp_store tp_ring_store = {
@@ -249,12 +265,12 @@ tephra_vec3 tp_ring_split(tephra_position position, uint16_t cell[4])
     return (tephra_vec3){(float)parts[0], (float)parts[1], (float)parts[2]};
 }
 
-const tephra_ring *tp_ring_show(const tp_emitter *emitter, uint64_t id, tephra_position eye)
+const tephra_ring *tp_ring_show(const tp_emitter *emitter, uint64_t id, const tp_eye *eye)
 {
     tp_ring_state *state = tp_ring_of(emitter);
     tephra_ring *ring = &state->ring;
     tp_transform transform = tp_emitter_transform(emitter);
-    tephra_position way = tp_position_minus(eye, transform.origin);
+    tephra_position way = tp_position_minus(eye->position, transform.origin);
     tephra_vec3 from_corner =
         tp_is_local(emitter)
             ? tp_narrow(way)
@@ -264,5 +280,7 @@ const tephra_ring *tp_ring_show(const tp_emitter *emitter, uint64_t id, tephra_p
     ring->offset[1] = -from_corner.y;
     ring->offset[2] = -from_corner.z;
     memcpy(ring->basis, transform.basis.axes, sizeof ring->basis);
+    if (tp_form_of(emitter->def) == TP_FORM_QUADS)
+        ring->rule = tp_look_rule(emitter, eye);
     return ring;
 }

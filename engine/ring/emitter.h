@@ -3,13 +3,13 @@
 #ifndef TEPHRA_RING_EMITTER_H
 #define TEPHRA_RING_EMITTER_H
 
-#include "particles/effect.h"
+#include "particles/look.h"
 
 #include <tephra/ring.h>
 
 tp_store_compiler tp_ring_compile;
 
 /// Readies the emitter's ring for one view, and returns it.
-const tephra_ring *tp_ring_show(const tp_emitter *emitter, uint64_t id, tephra_position eye);
+const tephra_ring *tp_ring_show(const tp_emitter *emitter, uint64_t id, const tp_eye *eye);
 
 #endif

@@ -2,6 +2,7 @@
 #include "ring/state.h"
 
 #include "draw/half.h"
+#include "particles/quads.h"
 
 // Only those that are old enough to have died early need a look.
 uint32_t tp_ring_live(const tp_emitter *emitter)
@@ -73,15 +74,14 @@ static tephra_position position_at(const tp_emitter *emitter, const tephra_ring_
                                 : tp_position_plus(transform.origin, offset, 1);
 }
 
-// `speed` is in birth velocities, and `fall` in seconds of gravity.
-static tephra_vec3 velocity_of(const tp_emitter *emitter, const tephra_ring_particle *particle,
-                               float speed, float fall)
+// In the ring's own space.
+static tephra_vec3 velocity_at(const tephra_ring *ring, const tephra_ring_particle *particle,
+                               float age)
 {
-    const float *v = particle->velocity, *g = tp_ring_of(emitter)->ring.gravity;
-    tp_transform transform = tp_emitter_transform(emitter);
-    return tp_basis_apply(&transform.basis,
-                          (tephra_vec3){v[0] * speed + g[0] * fall, v[1] * speed + g[1] * fall,
-                                        v[2] * speed + g[2] * fall});
+    float pace = tp_ring_pace(ring, particle), n = age / ring->lifetime;
+    float speed = (ring->travel[0] + 2 * ring->travel[1] * n) * pace;
+    return tp_add_scaled(tp_scale(tp_vec3_of(particle->velocity), speed), tp_vec3_of(ring->gravity),
+                         age * pace);
 }
 
 static void read_color(const tephra_ring *ring, float share, tephra_particle *out)
@@ -112,12 +112,12 @@ bool tp_ring_read(const tp_emitter *emitter, const struct tp_kernels *kernels, u
     const float sizes[2] = {mix(ring->start_size, tp_ring_random(particle, 1)),
                             mix(ring->end_size, tp_ring_random(particle, 1))};
     float size = mix(sizes, n);
+    tp_transform transform = tp_emitter_transform(emitter);
     *out = (tephra_particle){
         .position = position_at(emitter, particle, age),
         .old_position = position_at(emitter, particle, fmax(age - state->latest_dt * pace, 0)),
-        .velocity = velocity_of(emitter, particle,
-                                (ring->travel[0] + 2 * ring->travel[1] * n) * pace, age * pace),
-        .base_velocity = velocity_of(emitter, particle, 1, 0),
+        .velocity = tp_basis_apply(&transform.basis, velocity_at(ring, particle, age)),
+        .base_velocity = tp_basis_apply(&transform.basis, tp_vec3_of(particle->velocity)),
         .size = {size, size, size},
         .base_size = {sizes[0], sizes[0], sizes[0]},
         .rotation = spin * age,
@@ -153,7 +153,42 @@ bool tephra_ring_sprite(const tephra_ring *ring, uint64_t index, tephra_sprite *
         sprite->position[c] = (float)(ring->basis[0][c] * here[0] + ring->basis[1][c] * here[1] +
                                       ring->basis[2][c] * here[2] + ring->offset[c]);
     for (int c = 0; c < 4; c++)
-        sprite->color[c] = tp_half(fminf(fmaxf(color[c], 0), c < 3 ? 65504 : 1));
+        sprite->color[c] = tp_half(fminf(fmaxf(color[c], 0), c < 3 ? TP_LARGEST_HALF : 1));
+    return true;
+}
+
+bool tephra_ring_quad(const tephra_ring *ring, uint64_t index, tephra_quad *quad)
+{
+    tephra_sprite sprite;
+    if (!tephra_ring_sprite(ring, index, &sprite))
+        return false;
+    const tephra_quad_rule *rule = &ring->rule;
+    const tephra_ring_particle *particle = tp_ring_at(ring, index);
+    float seconds = tp_ring_seconds(ring, particle), age = seconds * tp_ring_pace(ring, particle);
+    tp_basis basis;
+    memcpy(basis.axes, ring->basis, sizeof basis.axes);
+    tephra_vec3 position = tp_vec3_of(sprite.position);
+    float size = sprite.size[0];
+    tp_edges edges =
+        rule->facing == TEPHRA_FACING_VELOCITY
+            ? tp_edges_stretched(rule, size, size, position,
+                                 tp_basis_apply(&basis, velocity_at(ring, particle, age)))
+        : rule->facing == TEPHRA_FACING_AXIS
+            ? tp_edges_upright(rule, size, size, position)
+            : tp_edges_turned(rule, size, size, sinf(sprite.rotation), cosf(sprite.rotation));
+    position = tp_quad_centre(rule, position, edges);
+
+    // Independent of any one of the four numbers, which size, spin and colour already follow.
+    const uint16_t *bits = particle->random;
+    float random = (float)(bits[0] ^ bits[1] ^ bits[2] ^ bits[3]) / 65536;
+    float played = age / ring->lifetime * rule->per_life + seconds * rule->per_second;
+    *quad = (tephra_quad){
+        .position = {position.x, position.y, position.z},
+        .frame = rule->frames > 1 ? tp_quad_frame(rule, played, random) : 0,
+        .right = {edges.right.x, edges.right.y, edges.right.z},
+        .up = {edges.up.x, edges.up.y, edges.up.z},
+    };
+    memcpy(quad->color, sprite.color, sizeof quad->color);
     return true;
 }
 

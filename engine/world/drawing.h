@@ -10,12 +10,13 @@ typedef struct tp_drawing
     tp_batches batches;
     tp_mesh_drawing meshes;
     tephra_draw_list list;
-    void *staging; // sprites that wait to be sorted, and the means to sort them
-    size_t staging_capacity;
-    tephra_sprite *sprites; // for a host that reads the list itself
-    size_t sprite_capacity;
+    char *staging;  // instances that wait to be sorted, and the means to sort them
+    char *vertices; // for a host that reads the list itself
+    size_t staging_capacity, vertex_capacity;
 } tp_drawing;
 
 void tp_drawing_destroy(tp_drawing *drawing, tp_context *context);
+
+size_t tp_staging_bytes(const tp_batches *batches);
 
 #endif

@@ -134,8 +134,8 @@ static bool add_coats(tp_mesh_drawing *drawing, tp_context *context, uint32_t fi
         bool opaque = data->materials[i].blend == TEPHRA_BLEND_OPAQUE;
         plain[i] = fading[i] = (tp_coat){
             .draw = {mesh->serial, data, i, opaque ? 1 : 0, 1},
-            .material = {opaque ? TEPHRA_BLEND_OPAQUE : TEPHRA_BLEND_ALPHA,
-                         mesh->images[i] ? mesh->images[i] : drawing->white},
+            .material = {.blend = opaque ? TEPHRA_BLEND_OPAQUE : TEPHRA_BLEND_ALPHA,
+                         .image = mesh->images[i] ? mesh->images[i] : drawing->white},
             .first = first,
             .count = count,
         };
@@ -178,10 +178,22 @@ bool tp_mesh_drawing_collect(tp_mesh_drawing *drawing, tephra_world *world, cons
     return true;
 }
 
+static void copy_instances(const tephra_world *world, const tp_drawable *drawable, uint32_t first,
+                           uint32_t count, void *instances)
+{
+    (void)world;
+    const tephra_mesh_instance *source = drawable->source;
+    memcpy(instances, source + first, count * sizeof *source);
+}
+
+static const tp_geometry objects = {TEPHRA_DRAW_MESH, TEPHRA_LAYOUT_MESH_INSTANCE,
+                                    sizeof(tephra_mesh_instance), false, copy_instances};
+
 static void add_run(const tp_mesh_drawing *drawing, tp_batches *batches, const tp_eye *eye,
                     const tp_coat *coat, uint32_t first, uint32_t count)
 {
     tp_drawable drawable = {
+        .geometry = &objects,
         .source = drawing->instances + first,
         .material = &coat->material,
         .mesh = &coat->draw,

@@ -1,6 +1,7 @@
 # cmake -DSHADERS=shaders -P shaders_test.cmake
 # Fails unless the sources and the bytecode are the very files that `./dev shaders` last saw.
-file(GLOB files RELATIVE ${SHADERS} ${SHADERS}/*.vert ${SHADERS}/*.frag ${SHADERS}/dxbc/*.dxbc)
+file(GLOB files RELATIVE ${SHADERS} ${SHADERS}/*.vert ${SHADERS}/*.frag ${SHADERS}/*.glsl
+  ${SHADERS}/dxbc/*.dxbc)
 file(STRINGS ${SHADERS}/dxbc/sums.txt unmatched)
 foreach(file IN LISTS files)
   file(SHA256 ${SHADERS}/${file} sum)

@@ -175,8 +175,10 @@ static bool set_pass(tp_backend *backend, const tp_pass *pass)
 }
 
 // `now` says which ring it is.
-static bool set_ring(tp_backend *backend, const tp_ring_block *block)
+static bool set_block(tp_backend *backend, uint32_t slot, const void *bytes)
 {
+    assert_int_equal(slot, TP_RING_BLOCK);
+    const tp_ring_block *block = bytes;
     model *m = unwrap(backend);
     assert_true(!m->drawing || m->next_drawn == m->drawing->ring.written);
     m->drawing = &m->rings[block->now];
@@ -207,7 +209,7 @@ static const tp_backend_calls calls = {
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .set_pass = set_pass,
-    .set_ring = set_ring,
+    .set_block = set_block,
     .draw = draw,
 };
 

@@ -43,10 +43,20 @@ typedef enum tephra_blend
     TEPHRA_BLEND_OPAQUE,        ///< c where a is at least 0.5. Writes depth.
 } tephra_blend;
 
+/// What changes a material's c and a before the blend. docs/rendering.md has the formulas.
+typedef struct tephra_style
+{
+    tephra_color tint; ///< Multiplies c after the shift of hue. Its alpha fades every blend.
+    float hue;         ///< From 0 to 2 pi. A third of a turn makes red green.
+    float softness;    ///< It fades out over this distance in front of the scene's depth.
+    uint32_t columns, rows, frames; ///< Of a flipbook, or 1.
+} tephra_style;
+
 typedef struct tephra_material
 {
     tephra_blend blend;
     const tephra_image *image; ///< Never null.
+    const tephra_style *style; ///< Null if it would change nothing.
 } tephra_material;
 
 typedef enum tephra_clip_depth
@@ -76,7 +86,8 @@ typedef struct tephra_view
     float view[16]; ///< A rotation and a translation.
     float projection[16];
     /// The scene's depth as a texture of the renderer's API, the size of the target, or 0. What is
-    /// behind it is hidden, so sprites can be drawn into a target that has no depth buffer.
+    /// behind it is hidden, so sprites can be drawn into a target that has no depth buffer. Soft
+    /// edges need it.
     uintptr_t scene_depth;
     tephra_lighting lighting; ///< Daylight.
 } tephra_view;
@@ -91,7 +102,7 @@ TEPHRA_API void tephra_view_look_at(tephra_view *view, tephra_position eye, teph
 
 typedef enum tephra_draw_kind
 {
-    TEPHRA_DRAW_SPRITES, ///< A quad that faces the camera for each instance.
+    TEPHRA_DRAW_SPRITES, ///< A quad for each instance.
     TEPHRA_DRAW_RING,    ///< The same, for a ring emitter's particles: see tephra_ring.
     TEPHRA_DRAW_MESH,    ///< A mesh's triangles of one material for each instance.
 } tephra_draw_kind;
@@ -101,9 +112,11 @@ typedef enum tephra_vertex_layout
     TEPHRA_LAYOUT_SPRITE,        ///< tephra_sprite.
     TEPHRA_LAYOUT_RING_PARTICLE, ///< tephra_ring_particle.
     TEPHRA_LAYOUT_MESH_INSTANCE, ///< tephra_mesh_instance.
+    TEPHRA_LAYOUT_QUAD, ///< tephra_quad.
+    TEPHRA_LAYOUT_RING_QUAD, ///< tephra_ring_particle, under the ring's `rule`.
 } tephra_vertex_layout;
 
-/// Every number in a sprite is finite.
+/// It faces the camera. Every number in it is finite.
 typedef struct tephra_sprite
 {
     float position[3]; ///< Relative to the draw list's `eye`.
@@ -111,6 +124,15 @@ typedef struct tephra_sprite
     float size[2];     ///< Full width and height.
     uint16_t color[4]; ///< Half floats, not negative, and alpha at most 1.
 } tephra_sprite;
+
+/// A sprite with a facing, a pivot or a flipbook. Both sides show. Every number in it is finite.
+typedef struct tephra_quad
+{
+    float position[3]; ///< Its centre, relative to the draw list's `eye`.
+    float frame;       ///< A cell of the style's flipbook, and the share of the next to mix in.
+    float right[3], up[3]; ///< Its full edges.
+    uint16_t color[4]; ///< As a sprite's.
+} tephra_quad;
 
 TEPHRA_API float tephra_half_to_float(uint16_t half);
 
@@ -161,8 +183,8 @@ typedef struct tephra_draw_list
 {
     const tephra_draw_item *items; ///< In drawing order.
     uint32_t item_count;
-    uint32_t sprite_count; ///< In `vertices`, so without ring particles.
-    const void *vertices;  ///< The sprites, and then the mesh instances.
+    uint32_t sprite_count; ///< Of tephra_sprite, which come first in `vertices`.
+    const void *vertices;  ///< The instances of every item but those of rings.
     size_t vertex_bytes;
     tephra_position eye;
     float view_projection[16];           ///< From positions relative to `eye` to clip space.

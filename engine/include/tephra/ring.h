@@ -3,7 +3,7 @@
 #ifndef TEPHRA_RING_H
 #define TEPHRA_RING_H
 
-#include <tephra/definition.h>
+#include <tephra/look.h>
 
 enum
 {
@@ -89,10 +89,14 @@ typedef struct tephra_ring
     float start_size[2], end_size[2], spin[2];
     float color[2][4];
     float color_amount;
+    tephra_quad_rule rule; ///< For TEPHRA_LAYOUT_RING_QUAD.
 } tephra_ring;
 
 /// Makes particle `index`'s sprite by those formulas, for a renderer with no shader for them.
 /// Returns false if the particle is not alive.
 TEPHRA_API bool tephra_ring_sprite(const tephra_ring *ring, uint64_t index, tephra_sprite *sprite);
+
+/// The same, for TEPHRA_LAYOUT_RING_QUAD.
+TEPHRA_API bool tephra_ring_quad(const tephra_ring *ring, uint64_t index, tephra_quad *quad);
 
 #endif

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-static const float LARGEST_HALF = 65504;
-
 // `product` may be `value`.
 static TP_ALWAYS_INLINE const float *multiply(float *product, const float *value,
                                               const float *factor, size_t components, size_t count)
@@ -65,7 +63,7 @@ static TP_ALWAYS_INLINE void pack(const tephra_block *lanes, const tp_looks *loo
             wide_mul(wide_load(looks->size + c * TEPHRA_LANES + lane), wide_splat(scale)));
     for (size_t c = 0; c < 4; c++)
         color[c] = wide_clamp(wide_load(looks->color + c * TEPHRA_LANES + lane), 0,
-                              c == 3 ? 1 : LARGEST_HALF);
+                              c == 3 ? 1 : TP_LARGEST_HALF);
     wide_store_sprites(sprites, position, finite_or_zero(wide_load(lanes->rotation + lane)), size,
                        color);
 }

@@ -83,11 +83,9 @@ static void *map(tp_backend *backend, tp_buffer *buffer)
     return memory;
 }
 
-static void unmap(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written,
-                  uint32_t stride)
+static void unmap(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written)
 {
     (void)written;
-    (void)stride;
     ID3D11DeviceContext_Unmap(unwrap(backend)->immediate.base, (void *)buffer->handle, 0);
 }
 
@@ -98,7 +96,7 @@ static bool write_buffer(tp_backend *backend, tp_buffer *buffer, size_t offset, 
     if (!memory)
         return false;
     memcpy(memory + offset, bytes, size);
-    unmap(backend, buffer, NULL, 0);
+    unmap(backend, buffer, NULL);
     return true;
 }
 
@@ -230,17 +228,13 @@ static bool set_pass(tp_backend *backend, const tp_pass *pass)
         if (!write_block(self, self->objects.surfaces[blend], &pass->surfaces[blend],
                          sizeof(tp_surface_block)))
             return false;
-    return write_block(self, self->objects.camera, &pass->camera, sizeof pass->camera);
+    return write_block(self, self->objects.blocks[TP_CAMERA_BLOCK], &pass->camera, sizeof pass->camera);
 }
 
-static bool set_ring(tp_backend *backend, const tp_ring_block *ring)
+static bool set_block(tp_backend *backend, uint32_t slot, const void *bytes)
 {
-    return write_block(unwrap(backend), unwrap(backend)->objects.ring, ring, sizeof *ring);
-}
-
-static bool set_mesh(tp_backend *backend, const tp_mesh_block *mesh)
-{
-    return write_block(unwrap(backend), unwrap(backend)->objects.mesh, mesh, sizeof *mesh);
+    d3d11_backend *self = unwrap(backend);
+    return write_block(self, self->objects.blocks[slot], bytes, tp_blocks[slot].size);
 }
 
 static void set_layout(d3d11_backend *self, const tp_draw *next)
@@ -342,17 +336,14 @@ static const tp_backend_calls calls = {
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .set_pass = set_pass,
-    .set_ring = set_ring,
-    .set_mesh = set_mesh,
+    .set_block = set_block,
     .draw = draw,
 };
 
 static void describe_state(tp_d3d11_state *state, const tp_d3d11_objects *objects)
 {
-    state->vertex_blocks.buffers[TP_CAMERA_BLOCK] = objects->camera;
-    state->vertex_blocks.buffers[TP_RING_BLOCK] = objects->ring;
-    state->vertex_blocks.buffers[TP_MESH_BLOCK] = objects->mesh;
-    state->pixel_blocks.buffers[TP_MESH_BLOCK] = objects->mesh;
+    for (int slot = 0; slot < TP_BLOCK_SLOTS; slot++)
+        state->vertex_blocks.buffers[slot] = state->pixel_blocks.buffers[slot] = objects->blocks[slot];
 }
 
 // Returns what is wrong, or null.

@@ -42,10 +42,9 @@ static bool create_buffers(tp_d3d11_objects *objects, tp_context *context, ID3D1
     for (int blend = 0; blend < TP_BLEND_COUNT; blend++)
         if (!create_block(context, device, sizeof(tp_surface_block), &objects->surfaces[blend]))
             return false;
-    if (!create_block(context, device, sizeof(tp_camera_block), &objects->camera) ||
-        !create_block(context, device, sizeof(tp_ring_block), &objects->ring) ||
-        !create_block(context, device, sizeof(tp_mesh_block), &objects->mesh))
-        return false;
+    for (int slot = 0; slot < TP_BLOCK_SLOTS; slot++)
+        if (!create_block(context, device, tp_blocks[slot].size, &objects->blocks[slot]))
+            return false;
     objects->corners =
         tp_d3d11_filled_buffer(context, device, tp_quad_corners, sizeof tp_quad_corners,
                                D3D11_USAGE_IMMUTABLE, D3D11_BIND_VERTEX_BUFFER);
@@ -205,9 +204,8 @@ void tp_d3d11_objects_release(tp_d3d11_objects *objects)
     }
     for (int blend = 0; blend < TP_BLEND_COUNT; blend++)
         tp_d3d11_release(objects->surfaces[blend]);
-    tp_d3d11_release(objects->camera);
-    tp_d3d11_release(objects->ring);
-    tp_d3d11_release(objects->mesh);
+    for (int slot = 0; slot < TP_BLOCK_SLOTS; slot++)
+        tp_d3d11_release(objects->blocks[slot]);
     for (int i = 0; i < 2; i++)
     {
         tp_d3d11_release(objects->samplers[i]);

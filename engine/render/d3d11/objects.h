@@ -19,7 +19,8 @@ typedef struct tp_d3d11_objects
     ID3D11InputLayout *input_layouts[TP_LAYOUT_COUNT];
     ID3D11PixelShader *pixel_shaders[TP_LAYOUT_COUNT][TP_SHADING_COUNT];
     ID3D11Buffer *corners;
-    ID3D11Buffer *camera, *ring, *mesh, *surfaces[TP_BLEND_COUNT]; ///< The shaders' blocks.
+    ID3D11Buffer *blocks[TP_BLOCK_SLOTS];
+    ID3D11Buffer *surfaces[TP_BLEND_COUNT]; ///< In turn, in the place of that block.
     ID3D11SamplerState *samplers[2]; ///< By whether the image repeats.
     ID3D11RasterizerState *rasterizers[TP_D3D11_RASTERIZERS];
     ID3D11BlendState *blends[2];           ///< By whether the sprites are opaque.

@@ -84,11 +84,51 @@ tephra_result tp_gl_load(tp_gl *gl, tp_context *context, tephra_gl_loader loader
     return TEPHRA_OK;
 }
 
+enum
+{
+    MOST_PIECES = 32, // of one shader: two for each #include, and one
+};
+
+typedef struct shader_source
+{
+    const char *pieces[MOST_PIECES];
+    GLint lengths[MOST_PIECES], count;
+} shader_source;
+
+static void add_piece(shader_source *source, const char *text, size_t length)
+{
+    source->pieces[source->count] = text;
+    source->lengths[source->count++] = (GLint)length;
+}
+
+// GLSL has no #include, so each such line is replaced by its file, which has none of its own. One
+// that cannot be is left for the driver to report.
+static void read_source(shader_source *source, const char *text)
+{
+    static const char directive[] = "#include \"";
+    for (const char *found; (found = strstr(text, directive)) && source->count + 3 <= MOST_PIECES;)
+    {
+        const char *start = found + strlen(directive);
+        size_t length = strcspn(start, "\"");
+        const tp_embedded_file *file = tp_shaders;
+        while (file->name && (strncmp(file->name, start, length) != 0 || file->name[length]))
+            file++;
+        if (!file->name)
+            break;
+        add_piece(source, text, (size_t)(found - text));
+        add_piece(source, file->text, file->size);
+        text = start + length + 1;
+    }
+    add_piece(source, text, strlen(text));
+}
+
 static bool attach_shader(const tp_gl *gl, tp_context *context, GLuint program, GLenum stage,
                           const char *file)
 {
     GLuint shader = gl->CreateShader(stage);
-    gl->ShaderSource(shader, 1, &tp_embedded_find(tp_shaders, file)->text, NULL);
+    shader_source source = {.count = 0};
+    read_source(&source, tp_embedded_find(tp_shaders, file)->text);
+    gl->ShaderSource(shader, source.count, source.pieces, source.lengths);
     gl->CompileShader(shader);
     GLint compiled = 0;
     gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);

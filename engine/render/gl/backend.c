@@ -17,7 +17,8 @@ typedef struct gl_backend
     tp_gl_state host_state;
 
     GLuint programs[TP_LAYOUT_COUNT][TP_SHADING_COUNT], vertex_arrays[TP_LAYOUT_COUNT];
-    GLuint corners, pass_uniforms, ring_uniforms, mesh_uniforms, staging;
+    GLuint corners, staging;
+    GLuint blocks[TP_BLOCK_SLOTS]; ///< The camera's has the surfaces too.
     GLuint samplers[TP_TEXTURE_SLOTS], repeating_sampler;
     GLsync fences[TP_FENCE_SLOTS];
 
@@ -131,16 +132,16 @@ static void *map(tp_backend *backend, tp_buffer *buffer)
     return memory;
 }
 
-static void unmap(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written,
-                  uint32_t stride)
+static void unmap(tp_backend *backend, const tp_buffer *buffer, const tp_ring_span *written)
 {
     const tp_gl *gl = &unwrap(backend)->gl;
     if (buffer->mapping)
         return;
-    for (int part = 0; part < 2; part++)
-        if (written->count[part] > 0)
-            gl->FlushMappedBufferRange(GL_ARRAY_BUFFER, (ptrdiff_t)written->offset[part],
-                                       (ptrdiff_t)written->count[part] * stride);
+    for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
+        for (int part = 0; part < 2; part++)
+            if (written[layout].count[part] > 0)
+                gl->FlushMappedBufferRange(GL_ARRAY_BUFFER, (ptrdiff_t)written[layout].offset[part],
+                                       (ptrdiff_t)written[layout].count[part] * tp_layouts[layout].instance.stride);
     gl->UnmapBuffer(GL_ARRAY_BUFFER);
 }
 
@@ -253,9 +254,9 @@ static bool set_pass(tp_backend *backend, const tp_pass *pass)
     for (int blend = 0; blend < TP_BLEND_COUNT; blend++)
         memcpy(blocks[blend], &pass->surfaces[blend], sizeof(tp_surface_block));
     memcpy(blocks[TP_BLEND_COUNT], &pass->camera, sizeof pass->camera);
-    gl->BindBuffer(GL_UNIFORM_BUFFER, self->pass_uniforms);
+    gl->BindBuffer(GL_UNIFORM_BUFFER, self->blocks[TP_CAMERA_BLOCK]);
     gl->BufferData(GL_UNIFORM_BUFFER, sizeof blocks, blocks, GL_STREAM_DRAW);
-    gl->BindBufferRange(GL_UNIFORM_BUFFER, TP_CAMERA_BLOCK, self->pass_uniforms,
+    gl->BindBufferRange(GL_UNIFORM_BUFFER, TP_CAMERA_BLOCK, self->blocks[TP_CAMERA_BLOCK],
                         (ptrdiff_t)TP_BLEND_COUNT * BLOCK_SPACING, sizeof pass->camera);
 
     bind_table(gl, &pass->poses);
@@ -268,19 +269,11 @@ static bool set_pass(tp_backend *backend, const tp_pass *pass)
     return true;
 }
 
-static bool set_ring(tp_backend *backend, const tp_ring_block *ring)
+static bool set_block(tp_backend *backend, uint32_t slot, const void *bytes)
 {
     gl_backend *self = unwrap(backend);
-    self->gl.BindBufferBase(GL_UNIFORM_BUFFER, TP_RING_BLOCK, self->ring_uniforms);
-    self->gl.BufferData(GL_UNIFORM_BUFFER, sizeof *ring, ring, GL_STREAM_DRAW);
-    return true;
-}
-
-static bool set_mesh(tp_backend *backend, const tp_mesh_block *mesh)
-{
-    gl_backend *self = unwrap(backend);
-    self->gl.BindBufferBase(GL_UNIFORM_BUFFER, TP_MESH_BLOCK, self->mesh_uniforms);
-    self->gl.BufferData(GL_UNIFORM_BUFFER, sizeof *mesh, mesh, GL_STREAM_DRAW);
+    self->gl.BindBufferBase(GL_UNIFORM_BUFFER, slot, self->blocks[slot]);
+    self->gl.BufferData(GL_UNIFORM_BUFFER, (ptrdiff_t)tp_blocks[slot].size, bytes, GL_STREAM_DRAW);
     return true;
 }
 
@@ -290,7 +283,7 @@ static void set_blend(gl_backend *self, tephra_blend blend)
     bool opaque = blend == TEPHRA_BLEND_OPAQUE;
     (opaque ? gl->Disablei : gl->Enablei)(GL_BLEND, 0);
     gl->DepthMask(opaque);
-    gl->BindBufferRange(GL_UNIFORM_BUFFER, TP_SURFACE_BLOCK, self->pass_uniforms,
+    gl->BindBufferRange(GL_UNIFORM_BUFFER, TP_SURFACE_BLOCK, self->blocks[TP_CAMERA_BLOCK],
                         (ptrdiff_t)blend * BLOCK_SPACING, sizeof(tp_surface_block));
 }
 
@@ -367,8 +360,8 @@ static void destroy(tp_backend *backend)
     const tp_gl *gl = &self->gl;
     for (int slot = 0; slot < TP_FENCE_SLOTS; slot++)
         gl->DeleteSync(self->fences[slot]);
-    gl->DeleteBuffers(5, (GLuint[]){self->corners, self->pass_uniforms, self->ring_uniforms,
-                                    self->mesh_uniforms, self->staging});
+    gl->DeleteBuffers(2, (GLuint[]){self->corners, self->staging});
+    gl->DeleteBuffers(TP_BLOCK_SLOTS, self->blocks);
     gl->DeleteSamplers(TP_TEXTURE_SLOTS, self->samplers);
     gl->DeleteSamplers(1, &self->repeating_sampler);
     gl->DeleteVertexArrays(TP_LAYOUT_COUNT, self->vertex_arrays);
@@ -396,20 +389,15 @@ static const tp_backend_calls calls = {
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .set_pass = set_pass,
-    .set_ring = set_ring,
-    .set_mesh = set_mesh,
+    .set_block = set_block,
     .draw = draw,
 };
 
 static void assign_slots(const tp_gl *gl, GLuint program)
 {
-    static const char *const blocks[] = {[TP_CAMERA_BLOCK] = "Camera",
-                                         [TP_SURFACE_BLOCK] = "Surface",
-                                         [TP_RING_BLOCK] = "Ring",
-                                         [TP_MESH_BLOCK] = "Mesh"};
     for (GLuint slot = 0; slot < TP_BLOCK_SLOTS; slot++)
     {
-        GLuint index = gl->GetUniformBlockIndex(program, blocks[slot]);
+        GLuint index = gl->GetUniformBlockIndex(program, tp_blocks[slot].name);
         if (index != UINT32_MAX) // GL_INVALID_INDEX
             gl->UniformBlockBinding(program, index, slot);
     }
@@ -447,9 +435,7 @@ static void create_objects(gl_backend *self)
     const tp_gl *gl = &self->gl;
     gl->GenVertexArrays(TP_LAYOUT_COUNT, self->vertex_arrays);
     gl->GenBuffers(1, &self->corners);
-    gl->GenBuffers(1, &self->pass_uniforms);
-    gl->GenBuffers(1, &self->ring_uniforms);
-    gl->GenBuffers(1, &self->mesh_uniforms);
+    gl->GenBuffers(TP_BLOCK_SLOTS, self->blocks);
     gl->GenBuffers(1, &self->staging);
     gl->GenSamplers(1, &self->repeating_sampler);
     gl->GenSamplers(TP_TEXTURE_SLOTS, self->samplers);
