@@ -5,8 +5,8 @@
 enum
 {
     LOOK_BACK = 64, // items that a drawable tries to join, which keeps batching linear
-    BYTES_EACH =
-        sizeof(tp_drawable) + sizeof(tephra_draw_item) + sizeof(tp_batch) + sizeof(tp_styled) + 2 * sizeof(tp_ranked),
+    BYTES_EACH = sizeof(tp_drawable) + sizeof(tephra_draw_item) + sizeof(tp_batch) +
+                 sizeof(tp_styled) + 2 * sizeof(tp_ranked),
 };
 
 void tp_batches_destroy(tp_batches *batches, tp_context *context)
@@ -54,7 +54,9 @@ static bool boxes_meet(const tp_box *a, const tp_box *b)
 
 void tp_batches_add(tp_batches *batches, const tp_eye *eye, tp_drawable drawable, uint32_t siblings)
 {
-    if (!tp_eye_sees(eye, &drawable.box, drawable.margin))
+    bool solid = drawable.material->blend == TEPHRA_BLEND_OPAQUE;
+    if (eye->pass == (solid ? TEPHRA_PASS_BLENDED : TEPHRA_PASS_SOLID) ||
+        !tp_eye_sees(eye, &drawable.box, drawable.margin))
         return;
     drawable.depth =
         (tp_eye_depth(eye, drawable.box.min) + tp_eye_depth(eye, drawable.box.max)) / 2;
@@ -99,7 +101,8 @@ static uint32_t find_item(tp_batches *batches, const tp_drawable *drawable, cons
         const tephra_material *other = item->material;
         bool same_blend = other->blend == material->blend;
         if (same_blend && other->image == material->image && item->mesh == drawable->mesh &&
- batches->batches[count - back].geometry == drawable->geometry && tp_same_style(other->style, material->style))
+            batches->batches[count - back].geometry == drawable->geometry &&
+            tp_same_style(other->style, material->style))
             return count - back;
         if ((!same_blend || tp_needs_sorting(other->blend)) &&
             rects_meet(&batches->batches[count - back].cover, cover))
@@ -154,7 +157,8 @@ static void count_instances(tp_batches *batches)
 static void place_instances(tp_batches *batches)
 {
     batches->vertex_bytes = 0;
-    for (tp_region *region = batches->regions; region < batches->regions + TP_LAYOUT_COUNT; region++)
+    for (tp_region *region = batches->regions; region < batches->regions + TP_LAYOUT_COUNT;
+         region++)
     {
         region->offset = batches->vertex_bytes;
         batches->vertex_bytes += (size_t)region->count * region->stride;

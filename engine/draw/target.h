@@ -18,10 +18,10 @@ typedef struct tp_instance_room
 } tp_instance_room;
 
 /// The instances of each layout lie together, in the order of their items.
-typedef struct tp_sprite_target
+typedef struct tp_draw_target
 {
     tp_instance_room layouts[TP_LAYOUT_COUNT];
-} tp_sprite_target;
+} tp_draw_target;
 
 static inline char *tp_instance_at(const tp_instance_room *room, uint32_t index, size_t stride)
 {

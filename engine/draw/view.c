@@ -93,6 +93,10 @@ tephra_result tp_eye_init(tp_eye *eye, tp_context *context, const tephra_view *g
         return tp_fail(context, TEPHRA_ERROR_INVALID,
                        "a view needs finite numbers, and a view matrix that has an inverse");
 
+    if ((unsigned)view.pass > TEPHRA_PASS_BLENDED)
+        return tp_fail(context, TEPHRA_ERROR_INVALID, "a view has an unknown pass");
+
+    eye->pass = view.pass;
     eye->position = tp_position_plus(view.origin, offset, 1);
     glm_vec3_zero(turn[3]);
     glm_mat4_mul(lens, turn, both);

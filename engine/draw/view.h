@@ -15,6 +15,7 @@ typedef struct tp_eye
     float planes[6][4]; // a point is inside where each is positive
     bool mirrored, perspective;
     tephra_lighting lighting;
+    tephra_draw_pass pass;
 } tp_eye;
 
 /// In normalised device coordinates.

@@ -99,8 +99,9 @@ static float top_speed(const tp_emitter *emitter)
     for (uint32_t first = 0; first < emitter->count; first += TEPHRA_LANES)
     {
         const tephra_block *block = tp_lanes(emitter, first);
-        const float *x = emitter->def->storage == TP_STORE_BASE ? (const float *)block->base_velocity
-                                                                : (const float *)block->velocity;
+        const float *x = emitter->def->storage == TP_STORE_BASE
+                             ? (const float *)block->base_velocity
+                             : (const float *)block->velocity;
         if (emitter->count - first >= TEPHRA_LANES)
             raise_squares(squares, x, TEPHRA_LANES);
         else

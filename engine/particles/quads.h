@@ -27,11 +27,12 @@ static TP_ALWAYS_INLINE tephra_vec3 tp_line_of_sight(const tephra_quad_rule *rul
     return tp_unit_or(tp_add_scaled(rule->ahead, position, rule->perspective), rule->ahead);
 }
 
+/// `rise` and `run` are the sine and cosine of the rotation.
 static TP_ALWAYS_INLINE tp_edges tp_edges_turned(const tephra_quad_rule *rule, float width,
-                                                 float height, float sine, float cosine)
+                                                 float height, float rise, float run)
 {
-    return (tp_edges){tp_add_scaled(tp_scale(rule->right, cosine * width), rule->up, sine * width),
-                      tp_add_scaled(tp_scale(rule->up, cosine * height), rule->right, -sine * height)};
+    return (tp_edges){tp_add_scaled(tp_scale(rule->right, run * width), rule->up, rise * width),
+                      tp_add_scaled(tp_scale(rule->up, run * height), rule->right, -rise * height)};
 }
 
 static TP_ALWAYS_INLINE tp_edges tp_edges_upright(const tephra_quad_rule *rule, float width,

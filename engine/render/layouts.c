@@ -1,12 +1,25 @@
 #include "render/backend.h"
 
-#define QUAD_CORNERS {sizeof tp_quad_corners[0], 1, {{TP_INPUT_FLOAT2, 0}}}
-#define RING_PARTICLES {sizeof(tephra_ring_particle), 5, \
-                         {{TP_INPUT_FLOAT3, offsetof(tephra_ring_particle, position)}, \
-                          {TP_INPUT_UINT32, offsetof(tephra_ring_particle, birth)}, \
-                          {TP_INPUT_FLOAT3, offsetof(tephra_ring_particle, velocity)}, \
-                          {TP_INPUT_UNORM16X4, offsetof(tephra_ring_particle, random)}, \
-                          {TP_INPUT_UINT16X4, offsetof(tephra_ring_particle, cell)},}}
+#define QUAD_CORNERS                                                                               \
+    {                                                                                              \
+        sizeof tp_quad_corners[0], 1,                                                              \
+        {                                                                                          \
+            {                                                                                      \
+                TP_INPUT_FLOAT2, 0                                                                 \
+            }                                                                                      \
+        }                                                                                          \
+    }
+#define RING_PARTICLES                                                                             \
+    {                                                                                              \
+        sizeof(tephra_ring_particle), 5,                                                           \
+        {                                                                                          \
+            {TP_INPUT_FLOAT3, offsetof(tephra_ring_particle, position)},                           \
+                {TP_INPUT_UINT32, offsetof(tephra_ring_particle, birth)},                          \
+                {TP_INPUT_FLOAT3, offsetof(tephra_ring_particle, velocity)},                       \
+                {TP_INPUT_UNORM16X4, offsetof(tephra_ring_particle, random)},                      \
+                {TP_INPUT_UINT16X4, offsetof(tephra_ring_particle, cell)},                         \
+        }                                                                                          \
+    }
 
 const tp_block_info tp_blocks[TP_BLOCK_SLOTS] = {
     [TP_CAMERA_BLOCK] = {"Camera", sizeof(tp_camera_block)},

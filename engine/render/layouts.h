@@ -33,7 +33,7 @@ typedef enum tp_shading
 {
     TP_SHADING_PLAIN, ///< For a surface that has no cut-out, scene depth or sRGB encoding.
     TP_SHADING_FULL,
-    TP_SHADING_STYLED, ///< Reads the Style block too.
+    TP_SHADING_STYLED,   ///< Reads the Style block too.
     TP_SHADING_FLIPBOOK, ///< And a frame from the vertex shader.
     TP_SHADING_COUNT,
 } tp_shading;

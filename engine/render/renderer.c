@@ -139,15 +139,16 @@ static bool take_room(tp_renderer *renderer, const tephra_draw_list *list)
 static bool upload_instances(tp_renderer *renderer, const tephra_draw_list *list)
 {
     tp_backend *backend = renderer->backend;
-    char *buffer = take_room(renderer, list) ? backend->calls->map(backend, &renderer->upload) : NULL;
+    char *buffer =
+        take_room(renderer, list) ? backend->calls->map(backend, &renderer->upload) : NULL;
     if (!buffer)
         return false;
-    tp_sprite_target target;
+    tp_draw_target target;
     for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
     {
         const tp_ring_span *span = &renderer->instances[layout];
-        target.layouts[layout] =
-            (tp_instance_room){{buffer + span->offset[0], buffer + span->offset[1]}, span->count[0]};
+        target.layouts[layout] = (tp_instance_room){
+            {buffer + span->offset[0], buffer + span->offset[1]}, span->count[0]};
         renderer->stats.ring_splits += span->count[0] > 0 && span->count[1] > 0;
         renderer->drawn[layout] = 0;
     }
@@ -204,7 +205,8 @@ static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const
         {
             tp_draw draw = {
                 .layout = item->layout,
-                .shading = tp_shading_of(item->layout, item->material, &renderer->pass.surfaces[item->material->blend]),
+                .shading = tp_shading_of(item->layout, item->material,
+                                         &renderer->pass.surfaces[item->material->blend]),
                 .blend = item->material->blend,
                 .texture = *texture_of(renderer, item->material),
                 .buffer = buffer->handle,
@@ -255,7 +257,8 @@ static bool draw_item(tp_renderer *renderer, const tephra_view *view, const teph
         if (!set_block(renderer, TP_MESH_BLOCK, &block))
             return false;
     }
-    draw_span(renderer, item, &renderer->upload, &renderer->instances[item->layout], renderer->drawn[item->layout]);
+    draw_span(renderer, item, &renderer->upload, &renderer->instances[item->layout],
+              renderer->drawn[item->layout]);
     renderer->drawn[item->layout] += item->count;
     return true;
 }

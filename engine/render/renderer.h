@@ -14,7 +14,7 @@ typedef struct tp_scene
 {
     void *user;
     /// Writes the planned list's instances.
-    void (*fill)(void *user, const tp_sprite_target *target);
+    void (*fill)(void *user, const tp_draw_target *target);
     bool (*has_image)(void *user, uint32_t slot, uint32_t revision);
     bool (*has_ring)(void *user, uint64_t id);
     bool (*has_mesh)(void *user, uint64_t id);
@@ -39,10 +39,10 @@ typedef struct tp_renderer
     tp_rings rings;
     tp_mesh_copies meshes;
     tp_pose_copy poses;
-    tp_pass pass;       ///< Of the view that is being drawn, as are the next two.
+    tp_pass pass; ///< Of the view that is being drawn, as are the next two.
     tp_ring_span instances[TP_LAYOUT_COUNT]; ///< In `upload`.
     uint32_t drawn[TP_LAYOUT_COUNT];         ///< How many of those, so far.
-    tp_mirror *mirrors; ///< By the image's slot.
+    tp_mirror *mirrors;                      ///< By the image's slot.
     size_t mirror_capacity;
     tephra_render_stats stats;
 } tp_renderer;

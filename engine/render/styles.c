@@ -57,7 +57,7 @@ tp_shading tp_shading_of(tephra_vertex_layout layout, const tephra_material *mat
 {
     const tephra_style *style = material->style;
     bool plain = surface->cutout == 0 && surface->depth_sign == 0 && surface->encode_srgb == 0;
-    tp_shading shading = !style                             ? (plain ? TP_SHADING_PLAIN : TP_SHADING_FULL)
+    tp_shading shading = !style ? (plain ? TP_SHADING_PLAIN : TP_SHADING_FULL)
                          : style->columns * style->rows > 1 ? TP_SHADING_FLIPBOOK
                                                             : TP_SHADING_STYLED;
     while (!tp_layouts[layout].fragment_shaders[shading])

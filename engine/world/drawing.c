@@ -36,7 +36,8 @@ static bool collect(tephra_world *world)
         if (tp_world_effect_at(world, i))
             most += tp_effect_drawables(tp_world_effect_at(world, i));
     if (!tp_mesh_drawing_collect(&drawing->meshes, world, &drawing->eye) ||
-        !tp_batches_begin(&drawing->batches, &world->context, most + drawing->meshes.drawable_count))
+        !tp_batches_begin(&drawing->batches, &world->context,
+                          most + drawing->meshes.drawable_count))
         return false;
     tp_mesh_drawing_add(&drawing->meshes, &drawing->batches, &drawing->eye);
     for (uint32_t i = 0; i < world->effects.count; i++)
@@ -83,7 +84,7 @@ const tephra_draw_list *tephra_world_draw_list(tephra_world *world, const tephra
         !reserve_scratch(&world->context, &drawing->vertices, &drawing->vertex_capacity,
                          drawing->list.vertex_bytes))
         return NULL;
-    tp_sprite_target target = {0};
+    tp_draw_target target = {0};
     for (int layout = 0; layout < TP_LAYOUT_COUNT; layout++)
     {
         const tp_region *region = &drawing->batches.regions[layout];

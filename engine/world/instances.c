@@ -15,7 +15,7 @@ typedef struct filler
 {
     const tephra_world *world;
     const tp_batches *batches;
-    const tp_sprite_target *target;
+    const tp_draw_target *target;
     tp_ranked *order, *spare; // an index counts from its item's first instance
     uint32_t *owners;         // the drawable of each
     char *staged;
@@ -152,7 +152,7 @@ static void sort_share(void *context, uint32_t task)
             sort_item(self, &self->batches->items[i], &self->batches->batches[i]);
 }
 
-void tp_world_fill_draw(tephra_world *world, const tp_sprite_target *target)
+void tp_world_fill_draw(tephra_world *world, const tp_draw_target *target)
 {
     const tp_batches *batches = &world->drawing.batches;
     filler self = {.world = world, .batches = batches, .target = target};

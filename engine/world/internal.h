@@ -146,8 +146,8 @@ bool tp_world_has_ring(const tephra_world *world, uint64_t id);
 
 /// The list has no `vertices`. Returns null on failure.
 const tephra_draw_list *tp_world_plan_draw(tephra_world *world, const tephra_view *view);
-/// Writes the planned list's `sprite_count` sprites. Cannot fail.
-void tp_world_fill_draw(tephra_world *world, const tp_sprite_target *target);
+/// Writes the planned list's instances. Cannot fail.
+void tp_world_fill_draw(tephra_world *world, const tp_draw_target *target);
 
 /// Whether a texture with this slot and revision still exists, so a renderer can drop its copy.
 bool tp_world_has_image(const tephra_world *world, uint32_t slot, uint32_t revision);

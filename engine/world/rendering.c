@@ -24,7 +24,7 @@ tephra_texture tephra_texture_decode(tephra_world *world, const char *name, cons
     return texture;
 }
 
-static void fill(void *world, const tp_sprite_target *target)
+static void fill(void *world, const tp_draw_target *target)
 {
     tp_world_fill_draw(world, target);
 }

@@ -120,6 +120,24 @@
 ---@class tephra.Sprite
 ---@field blend? "alpha"|"additive"|"premultiplied"|"opaque"
 ---@field texture? string A path inside the pack. A soft dot by default.
+---@field facing? "camera"|"velocity"|"axis"|"flat"
+---@field stretch? tephra.NumberValue Facing its velocity, it is taller by this many seconds of travel.
+---@field axis? tephra.VectorValue What it is locked to, or lies flat across. Up by default.
+---@field axis_space? "local"|"world" By default the axis turns with the effect.
+---@field pivot? tephra.VectorValue The point that is at the particle: { 0, -0.5 } is the middle of the bottom edge.
+---@field flipbook? tephra.Flipbook
+---@field softness? tephra.NumberValue It fades out over this many metres in front of the scene.
+---@field intensity? tephra.NumberValue Multiplies red, green and blue.
+
+---@class tephra.Flipbook
+---@field columns? integer
+---@field rows? integer
+---@field frames? integer One for each cell by default.
+---@field fps? tephra.NumberValue 0 is a still. Without it the frames are spread over the particle's life.
+---@field cycles? tephra.NumberValue Times through in one life.
+---@field loop? boolean With an `fps`. True by default.
+---@field random_start? boolean
+---@field blend? boolean Each frame fades into the next.
 
 ---@class tephra.Burst
 ---@field time? number
@@ -194,6 +212,8 @@
 ---@field name string
 ---@field params? table<string, tephra.Constant|tephra.Point> Defaults, which give the types too.
 ---@field emitters? (tephra.Emitter|tephra.RingEmitter)[]
+---@field tint? tephra.ColorValue Multiplies all that the effect draws.
+---@field hue? tephra.NumberValue Turns the hue of all that it draws, textures too: math.pi makes orange blue.
 ---@field on_start? fun(effect: tephra.Effect)
 ---@field on_event? fun(effect: tephra.Effect, event: tephra.Event)
 ---@field on_finish? fun(effect: tephra.Effect)

@@ -74,6 +74,15 @@ typedef struct tephra_lighting
     tephra_color sun, sky, ground;
 } tephra_lighting;
 
+/// A shadow map wants only what is solid. So does a host that then copies its depth buffer, to draw
+/// the rest with that as `scene_depth`.
+typedef enum tephra_draw_pass
+{
+    TEPHRA_PASS_ALL,
+    TEPHRA_PASS_SOLID,   ///< What has the opaque blend, and so writes depth.
+    TEPHRA_PASS_BLENDED, ///< The rest.
+} tephra_draw_pass;
+
 /// Matrices are column-major and multiply column vectors.
 typedef struct tephra_view
 {
@@ -90,6 +99,7 @@ typedef struct tephra_view
     /// edges need it.
     uintptr_t scene_depth;
     tephra_lighting lighting; ///< Daylight.
+    tephra_draw_pass pass;
 } tephra_view;
 
 TEPHRA_API void tephra_view_init(tephra_view *view, size_t size);
@@ -112,8 +122,8 @@ typedef enum tephra_vertex_layout
     TEPHRA_LAYOUT_SPRITE,        ///< tephra_sprite.
     TEPHRA_LAYOUT_RING_PARTICLE, ///< tephra_ring_particle.
     TEPHRA_LAYOUT_MESH_INSTANCE, ///< tephra_mesh_instance.
-    TEPHRA_LAYOUT_QUAD, ///< tephra_quad.
-    TEPHRA_LAYOUT_RING_QUAD, ///< tephra_ring_particle, under the ring's `rule`.
+    TEPHRA_LAYOUT_QUAD,          ///< tephra_quad.
+    TEPHRA_LAYOUT_RING_QUAD,     ///< tephra_ring_particle, under the ring's `rule`.
 } tephra_vertex_layout;
 
 /// It faces the camera. Every number in it is finite.
@@ -128,10 +138,10 @@ typedef struct tephra_sprite
 /// A sprite with a facing, a pivot or a flipbook. Both sides show. Every number in it is finite.
 typedef struct tephra_quad
 {
-    float position[3]; ///< Its centre, relative to the draw list's `eye`.
-    float frame;       ///< A cell of the style's flipbook, and the share of the next to mix in.
+    float position[3];     ///< Its centre, relative to the draw list's `eye`.
+    float frame;           ///< A cell of the style's flipbook, and the share of the next to mix in.
     float right[3], up[3]; ///< Its full edges.
-    uint16_t color[4]; ///< As a sprite's.
+    uint16_t color[4];     ///< As a sprite's.
 } tephra_quad;
 
 TEPHRA_API float tephra_half_to_float(uint16_t half);

@@ -23,6 +23,7 @@
 #include <tephra/draw.h>
 #include <tephra/effect.h>
 #include <tephra/host.h>
+#include <tephra/look.h>
 #include <tephra/mesh.h>
 #include <tephra/module.h>
 #include <tephra/policy.h>

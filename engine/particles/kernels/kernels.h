@@ -6,6 +6,8 @@
 #include "particles/blocks.h"
 #include "particles/effect.h"
 
+#include <tephra/look.h>
+
 enum
 {
     TP_BEGIN = 1,   ///< Age, and reset the current values.
@@ -73,6 +75,9 @@ typedef void tp_looks_kernel(const tp_emitter *emitter, const tephra_block *lane
                              tp_looks *looks);
 typedef void tp_sprites_kernel(const tp_emitter *emitter, uint32_t first, uint32_t count,
                                const tp_placement *placement, tephra_sprite *sprites);
+typedef void tp_quads_kernel(const tp_emitter *emitter, uint32_t first, uint32_t count,
+                             const tp_placement *placement, const tephra_quad_rule *rule,
+                             tephra_quad *quads);
 
 typedef struct tp_kernels
 {
@@ -84,6 +89,7 @@ typedef struct tp_kernels
     tp_redraw_kernel *redraw;
     tp_looks_kernel *looks;
     tp_sprites_kernel *sprites;
+    tp_quads_kernel *quads;
 } tp_kernels;
 
 extern const tp_kernels tp_kernels_portable;

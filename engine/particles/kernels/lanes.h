@@ -22,6 +22,7 @@ tp_spawn_kernel KERNEL(spawn);
 tp_redraw_kernel KERNEL(redraw);
 tp_looks_kernel KERNEL(looks);
 tp_sprites_kernel KERNEL(sprites);
+tp_quads_kernel KERNEL(quads);
 
 /// Positions, sizes and angles beyond this count as not finite, so their squares still are.
 #define TP_HUGE 1e18F

@@ -54,7 +54,7 @@ static TP_ALWAYS_INLINE void shape(const quad_run *given, tephra_facing facing,
             tp_add(tp_basis_apply(basis, vector_at((const float *)lanes->position, lane)),
                    run.placement.offset);
         float width = size[lane] * scale, height = size[TEPHRA_LANES + lane] * scale;
-        float turns = lanes->rotation[lane] * (1 / 6.283185307F);
+        float turns = lanes->rotation[lane] * TURNS_PER_RADIAN;
         turns = fabsf(turns) < 0x1p21F ? turns : 0;
         tp_edges edges =
             facing == TEPHRA_FACING_VELOCITY
@@ -132,10 +132,11 @@ void KERNEL(quads)(const tp_emitter *emitter, uint32_t first, uint32_t count,
                                                         : fmod(clock, rule->frames));
     columns found;
     fill(found.frame, 0, TEPHRA_LANES);
-    for (uint32_t end = first + count; first < end; first += run.count, quads += run.count)
+    for (uint32_t end = first + count; first < end; first += (uint32_t)run.count)
     {
         run.lanes = tp_lanes(emitter, first);
         run.count = TP_MIN(end - first, TEPHRA_LANES - first % TEPHRA_LANES);
         write_run(&run, &found, quads);
+        quads += run.count;
     }
 }

@@ -9,4 +9,5 @@ const tp_kernels KERNEL(kernels) = {
     .redraw = KERNEL(redraw),
     .looks = KERNEL(looks),
     .sprites = KERNEL(sprites),
+    .quads = KERNEL(quads),
 };

@@ -228,7 +228,8 @@ static bool set_pass(tp_backend *backend, const tp_pass *pass)
         if (!write_block(self, self->objects.surfaces[blend], &pass->surfaces[blend],
                          sizeof(tp_surface_block)))
             return false;
-    return write_block(self, self->objects.blocks[TP_CAMERA_BLOCK], &pass->camera, sizeof pass->camera);
+    return write_block(self, self->objects.blocks[TP_CAMERA_BLOCK], &pass->camera,
+                       sizeof pass->camera);
 }
 
 static bool set_block(tp_backend *backend, uint32_t slot, const void *bytes)
@@ -343,7 +344,8 @@ static const tp_backend_calls calls = {
 static void describe_state(tp_d3d11_state *state, const tp_d3d11_objects *objects)
 {
     for (int slot = 0; slot < TP_BLOCK_SLOTS; slot++)
-        state->vertex_blocks.buffers[slot] = state->pixel_blocks.buffers[slot] = objects->blocks[slot];
+        state->vertex_blocks.buffers[slot] = state->pixel_blocks.buffers[slot] =
+            objects->blocks[slot];
 }
 
 // Returns what is wrong, or null.

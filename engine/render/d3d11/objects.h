@@ -21,7 +21,7 @@ typedef struct tp_d3d11_objects
     ID3D11Buffer *corners;
     ID3D11Buffer *blocks[TP_BLOCK_SLOTS];
     ID3D11Buffer *surfaces[TP_BLEND_COUNT]; ///< In turn, in the place of that block.
-    ID3D11SamplerState *samplers[2]; ///< By whether the image repeats.
+    ID3D11SamplerState *samplers[2];        ///< By whether the image repeats.
     ID3D11RasterizerState *rasterizers[TP_D3D11_RASTERIZERS];
     ID3D11BlendState *blends[2];           ///< By whether the sprites are opaque.
     ID3D11DepthStencilState *depths[2][2]; ///< By whether Z is reversed, then the same.

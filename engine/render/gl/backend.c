@@ -141,7 +141,8 @@ static void unmap(tp_backend *backend, const tp_buffer *buffer, const tp_ring_sp
         for (int part = 0; part < 2; part++)
             if (written[layout].count[part] > 0)
                 gl->FlushMappedBufferRange(GL_ARRAY_BUFFER, (ptrdiff_t)written[layout].offset[part],
-                                       (ptrdiff_t)written[layout].count[part] * tp_layouts[layout].instance.stride);
+                                           (ptrdiff_t)written[layout].count[part] *
+                                               tp_layouts[layout].instance.stride);
     gl->UnmapBuffer(GL_ARRAY_BUFFER);
 }
 

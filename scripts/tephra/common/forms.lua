@@ -99,10 +99,18 @@ end
 ---@param text string
 ---@return number?, any, any, any
 local function srgb(text)
+  local hex, times = text:match("^(#%x+) *%* *([%d.]+)$")
+  local intensity = tonumber(times or "")
+  if intensity then
+    local r, g, b, a = srgb(hex)
+    if not r then return nil, g end
+    return r * intensity, g * intensity, b * intensity, a
+  end
   local digits = text:match("^#(%x+)$") or ""
   if #digits == 3 or #digits == 4 then digits = digits:gsub(".", "%0%0") end
   if #digits ~= 6 and #digits ~= 8 then
-    return nil, ('must be a colour such as "#ff8030" or "#ff803080", not %s'):format(names.describe(text))
+    return nil, ('must be a colour such as "#ff8030" or "#ff803080", or "#ff8030 * 4" if brighter, not %s'):format(
+      names.describe(text))
   end
   local alpha = #digits == 8 and hex_channel(digits, 4) or 1
   return srgb_to_linear(hex_channel(digits, 1)), srgb_to_linear(hex_channel(digits, 2)),
@@ -110,7 +118,7 @@ local function srgb(text)
 end
 
 ---Reads linear `{1, 0.5, 0, 1}` or `{r =, g =, b =, a =}`, or sRGB "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa", and
----returns linear channels. Alpha is 1 if left out.
+---returns linear channels. Alpha is 1 if left out. In "#ff8030 * 4" the number multiplies linear r, g and b.
 ---@param value any
 ---@return number? r, any g_or_fault, any b, any a
 function forms.color(value)

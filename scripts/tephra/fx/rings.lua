@@ -160,7 +160,8 @@ end
 local function fill_from_file(emitter, site)
   local sprite = emitter.render or {}
   local file, texture = load_file(site:at("settings"), not sprite.texture)
-  emitter.render = { blend = sprite.blend or file.blend, texture = sprite.texture or texture }
+  sprite.blend, sprite.texture = sprite.blend or file.blend, sprite.texture or texture
+  emitter.render = sprite
 
   -- XNA's rate just fills the ring in a lifetime, so it must follow the script's.
   local lifetime = file.motion == "xna" and site:at("lifetime").value

@@ -1,5 +1,6 @@
 -- A playing effect.
 local ffi = require("ffi")
+local forms = require("tephra.common.forms")
 local names = require("tephra.common.names")
 local check = require("tephra.host.check")
 local native = require("tephra.host.native")
@@ -128,6 +129,20 @@ function Effect:get(name)
   local world, handle = open(self)
   if C.tephra_effect_get(world, handle, name, scratch.numbers) ~= 0 then return nil, native.last_error(world) end
   return params.read(param.type, scratch.numbers, 1)
+end
+
+local RECOLOR_OPTIONS = { tint = "any", hue = "number" }
+
+---Multiplies the definition's tint and adds to its hue, for this effect alone. Each call replaces the last.
+---@param options? {tint: tephra.ColorLike?, hue: number?} White and 0 by default.
+---@return true? ok, string? message
+function Effect:recolor(options)
+  local world, handle = open(self)
+  options = check.options(options, "recolor", RECOLOR_OPTIONS)
+  local r, g, b, a = forms.color(options.tint == nil and "#fff" or options.tint)
+  if not r then check.fail("tint %s", g) end
+  local tint = native.new("tephra_color", { r, g, b, a })
+  return outcome(world, C.tephra_effect_recolor(world, handle, tint, options.hue or 0))
 end
 
 ---@class tephra.host.EmitOptions
