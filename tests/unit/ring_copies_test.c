@@ -297,7 +297,7 @@ static void step(model *m, double dt)
 static void draw_view(model *m)
 {
     const tephra_image image = {.width = 1, .height = 1, .pixels = (const uint8_t[4]){0}};
-    const tephra_material material = {TEPHRA_BLEND_ADDITIVE, &image};
+    const tephra_material material = {.blend = TEPHRA_BLEND_ADDITIVE, .image = &image};
     tephra_draw_item items[RINGS];
     tephra_draw_list list = {.items = items};
     uint64_t unseen = 0, live = 0;
