@@ -130,8 +130,8 @@ function World:source(options)
   desc.priority, desc.range_scale = options.priority or desc.priority, options.range_scale or desc.range_scale
   local handle = C.tephra_world_add_source(world, desc)
   if handle.generation == 0 then return nil, native.last_error(world) end
-  local source = { _world = self, _handle = handle }
-  return setmetatable(source, Source)
+  local source = setmetatable({ _world = self, _handle = handle }, Source)
+  return source
 end
 
 local scratch = native.new("tephra_position")
