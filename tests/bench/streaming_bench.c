@@ -259,19 +259,15 @@ static void report_spread(bench *run, double *times)
         typical[step] = laps[LAPS / 2];
     }
     bool met = describe_spread(times, LAPS * LAP_STEPS, text) < 2;
-    bench_row(run, "Town at 50 m/s, unwatched: 99% under", "twice the median", bench_judge(met),
-              "%s", text);
+    bench_row(run, "The town at 50 m/s: 99th percentile", "under twice the median",
+              bench_judge(met), "%s", text);
     describe_spread(typical, LAP_STEPS, text);
     bench_row(run, "  with each step's median over laps", "", BENCH_NOTE, "%s", text);
 }
 
-// As in a shipped game, files are not watched: looking at the pack's costs about a whole step, and
-// comes by the real clock.
 static void fly(bench *run)
 {
-    tephra_world_desc options = tephra_world_desc_default();
-    options.watch = false;
-    tephra_world *world = tephra_world_create(&options);
+    tephra_world *world = tephra_world_create(NULL);
     double *times = allocate(sizeof(double[LAPS][LAP_STEPS]));
     bench_require(world != NULL, NULL, "making a world");
     const char *path = BENCH_ROOT "/content/starter";
