@@ -58,14 +58,10 @@ static void recolor(tephra_style *style, const float tint[4], float hue)
         style->hue = fmodf(fmodf(style->hue + hue, TURN) + TURN, TURN);
 }
 
-bool tp_look_style(const tp_emitter *emitter, tephra_style *style)
+bool tp_effect_style(const tp_emitter *emitter, tephra_style *style)
 {
     const tp_effect *effect = emitter->effect;
     const tp_effect_look *shared = effect->definition->look;
-    const tp_look *look = emitter->def->look;
-    if (!shared && !look && !effect->recoloring.set)
-        return false;
-
     *style = TP_PLAIN_STYLE;
     if (shared)
     {
@@ -76,15 +72,21 @@ bool tp_look_style(const tp_emitter *emitter, tephra_style *style)
     }
     if (effect->recoloring.set)
         recolor(style, effect->recoloring.tint, effect->recoloring.hue);
-    if (look)
-    {
-        float intensity = amount_of(emitter, &look->intensity, DRAW_INTENSITY);
-        recolor(style, (const float[]){intensity, intensity, intensity, 1}, 0);
-        style->softness = amount_of(emitter, &look->softness, DRAW_SOFTNESS) * effect->scale;
-        style->columns = look->flipbook.columns;
-        style->rows = look->flipbook.rows;
-        style->frames = look->flipbook.frames;
-    }
+    return (shared || effect->recoloring.set) && !tp_same_style(style, &TP_PLAIN_STYLE);
+}
+
+bool tp_look_style(const tp_emitter *emitter, tephra_style *style)
+{
+    const tp_look *look = emitter->def->look;
+    bool recolored = tp_effect_style(emitter, style);
+    if (!look)
+        return recolored;
+    float intensity = amount_of(emitter, &look->intensity, DRAW_INTENSITY);
+    recolor(style, (const float[]){intensity, intensity, intensity, 1}, 0);
+    style->softness = amount_of(emitter, &look->softness, DRAW_SOFTNESS) * emitter->effect->scale;
+    style->columns = look->flipbook.columns;
+    style->rows = look->flipbook.rows;
+    style->frames = look->flipbook.frames;
     return !tp_same_style(style, &TP_PLAIN_STYLE);
 }
 

@@ -55,7 +55,9 @@ static inline tp_form tp_form_of(const tp_emitter_def *def)
 /// numbers of ranges, which are the same throughout an effect.
 void tp_look_value(const tp_emitter *emitter, const tp_value *value, uint32_t draw, float out[4]);
 
-/// Returns false if there is no style to apply.
+/// The effect's tint and hue alone. Returns false if they change nothing.
+bool tp_effect_style(const tp_emitter *emitter, tephra_style *style);
+/// Those, and the look of the emitter's sprites.
 bool tp_look_style(const tp_emitter *emitter, tephra_style *style);
 
 /// The emitter has a look.
