@@ -5,7 +5,7 @@ target_link_libraries(test_stage PUBLIC tephra_static tephra_options PkgConfig::
 foreach(name base definition lifecycle ring ring_copies)
   tephra_add_c_test(${name} SOURCES ${name}_test.c LIBRARIES test_stage)
 endforeach()
-foreach(name allocation births draw_list migration motion ring_emitter)
+foreach(name allocation births draw_list looks migration motion ring_emitter)
   tephra_add_c_test(${name} SOURCES ${name}_test.c LIBRARIES test_stage BOTH_CPU_PATHS)
 endforeach()
 foreach(name model threads)
