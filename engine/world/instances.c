@@ -8,7 +8,7 @@ enum
 {
     TASK_INSTANCES = 8192, // that are worth handing to another thread
     STAGED_RUN = 256,      // instances that are still in the nearest cache when their keys are made
-    READ_AHEAD = 16,       // instances
+    READ_AHEAD = 48,       // instances
 };
 
 typedef struct filler

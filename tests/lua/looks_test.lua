@@ -63,7 +63,7 @@ end)
 
 t.case("a mod shifts the hue of a playing effect in one line", function()
   local world = t.world()
-  assert(world:mount(t.script(source(""), "base.lua")))
+  assert(world:mount(t.script(source(""), "base")))
   local effect = assert(world:play("e"))
   world:step(0.5)
   assert(world:mount(t.pack("blue", {

@@ -2,6 +2,9 @@
 #include "unit/stage.h"
 
 #include "draw/half.h"
+#include "draw/sort.h"
+
+#include <stdlib.h>
 
 static tephra_view view_from(double x, double y, double z)
 {
@@ -146,6 +149,31 @@ static void test_a_view_matrix_may_hold_the_translation(void **state)
     assert_contains(tephra_world_last_error(*state), "finite");
 }
 
+static int compare_ranks(const void *first, const void *second)
+{
+    const tp_ranked *a = first, *b = second;
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->index < b->index ? -1 : 1;
+}
+
+static void test_the_sort_is_stable_for_any_count_and_spread_of_keys(void **state)
+{
+    (void)state;
+    static tp_ranked items[5000], expected[5000], spare[5000];
+    static const uint32_t counts[] = {47, 48, 4095, 5000};
+    uint64_t random = 1;
+    for (int bits = 0; bits <= 32; bits++)
+        for (const uint32_t *count = counts; count < counts + LENGTH(counts); count++)
+        {
+            uint32_t least = (uint32_t)(next_random(&random) * (0x1p32 - ldexp(1, bits)));
+            for (uint32_t i = 0; i < *count; i++)
+                items[i] = expected[i] =
+                    (tp_ranked){least + (uint32_t)ldexp(next_random(&random), bits), i};
+            tp_sort(items, spare, *count);
+            qsort(expected, *count, sizeof *expected, compare_ranks);
+            assert_memory_equal(items, expected, *count * sizeof *items);
+        }
+}
+
 static void test_alpha_sprites_of_one_material_sort_together(void **state)
 {
     recipe r;
@@ -287,6 +315,7 @@ int main(void)
         WORLD_TEST(test_only_what_is_out_of_view_is_culled),
         WORLD_TEST(test_particles_stay_in_view_when_their_emitter_leaves),
         WORLD_TEST(test_a_view_matrix_may_hold_the_translation),
+        cmocka_unit_test(test_the_sort_is_stable_for_any_count_and_spread_of_keys),
         WORLD_TEST(test_alpha_sprites_of_one_material_sort_together),
         WORLD_TEST(test_sprites_at_one_depth_keep_their_birth_order),
         WORLD_TEST(test_additive_effects_batch_by_material),

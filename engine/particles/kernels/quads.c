@@ -1,6 +1,6 @@
 // Sprites that have a facing, a pivot or a flipbook.
 #include "particles/quads.h"
-#include "particles/kernels/lanes.h"
+#include "particles/kernels/sprites.h"
 
 #include <string.h>
 
@@ -31,11 +31,16 @@ static TP_ALWAYS_INLINE tephra_vec3 vector_at(const float *x, size_t lane)
     return (tephra_vec3){x[lane], x[TEPHRA_LANES + lane], x[(size_t)2 * TEPHRA_LANES + lane]};
 }
 
+static TP_ALWAYS_INLINE float usable(float value)
+{
+    return fabsf(value) < TP_HUGE ? value : 0;
+}
+
 static TP_ALWAYS_INLINE void put(float (*column)[TEPHRA_LANES], size_t lane, tephra_vec3 v)
 {
-    column[0][lane] = fabsf(v.x) < TP_HUGE ? v.x : 0;
-    column[1][lane] = fabsf(v.y) < TP_HUGE ? v.y : 0;
-    column[2][lane] = fabsf(v.z) < TP_HUGE ? v.z : 0;
+    column[0][lane] = usable(v.x);
+    column[1][lane] = usable(v.y);
+    column[2][lane] = usable(v.z);
 }
 
 static TP_ALWAYS_INLINE void shape(const quad_run *given, tephra_facing facing,
@@ -53,7 +58,8 @@ static TP_ALWAYS_INLINE void shape(const quad_run *given, tephra_facing facing,
         tephra_vec3 position =
             tp_add(tp_basis_apply(basis, vector_at((const float *)lanes->position, lane)),
                    run.placement.offset);
-        float width = size[lane] * scale, height = size[TEPHRA_LANES + lane] * scale;
+        float width = usable(size[lane] * scale),
+              height = usable(size[TEPHRA_LANES + lane] * scale);
         float turns = lanes->rotation[lane] * TURNS_PER_RADIAN;
         turns = fabsf(turns) < 0x1p21F ? turns : 0;
         tp_edges edges =
@@ -136,6 +142,8 @@ void KERNEL(quads)(const tp_emitter *emitter, uint32_t first, uint32_t count,
     {
         run.lanes = tp_lanes(emitter, first);
         run.count = TP_MIN(end - first, TEPHRA_LANES - first % TEPHRA_LANES);
+        if (first + run.count < end)
+            prefetch_looks(emitter, tp_lanes(emitter, first + (uint32_t)run.count));
         write_run(&run, &found, quads);
         quads += run.count;
     }

@@ -1,5 +1,5 @@
 // The current size and colour of particles, and the sprites that are made from them.
-#include "particles/kernels/lanes.h"
+#include "particles/kernels/sprites.h"
 
 #include <string.h>
 
@@ -84,16 +84,6 @@ static TP_ALWAYS_INLINE void write_sprites(const tp_emitter *emitter, const teph
         pack(lanes, &looks, lane, placement, scale, last);
         memcpy(sprites + lane, last, (count - lane) * sizeof *last);
     }
-}
-
-static TP_ALWAYS_INLINE void prefetch_looks(const tp_emitter *emitter, const tephra_block *block)
-{
-    bool stored = emitter->def->storage == TP_STORE_ALL;
-    tp_prefetch(block->life, sizeof block->life);
-    tp_prefetch(block->position, sizeof block->position);
-    tp_prefetch(block->rotation, sizeof block->rotation);
-    tp_prefetch(stored ? block->size : block->base_size, 2 * sizeof block->size[0]);
-    tp_prefetch(stored ? block->color : block->base_color, sizeof block->color);
 }
 
 void KERNEL(sprites)(const tp_emitter *emitter, uint32_t first, uint32_t count,
