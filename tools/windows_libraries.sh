@@ -100,6 +100,12 @@ build_utf8proc() {
   describe_library libutf8proc -lutf8proc -DUTF8PROC_STATIC
 }
 
+build_enet() {
+  archive enet -Iinclude callbacks.c compress.c host.c list.c packet.c peer.c protocol.c win32.c
+  cp -r include/enet "$windows_prefix/include"
+  describe_library libenet "-lenet -lws2_32 -lwinmm"
+}
+
 build_cmocka() {
   archive cmocka -Iinclude -DHAVE_{INTTYPES_H,MALLOC_H,SIGNAL_H,STRINGS_H} src/cmocka.c
   cp include/cmocka.h "$windows_prefix/include"
@@ -142,16 +148,18 @@ need_windows_libraries() {
   recipe=$(sha256sum <"${BASH_SOURCE[0]}")
   ! grep -qsxF "$recipe" "$windows_prefix/recipe" || return 0
 
-  say "Building LuaJIT, GLFW, cJSON, zlib, libzip, utf8proc, expat and cmocka for Windows"
+  say "Building LuaJIT, GLFW, cJSON, zlib, libzip, utf8proc, expat, ENet and cmocka for Windows"
   rm -rf "$windows_prefix" "$windows_cache/sources"
   mkdir -p "$windows_prefix"/{include,lib/pkgconfig,licences} "$windows_cache/sources"
   (cd "$windows_cache/sources" &&
     private_apt deb-src "$(system_suite)" source \
-      luajit glfw3 cjson zlib libzip utf8proc expat cmocka >/dev/null)
+      luajit glfw3 cjson zlib libzip utf8proc expat cmocka >/dev/null &&
+    # Not every mirror has the source of Debian 12's ENet. Debian 13's speaks the same protocol.
+    private_apt deb-src trixie source enet >/dev/null)
   borrow_headers
   # libzip spends most of its time configuring, on one core.
   build_in_turn zlib libzip &
-  build_in_turn luajit glfw3 cjson utf8proc expat cmocka
+  build_in_turn luajit glfw3 cjson utf8proc expat enet cmocka
   wait $!
   rm -rf "$windows_cache/sources"
   echo "$recipe" >"$windows_prefix/recipe"

@@ -4,6 +4,7 @@ if(NOT TEPHRA_LUA)
 endif()
 
 pkg_check_modules(glfw REQUIRED IMPORTED_TARGET GLOBAL glfw3)
+pkg_check_modules(enet REQUIRED IMPORTED_TARGET GLOBAL libenet)
 
 # tephra_embed() makes a table of one of the library's private types, which the command may not see.
 # This declares hexadecimal bytes as an array, with a zero byte after them, at the end of `list`.
@@ -64,7 +65,7 @@ endif()
 target_compile_definitions(tephra_commands PRIVATE TP_STARTER_PATH="${source_folder}content/starter")
 target_include_directories(tephra_commands SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tephra_commands PUBLIC tephra_headless tephra_static tephra_options PkgConfig::glfw)
-target_link_libraries(tephra_commands PRIVATE PkgConfig::libzip PkgConfig::utf8proc)
+target_link_libraries(tephra_commands PRIVATE PkgConfig::enet PkgConfig::libzip PkgConfig::utf8proc)
 
 add_executable(tephra main.c)
 set_target_properties(tephra PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)

@@ -72,6 +72,17 @@ void tp_camera_orbit(tephra_camera *camera, double yaw, double pitch, double zoo
         camera_at(camera->target, (orbit){now.yaw + yaw, now.pitch + pitch, now.distance * zoom});
 }
 
+void tp_camera_fly(tephra_camera *camera, double ahead, double right, double up)
+{
+    orbit now = orbit_of(camera);
+    tephra_position by = {right * cos(now.yaw) - ahead * sin(now.yaw), up,
+                          -right * sin(now.yaw) - ahead * cos(now.yaw)};
+    tephra_position *points[] = {&camera->position, &camera->target};
+    for (int i = 0; i < 2; i++)
+        *points[i] =
+            (tephra_position){points[i]->x + by.x, points[i]->y + by.y, points[i]->z + by.z};
+}
+
 void tp_camera_pan(tephra_camera *camera, double right, double up)
 {
     orbit now = orbit_of(camera);

@@ -16,6 +16,9 @@ tephra_position tp_camera_far_point(const tephra_camera *camera, double right, d
 /// Turns about the target, by radians, and scales the distance from it.
 void tp_camera_orbit(tephra_camera *camera, double yaw, double pitch, double zoom);
 
+/// Moves the camera and its target, in metres: ahead on the level, to the right, and up.
+void tp_camera_fly(tephra_camera *camera, double ahead, double right, double up);
+
 /// Slides sideways and up, in heights of the picture at the target.
 void tp_camera_pan(tephra_camera *camera, double right, double up);
 

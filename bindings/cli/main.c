@@ -6,25 +6,29 @@
 #include <string.h>
 
 #define TARGET_HELP                                                                                \
-    "TARGET is a .lua file, a settings .xml, a pack, or the name (pack:name) of an effect or a\n"  \
-    "destructible from a --pack or, with none, from the starter pack."
+    "TARGET is a .lua file, a settings .xml, a pack, or the name (pack:name) of an effect, a\n"    \
+    "destructible or a scene from a --pack or, with none, from the starter pack."
 
 enum
 {
     SHOWING_FLAGS = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_EFFECT | TP_FLAG_PARAM | TP_FLAG_SEED |
                     TP_FLAG_THREADS | TP_FLAG_CAMERA | TP_FLAG_SIZE | TP_FLAG_BACKGROUND |
-                    TP_FLAG_TIME | TP_FLAG_OUT | TP_FLAG_BACKEND | TP_FLAG_COUNT | TP_FLAG_DAMAGE,
+                    TP_FLAG_TIME | TP_FLAG_OUT | TP_FLAG_BACKEND | TP_FLAG_COUNT | TP_FLAG_DAMAGE |
+                    TP_FLAG_LAYER,
+    NETWORK_FLAGS =
+        TP_FLAG_SERVE | TP_FLAG_BIND | TP_FLAG_DEDICATED | TP_FLAG_CONNECT | TP_FLAG_TIMEOUT,
 };
 
 static const tp_command commands[] = {
     {
         .name = "play",
         .operands = "[TARGET]",
-        .summary = "show effects and destructibles in a window",
+        .summary = "show effects, destructibles and scenes in a window",
         .details =
             "Shows an effect in a window, which lists its keys. Without TARGET it shows the\n"
-            "starter pack. With no display it writes a picture instead.\n\n" TARGET_HELP,
-        .flags = SHOWING_FLAGS,
+            "starter pack. With no display it writes a picture instead, or as a server it is\n"
+            "dedicated, and runs until interrupted or for --time.\n\n" TARGET_HELP,
+        .flags = SHOWING_FLAGS | NETWORK_FLAGS,
         .max_operands = 1,
         .run = tp_command_play,
     },

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const tp_state_names[] = {"unloaded", "loaded", "activated"};
+
+static const double usual_timeout = 10;
+
 // Returns how many finite numbers `text` lists with commas between, or 0 if it is anything else.
 static uint32_t read_numbers(const char *text, double *numbers, uint32_t most)
 {
@@ -82,6 +86,50 @@ static bool read_param(tp_options *options, const char *text)
     return true;
 }
 
+static bool read_layer(tp_options *options, const char *text)
+{
+    char *equals = strrchr(text, '=');
+    if (!equals || equals == text || options->layer_count == TEPHRA_MAX_LAYERS)
+        return false;
+    for (int state = 0; state <= TEPHRA_CELL_ACTIVATED; state++)
+        if (strcmp(equals + 1, tp_state_names[state]) == 0)
+        {
+            *equals = '\0';
+            options->layers[options->layer_count++] = (tephra_layer){text, state};
+            return true;
+        }
+    return false;
+}
+
+static bool read_port(tp_options *options, const char *text)
+{
+    uint64_t port = 0;
+    const char *rest = read_whole(text, 0, UINT16_MAX, &port);
+    options->port = (uint16_t)port;
+    return rest && *rest == '\0';
+}
+
+static bool read_host(tp_options *options, const char *text)
+{
+    options->host = text;
+    return text[0] != '\0';
+}
+
+static bool read_server(tp_options *options, const char *text)
+{
+    char *colon = strchr(text, ':');
+    if (!colon || colon == text || !read_port(options, colon + 1) || options->port == 0)
+        return false;
+    *colon = '\0';
+    return read_host(options, text);
+}
+
+static bool read_timeout(tp_options *options, const char *text)
+{
+    return read_numbers(text, &options->timeout, 1) == 1 && options->timeout >= 0.1 &&
+           options->timeout <= 3600;
+}
+
 static bool read_seed(tp_options *options, const char *text)
 {
     const char *rest = read_whole(text, 0, UINT64_MAX, &options->seed);
@@ -114,7 +162,7 @@ static bool read_pieces(tp_options *options, const char *text)
 static bool read_damage(tp_options *options, const char *text)
 {
     return read_numbers(text, &options->damage, 1) == 1 && options->damage >= 0 &&
-           options->damage <= 1e30;
+           options->damage <= TP_MAX_DAMAGE;
 }
 
 static bool read_map(tp_options *options, const char *text)
@@ -189,14 +237,26 @@ static const flag flags[] = {
     {TP_FLAG_PACK, "--pack", "PATH", "also load this pack or .lua file (repeatable)", read_pack,
      "a path, at most 256 times"},
     {TP_FLAG_TRUSTED, "--trusted", NULL, "trust the packs named: they may do anything", NULL, NULL},
-    {TP_FLAG_EFFECT, "--effect", "NAME", "show this effect or destructible of TARGET", read_effect,
-     "a name"},
+    {TP_FLAG_EFFECT, "--effect", "NAME", "show this effect, destructible or scene of TARGET",
+     read_effect, "a name"},
     {TP_FLAG_PARAM, "--param", "NAME=VALUE", "set a parameter of the effect (repeatable)",
      read_param, "a name and a value, such as rate=5, target=0,2,0, on=true or tint=#ff8030"},
     {TP_FLAG_COUNT, "--count", "N", "place this many of a destructible, in a grid", read_count,
      "a whole number from 1 to 1000"},
     {TP_FLAG_DAMAGE, "--damage", "AMOUNT", "hit each from the front, at the start and for a click",
      read_damage, "a number from 0"},
+    {TP_FLAG_LAYER, "--layer", "NAME=STATE", "set a layer of the scene (repeatable)", read_layer,
+     "a name and unloaded, loaded or activated, such as night=unloaded"},
+    {TP_FLAG_SERVE, "--serve", "PORT", "share the destruction over UDP (0: any free port)",
+     read_port, "a port from 0 to 65535"},
+    {TP_FLAG_BIND, "--bind", "ADDRESS", "where to serve (default: 127.0.0.1; 0.0.0.0: everywhere)",
+     read_host, "an IPv4 address of this machine"},
+    {TP_FLAG_DEDICATED, "--dedicated", NULL, "serve with no window, fragments or particles", NULL,
+     NULL},
+    {TP_FLAG_CONNECT, "--connect", "HOST:PORT", "join a server", read_server,
+     "a host and a port, such as localhost:4000"},
+    {TP_FLAG_TIMEOUT, "--timeout", "SECONDS", "how long a peer may be silent (default: 10)",
+     read_timeout, "a number of seconds from 0.1 to 3600"},
     {TP_FLAG_PIECES, "--pieces", "N", "how many cells to cut (default: 24)", read_pieces,
      "a whole number from 1 to 4096"},
     {TP_FLAG_MAP, "--map", "FILE.png", "also draw the cells into this picture", read_map, "a path"},
@@ -270,9 +330,20 @@ static bool check_operands(const tp_options *options, const tp_command *command)
     return false;
 }
 
+static bool check_network(unsigned given)
+{
+    if (given & TP_FLAG_SERVE && given & TP_FLAG_CONNECT)
+        tp_complain("--serve and --connect cannot go together");
+    else if (given & (TP_FLAG_BIND | TP_FLAG_DEDICATED) && !(given & TP_FLAG_SERVE))
+        tp_complain("%s needs --serve", given & TP_FLAG_BIND ? "--bind" : "--dedicated");
+    else
+        return true;
+    return false;
+}
+
 bool tp_options_parse(tp_options *options, const tp_command *command, int count, char **words)
 {
-    *options = (tp_options){.operands = (const char *const *)words};
+    *options = (tp_options){.operands = (const char *const *)words, .timeout = usual_timeout};
     bool flags_ended = false;
     for (int i = 0, taken = 0; i < count; i += taken)
     {
@@ -289,7 +360,8 @@ bool tp_options_parse(tp_options *options, const tp_command *command, int count,
         if (taken == 0)
             return false;
     }
-    return options->given & TP_FLAG_HELP || check_operands(options, command);
+    return options->given & TP_FLAG_HELP ||
+           (check_operands(options, command) && check_network(options->given));
 }
 
 void tp_command_print_help(const tp_command *command)

@@ -33,6 +33,12 @@ typedef enum tp_flag
     TP_FLAG_COUNT = 1 << 15,
     TP_FLAG_PIECES = 1 << 16,
     TP_FLAG_MAP = 1 << 17,
+    TP_FLAG_LAYER = 1 << 18,
+    TP_FLAG_SERVE = 1 << 19,
+    TP_FLAG_BIND = 1 << 20,
+    TP_FLAG_DEDICATED = 1 << 21,
+    TP_FLAG_CONNECT = 1 << 22,
+    TP_FLAG_TIMEOUT = 1 << 23,
 } tp_flag;
 
 enum
@@ -40,6 +46,11 @@ enum
     TP_MAX_PACKS = 256,
     TP_MAX_COUNT = 1000,
 };
+
+#define TP_MAX_DAMAGE 1e30
+
+/// The names of tephra_cell_state's values.
+extern const char *const tp_state_names[TEPHRA_CELL_ACTIVATED + 1];
 
 /// The system's default comes first.
 typedef enum tp_backend_choice
@@ -60,7 +71,12 @@ typedef struct tp_options
     uint32_t pack_count;
     tephra_argument params[TEPHRA_MAX_PARAMS];
     uint32_t param_count;
+    tephra_layer layers[TEPHRA_MAX_LAYERS];
+    uint32_t layer_count;
     const char *effect;
+    const char *host; ///< Of --bind or --connect.
+    uint16_t port;
+    double timeout; ///< This alone has its default when not given.
     const char *out, *map;
     uint64_t seed;
     uint32_t threads;

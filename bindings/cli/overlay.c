@@ -1,6 +1,6 @@
 #include "overlay.h"
 
-#include "weapons.h"
+#include "cell_map.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -15,6 +15,8 @@ enum
     LINE_HEIGHT = 11,
     VALUE_COLUMN = 68,
     LINE_SIZE = 256,
+    LEAST_MAP_SIDE = 200, // its legend's width
+    LAYER_KEYS = 9,
     MOST_QUADS_IN_A_LETTER = 16,
 };
 
@@ -31,6 +33,7 @@ static const char *const keys[][2] = {
     {"Left, Right", "the rest of the pack"},
     {"R", "restart"},
     {"Drag", "orbit (right: pan)"},
+    {"WASD, E, C", "fly (Shift: fast)"},
     {"Wheel, F", "zoom, frame"},
     {"G, H", "hide grid, text"},
     {"Esc", "quit"},
@@ -108,7 +111,7 @@ static void draw_figures(pen *at, const tp_player *player)
     draw_row(at, "particles", "%" PRIu64, stats->particles);
     if (stats->dropped > 0)
         draw_row(at, "dropped", "%" PRIu64 " (at max)", stats->dropped);
-    if (player->stage.is_object || stats->objects > 0)
+    if (player->stage.subject != TP_SUBJECT_EFFECT || stats->objects > 0)
     {
         draw_row(at, "fragments", "%" PRIu64, stats->fragments);
         draw_row(at, "asleep", "%" PRIu64, stats->fragments_asleep);
@@ -127,11 +130,15 @@ static void draw_figures(pen *at, const tp_player *player)
 static void draw_keys(pen *at, const tp_stage *stage)
 {
     int count = sizeof keys / sizeof *keys;
-    int top = at->height - MARGIN - (count + (stage->is_object ? 2 : 1)) * LINE_HEIGHT;
+    static const int own_rows[] = {
+        [TP_SUBJECT_EFFECT] = 1, [TP_SUBJECT_OBJECTS] = 2, [TP_SUBJECT_SCENE] = 3};
+    int top = at->height - MARGIN - (count + own_rows[stage->subject]) * LINE_HEIGHT;
     if (top < at->y)
         return;
     at->y = top;
-    if (stage->is_object)
+    if (stage->subject == TP_SUBJECT_SCENE)
+        draw_row(at, "M", "hide the map");
+    if (stage->subject != TP_SUBJECT_EFFECT)
     {
         bool has_grenade = tephra_world_find_definition(stage->world, TP_GRENADE) != NULL;
         draw_row(at, "Click", "damage");
@@ -142,6 +149,46 @@ static void draw_keys(pen *at, const tp_stage *stage)
         draw_row(at, "M", "move the effect");
     for (int i = 0; i < count; i++)
         draw_row(at, keys[i][0], "%s", keys[i][1]);
+}
+
+static void fill_map(void *canvas, float x, float y, float width, float height, tephra_color color)
+{
+    tp_canvas_fill(canvas, x, y, width, height, color);
+}
+
+// In the top right corner, above the layers and their keys.
+static void draw_map(pen at, const tp_player *player)
+{
+    int side = (at.height < at.width ? at.height : at.width) / 2;
+    side = side < LEAST_MAP_SIDE ? LEAST_MAP_SIDE : side;
+    int left = at.width - MARGIN - side;
+    if (left < 0)
+        return;
+    tp_cell_map map = {
+        .fill = fill_map,
+        .context = at.canvas,
+        .x = (float)left * at.scale,
+        .y = (float)at.y * at.scale,
+        .width = (float)side * at.scale,
+        .height = (float)side * at.scale,
+        .text_scale = at.scale,
+        .live = true,
+        .marks = &player->camera.position,
+        .mark_count = 1,
+    };
+    tp_cell_map_draw(&map, player->stage.world, 0);
+    at.y += side + MARGIN;
+    const tephra_layer *layer;
+    for (uint32_t i = 0;
+         i < LAYER_KEYS && (layer = tephra_scene_layer_at(player->stage.world, 0, i));
+         i++, at.y += LINE_HEIGHT)
+    {
+        char text[LINE_SIZE];
+        (void)snprintf(text, sizeof text, "%u  %s: %s", i + 1, layer->name,
+                       tp_state_names[layer->state]);
+        draw_text(&at, left + MARGIN, layer->state == TEPHRA_CELL_ACTIVATED ? bright : dim, text,
+                  strlen(text));
+    }
 }
 
 // How many bytes go on one line: up to a line break, or else the last space that fits.
@@ -188,6 +235,8 @@ void tp_overlay_draw(const tp_player *player)
         draw_notice(&at, reload_panel, "Reloaded");
     if (!player->hide_overlay)
     {
+        if (player->stage.subject == TP_SUBJECT_SCENE && !player->hide_map)
+            draw_map(at, player);
         draw_figures(&at, player);
         draw_keys(&at, &player->stage);
     }

@@ -1,7 +1,7 @@
 #include "player.h"
 
 #include "camera.h"
-#include "system.h"
+#include "session.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,6 +50,7 @@ static bool show(tp_player *player, const tp_options *options, const char *effec
     player->renderer = NULL;
     tp_stage_close(&player->stage);
     player->stage = stage;
+    player->showings++;
     player->time_over = 0;
     player->time_moving = 0;
     count_siblings(player);
@@ -74,7 +75,7 @@ bool tp_player_open(tp_player *player, const tp_options *options)
     return true;
 }
 
-static void detach(tp_player *player)
+void tp_player_detach(tp_player *player)
 {
     tephra_renderer_destroy(player->renderer);
     tp_canvas_destroy(player->canvas);
@@ -84,26 +85,47 @@ static void detach(tp_player *player)
 
 bool tp_player_attach(tp_player *player, GLFWwindow *window, tp_reason *reason)
 {
-    detach(player);
+    tp_player_detach(player);
     player->canvas = tp_canvas_create(player->stage.options->backend, window, reason);
     return player->canvas != NULL;
 }
 
 void tp_player_close(tp_player *player)
 {
-    detach(player);
+    tp_player_detach(player);
     tp_stage_close(&player->stage);
+}
+
+bool tp_player_restart(tp_player *player)
+{
+    return show(player, player->stage.options, player->stage.name);
+}
+
+static bool is_client(const tp_player *player)
+{
+    return player->stage.options->given & TP_FLAG_CONNECT;
 }
 
 void tp_player_switch(tp_player *player, int offset)
 {
     int count = (int)player->effect_count;
-    if (count == 0)
+    if (count == 0 || is_client(player) || (player->session && offset != 0))
         return;
     uint32_t index = (uint32_t)(((int)player->effect_index + offset % count + count) % count);
     const char *name = tp_stage_sibling(&player->stage, index);
     if (show(player, player->stage.options, name) && offset != 0)
         frame_effect(player);
+}
+
+void tp_player_fire(tp_player *player, tp_weapon weapon, double right, double up)
+{
+    tp_shot shot = {weapon, player->camera.position,
+                    tp_camera_far_point(&player->camera, right, up),
+                    tp_weapons_damage(player->stage.options)};
+    if (player->session)
+        player->session->fire(player->session, player, shot);
+    else
+        tp_weapons_fire(player->stage.world, &shot);
 }
 
 static void smooth(double *average, double sample)
@@ -123,12 +145,15 @@ static void move_effect(tp_player *player, double seconds)
 
 static void replay_when_over(tp_player *player, double seconds)
 {
-    bool over = player->stage.name[0] && tp_stage_is_over(&player->stage);
+    bool has_objects = player->stage.subject == TP_SUBJECT_OBJECTS;
+    bool over = player->stage.name[0] && !(has_objects && is_client(player)) &&
+                tp_stage_is_over(&player->stage);
     player->time_over = over ? player->time_over + seconds : 0;
     if (player->time_over < replay_delay)
         return;
     player->time_over = 0;
     player->time_moving = 0;
+    player->showings += has_objects;
     tp_reason reason;
     if (!tp_stage_play(&player->stage, &reason))
         tp_notices_write(&player->notices, TEPHRA_LOG_ERROR, reason.text);
@@ -151,9 +176,9 @@ static void follow_reloads(tp_player *player)
 void tp_player_step(tp_player *player, double seconds)
 {
     replay_when_over(player, seconds);
-    if (player->moving && !player->stage.is_object)
+    if (player->moving && player->stage.subject == TP_SUBJECT_EFFECT)
         move_effect(player, seconds);
-    tephra_world_set_camera(player->stage.world, &player->camera);
+    tp_stage_set_camera(&player->stage, &player->camera);
     double start = tp_system_seconds();
     tp_stage_step(&player->stage, seconds);
     smooth(&player->step_seconds, tp_system_seconds() - start);
@@ -167,6 +192,8 @@ double tp_player_speed(const tp_player *player)
 
 void tp_player_tick(tp_player *player, double seconds)
 {
+    if (player->session)
+        player->session->exchange(player->session, player, 0);
     smooth(&player->frame_seconds, seconds);
     player->notices.confirmation -= fmin(seconds, longest_frame);
     if (!player->paused)
@@ -188,7 +215,8 @@ void tp_player_describe(const tp_player *player, char *text, size_t size)
         (void)snprintf(state, sizeof state, "paused at %.3f s", player->stage.time);
     if (player->slowness > 0)
         (void)snprintf(speed, sizeof speed, ", 1/%u speed", 1U << player->slowness);
-    (void)snprintf(text, size, "%s%s%s", state, speed, player->moving ? ", moving" : "");
+    (void)snprintf(text, size, "%s%s%s%s%s", state, speed, player->moving ? ", moving" : "",
+                   player->session ? ", " : "", player->session ? player->session->status : "");
 }
 
 bool tp_player_draw(tp_player *player, tp_reason *reason)

@@ -10,11 +10,12 @@ typedef struct tp_player
 {
     tp_stage stage;
     tp_survey survey;
-    uint32_t effect_index, effect_count; ///< Among the effects and destructibles of the pack.
+    uint32_t effect_index,
+        effect_count; ///< Among the effects, destructibles and scenes of the pack.
     tephra_camera camera;
     uint32_t width, height;
 
-    bool paused, moving, hide_grid, hide_overlay;
+    bool paused, moving, hide_grid, hide_overlay, hide_map;
     unsigned slowness;   ///< Time runs at 1 / 2^slowness.
     double time_over;    ///< Seconds since a one-shot finished.
     double time_moving;  ///< Seconds along the path of a moving effect.
@@ -24,6 +25,9 @@ typedef struct tp_player
 
     tp_notices notices;
     uint64_t reloads; ///< The world's count, when it was last looked at.
+
+    uint64_t showings;          ///< Counts the times that all was made whole again.
+    struct tp_session *session; ///< Null unless the world is shared.
 
     tp_canvas *canvas;
     tephra_renderer *renderer;
@@ -36,12 +40,21 @@ bool tp_player_open(tp_player *player, const tp_options *options);
 /// graphics device, and the effect goes on.
 bool tp_player_attach(tp_player *player, GLFWwindow *window, tp_reason *reason);
 
-/// Call it before the window closes. A second call does nothing.
+/// Call it before the window closes.
+void tp_player_detach(tp_player *player);
+
 void tp_player_close(tp_player *player);
 
-/// Shows the effect `offset` places on in the pack, from its start; 0 restarts this one. It reads
-/// the files again, and if they no longer load it shows why and plays on.
+/// Reads the files again and starts afresh. If they no longer load it shows why, plays on and
+/// returns false.
+bool tp_player_restart(tp_player *player);
+
+/// Restarts with the effect `offset` places on in the pack. In a shared world only the server can,
+/// and only with an offset of 0.
 void tp_player_switch(tp_player *player, int offset);
+
+/// At a place in the picture, in its heights from the middle.
+void tp_player_fire(tp_player *player, tp_weapon weapon, double right, double up);
 
 void tp_player_reset_camera(tp_player *player);
 

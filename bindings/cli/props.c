@@ -33,11 +33,13 @@ static bool place_grid(tp_props *props, tephra_world *world, const char *name, u
     double gap = spacing * fmax(props->size.x, props->size.z);
     tephra_place_desc desc = tephra_place_desc_default();
     desc.position.y = props->size.y / 2 - props->middle.y;
+    desc.identified = true;
     for (; props->count < count; props->count++)
     {
         uint32_t column = props->count % columns, row = props->count / columns;
         desc.position.x = (column - (columns - 1) / 2.0) * gap;
         desc.position.z = ((rows - 1) / 2.0 - row) * gap;
+        desc.id = props->count + 1;
         props->objects[props->count] = tephra_world_place(world, name, &desc);
         if (props->objects[props->count].generation == 0)
             return false;
@@ -64,22 +66,26 @@ bool tp_props_place(tp_props *props, tephra_world *world, const char *name, uint
     return placed;
 }
 
+tp_shot tp_props_aim(const tp_props *props, tephra_world *world, uint32_t index)
+{
+    const tephra_destructible_info *info = tephra_destructible_read(world, props->objects[index]);
+    tephra_position at = info ? info->position : (tephra_position){0};
+    tephra_position middle = {at.x + props->middle.x, at.y + props->middle.y,
+                              at.z + props->middle.z};
+    double reach = props->size.z / 2 + 0.01;
+    return (tp_shot){.from = {middle.x, middle.y, middle.z + reach},
+                     .to = {middle.x, middle.y, middle.z - reach}};
+}
+
 void tp_props_hit_all(const tp_props *props, tephra_world *world, float amount)
 {
     for (uint32_t i = 0; i < props->count; i++)
     {
-        const tephra_destructible_info *info = tephra_destructible_read(world, props->objects[i]);
-        if (!info)
-            continue;
-        tephra_position point = {info->position.x + props->middle.x,
-                                 info->position.y + props->middle.y,
-                                 info->position.z + props->middle.z};
-        tephra_position before = point, behind = point;
-        before.z += props->size.z / 2 + 0.01;
-        behind.z -= props->size.z / 2 + 0.01;
-        const tephra_ray_hit *hit = tephra_world_raycast(world, before, behind, TEPHRA_RAY_OBJECTS);
-        if (hit)
-            point = hit->point;
+        tp_shot shot = tp_props_aim(props, world, i);
+        const tephra_ray_hit *hit =
+            tephra_world_raycast(world, shot.from, shot.to, TEPHRA_RAY_OBJECTS);
+        tephra_position middle = {shot.to.x, shot.to.y, (shot.from.z + shot.to.z) / 2};
+        tephra_position point = hit ? hit->point : middle;
         tephra_destructible_damage(world, props->objects[i], amount, &point,
                                    &(tephra_vec3){0, 0, 1});
     }

@@ -3,7 +3,7 @@
 #define TEPHRA_CLI_PROPS_H
 
 #include "messages.h"
-#include "options.h"
+#include "weapons.h"
 
 typedef struct tp_props
 {
@@ -22,6 +22,9 @@ bool tp_props_place(tp_props *props, tephra_world *world, const char *name, uint
                     tp_reason *reason);
 
 void tp_props_remove(tp_props *props, tephra_world *world);
+
+/// A shot of no damage, through the middle of one from its +Z side.
+tp_shot tp_props_aim(const tp_props *props, tephra_world *world, uint32_t index);
 
 /// Hits each in the middle of its +Z side.
 void tp_props_hit_all(const tp_props *props, tephra_world *world, float amount);

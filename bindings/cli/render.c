@@ -8,10 +8,11 @@ static bool take_picture(const tp_stage *stage)
     const tp_options *options = stage->options;
     tp_picture picture = {options->out, options->width ? options->width : 640,
                           options->height ? options->height : 360, options->background};
-    if (tephra_world_stats(stage->world)->particles == 0 &&
+    if (stage->subject != TP_SUBJECT_SCENE && tephra_world_stats(stage->world)->particles == 0 &&
         tp_props_are_gone(&stage->props, stage->world))
         tp_complain("warning: %s %s at %g s", stage->name,
-                    stage->is_object ? "is gone" : "has no particles", stage->time);
+                    stage->subject == TP_SUBJECT_OBJECTS ? "is gone" : "has no particles",
+                    stage->time);
 
     tp_reason reason;
     tp_canvas *canvas = tp_canvas_create(options->backend, NULL, &reason);

@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "camera.h"
 #include "framing.h"
 #include "system.h"
 
@@ -16,11 +17,21 @@ static const double usual_picture_time = 2;
 static const double break_picture_time = 0.25;
 static const double longest_fine_run = 60; // what comes before this much is one long step
 
+static tephra_role role_of(const tp_options *options)
+{
+    if (options->given & TP_FLAG_DEDICATED)
+        return TEPHRA_ROLE_DEDICATED;
+    if (options->given & TP_FLAG_SERVE)
+        return TEPHRA_ROLE_SERVER;
+    return options->given & TP_FLAG_CONNECT ? TEPHRA_ROLE_CLIENT : TEPHRA_ROLE_STANDALONE;
+}
+
 static tephra_world *create_world(const tp_options *options, tephra_logger logger, bool watch,
                                   tp_reason *reason)
 {
     tephra_world_desc desc = tephra_world_desc_default();
     desc.watch = watch;
+    desc.role = role_of(options);
     desc.logger = logger;
     desc.threads = options->threads ? options->threads : tephra_cpu_count();
     if (desc.threads > TEPHRA_MAX_THREADS)
@@ -91,17 +102,43 @@ static const char *name_in_pack(const tephra_world *world, const char *pack, uin
     const char *kind = NULL;
     for (uint32_t i = 0; (kind = tephra_world_destructible_name_at(world, i)); i++)
         if (shares_pack(kind, pack) && index-- == 0)
+            return kind;
+    for (uint32_t i = 0; (kind = tephra_world_scene_name_at(world, i)); i++)
+        if (shares_pack(kind, pack) && index-- == 0)
             break;
     return kind;
 }
 
-static bool is_destructible(const tephra_world *world, const char *full_name)
+typedef const char *name_list(const tephra_world *world, uint32_t index);
+
+static bool is_among(name_list *list, const tephra_world *world, const char *full_name)
 {
-    const char *kind = NULL;
-    for (uint32_t i = 0; (kind = tephra_world_destructible_name_at(world, i)); i++)
-        if (strcmp(kind, full_name) == 0)
+    const char *name = NULL;
+    for (uint32_t i = 0; (name = list(world, i)); i++)
+        if (strcmp(name, full_name) == 0)
             break;
-    return kind != NULL;
+    return name != NULL;
+}
+
+static bool is_defined(tephra_world *world, const char *full_name)
+{
+    return is_among(tephra_world_destructible_name_at, world, full_name) ||
+           is_among(tephra_world_scene_name_at, world, full_name) ||
+           tephra_world_find_definition(world, full_name);
+}
+
+// A lone file that has a scene is about that. A pack has more uses, and starts from its first name.
+static const char *first_name_in(const tephra_world *world, const tephra_pack_info *pack)
+{
+    const char *ending = strrchr(pack->path, '.'), *scene = NULL;
+    bool is_lone = ending && strcmp(ending, ".lua") == 0;
+    const char *first = name_in_pack(world, pack->name, 0);
+    if (!first || !(is_lone || is_among(tephra_world_scene_name_at, world, first)))
+        return first;
+    for (uint32_t i = 0; (scene = tephra_world_scene_name_at(world, i)); i++)
+        if (shares_pack(scene, pack->name) && !tephra_world_scene_is_nested(world, scene))
+            return scene;
+    return first;
 }
 
 // A mod with nothing of its own shows the first thing that it changes. One that patches nothing
@@ -112,10 +149,9 @@ static const char *first_name_at(tephra_world *world, const char *path)
     const tephra_pack_info *pack = NULL;
     for (uint32_t i = 0; !name && (pack = tephra_world_pack_at(world, i)); i++)
         if (strcmp(pack->path, path) == 0)
-            name = name_in_pack(world, pack->name, 0);
+            name = first_name_in(world, pack);
     const tephra_patch_info *patch = name ? NULL : tephra_world_patch_at(world, 0);
-    if (patch && (is_destructible(world, patch->target) ||
-                  tephra_world_find_definition(world, patch->target)))
+    if (patch && is_defined(world, patch->target))
         return patch->target;
     if (patch)
         return name_in_pack(world, patch->target, 0);
@@ -141,30 +177,36 @@ static bool mount_target(tp_stage *stage, tp_reason *reason)
     return tp_stage_mount(stage->world, options, &path, has_path || is_starter, reason);
 }
 
-// Sets the stage's full name. A failure suggests the nearest of each kind that the world has.
+static bool cast(tp_stage *stage, tp_subject subject, const char *full_name)
+{
+    stage->subject = subject;
+    return snprintf(stage->name, sizeof stage->name, "%s", full_name) > 0;
+}
+
+// A failure suggests the nearest of each kind that the world has.
 static bool resolve(tp_stage *stage, const char *name, tp_reason *refusal)
 {
     tephra_world *world = stage->world;
     const tephra_effect_info *definition = tephra_world_find_definition(world, name);
-    stage->is_object = !definition;
     if (definition)
-        return snprintf(stage->name, sizeof stage->name, "%s", definition->name) > 0;
-    tp_reason no_effect;
-    tp_because(&no_effect, "%s", tephra_world_last_error(world));
+        return cast(stage, TP_SUBJECT_EFFECT, definition->name);
+    tp_because(refusal, "%s", tephra_world_last_error(world));
+    tp_reason so_far = *refusal;
 
-    tephra_destructible trial = tephra_world_place(world, name, NULL);
-    stage->is_object = trial.generation != 0;
-    if (stage->is_object)
-    {
-        (void)snprintf(stage->name, sizeof stage->name, "%s",
-                       tephra_destructible_read(world, trial)->name);
-        stage->props.objects[stage->props.count++] = trial;
-    }
-    else if (tephra_world_destructible_name_at(world, 0))
-        tp_because(refusal, "%s; %s", no_effect.text, tephra_world_last_error(world));
-    else
-        *refusal = no_effect;
-    return stage->is_object;
+    const char *kind = tephra_world_find_destructible(world, name);
+    if (kind)
+        return cast(stage, TP_SUBJECT_OBJECTS, kind);
+    if (tephra_world_destructible_name_at(world, 0))
+        tp_because(refusal, "%s; %s", so_far.text, tephra_world_last_error(world));
+    so_far = *refusal;
+
+    if (tephra_world_load_scene(world, name) == TEPHRA_OK)
+        return cast(stage, TP_SUBJECT_SCENE, tephra_world_loaded_scene_at(world, 0)->name);
+    if (is_among(tephra_world_scene_name_at, world, name))
+        tp_because(refusal, "%s", tephra_world_last_error(world));
+    else if (tephra_world_scene_name_at(world, 0))
+        tp_because(refusal, "%s; %s", so_far.text, tephra_world_last_error(world));
+    return false;
 }
 
 // A null `name` is what the command line means.
@@ -176,7 +218,7 @@ static bool choose_effect(tp_stage *stage, const char *name, tp_reason *reason)
     if (!name)
         name = first_name_at(stage->world, stage->path);
     if (!name)
-        return tp_because(reason, "%s: defines no effect or destructible", stage->path);
+        return tp_because(reason, "%s: defines no effect, destructible or scene", stage->path);
     tp_reason refusal;
     if (resolve(stage, name, &refusal))
         return true;
@@ -196,6 +238,28 @@ static bool place(tp_stage *stage, tp_reason *reason)
     return true;
 }
 
+bool tp_stage_opening_shot(const tp_stage *stage, uint32_t index, tp_shot *shot)
+{
+    bool is_scene = stage->subject == TP_SUBJECT_SCENE;
+    if (!(stage->options->given & TP_FLAG_DAMAGE) || index >= (is_scene ? 1 : stage->props.count))
+        return false;
+    const tephra_camera *home = &stage->tour.home;
+    *shot = is_scene ? (tp_shot){.from = home->position, .to = tp_camera_far_point(home, 0, 0)}
+                     : tp_props_aim(&stage->props, stage->world, index);
+    shot->damage = stage->options->damage;
+    return true;
+}
+
+static bool load_scene(tp_stage *stage, tp_reason *reason)
+{
+    if (!tp_tour_begin(&stage->tour, stage->world, stage->name, stage->options, reason))
+        return false;
+    tp_shot shot;
+    if (tp_stage_opening_shot(stage, 0, &shot))
+        tp_weapons_fire(stage->world, &shot);
+    return true;
+}
+
 static bool has_param(const tephra_effect_info *definition, const char *name)
 {
     for (uint32_t i = 0; definition && i < definition->param_count; i++)
@@ -209,11 +273,14 @@ static bool play(tp_stage *stage, bool with_every_param, tp_reason *reason)
 {
     const tp_options *options = stage->options;
     stage->time = 0;
-    if (stage->is_object && with_every_param && options->param_count > 0)
-        return tp_because(reason, "tephra: %s is a destructible, which takes no --param",
-                          stage->name);
-    if (stage->is_object)
-        return place(stage, reason);
+    bool is_scene = stage->subject == TP_SUBJECT_SCENE;
+    if (stage->subject != TP_SUBJECT_EFFECT && with_every_param && options->param_count > 0)
+        return tp_because(reason, "tephra: %s is a %s, which takes no --param", stage->name,
+                          is_scene ? "scene" : "destructible");
+    if (!is_scene && with_every_param && options->layer_count > 0)
+        return tp_because(reason, "tephra: %s is no scene, and takes no --layer", stage->name);
+    if (stage->subject != TP_SUBJECT_EFFECT)
+        return is_scene ? load_scene(stage, reason) : place(stage, reason);
     tephra_argument params[TEPHRA_MAX_PARAMS];
     tephra_play_desc desc = tephra_play_desc_default();
     desc.params = params;
@@ -282,15 +349,23 @@ bool tp_stage_open_live(tp_stage *stage, const tp_options *options, const char *
     return open_stage(stage, effect, true, reason);
 }
 
+static bool is_showable(const tp_stage *stage)
+{
+    if (stage->subject == TP_SUBJECT_EFFECT)
+        return tephra_world_find_definition(stage->world, stage->name) != NULL;
+    return is_among(stage->subject == TP_SUBJECT_SCENE ? tephra_world_scene_name_at
+                                                       : tephra_world_destructible_name_at,
+                    stage->world, stage->name);
+}
+
 bool tp_stage_recast(tp_stage *stage)
 {
-    if (stage->name[0] &&
-        (stage->is_object ? is_destructible(stage->world, stage->name)
-                          : tephra_world_find_definition(stage->world, stage->name) != NULL))
+    if (stage->name[0] && is_showable(stage))
         return false;
     tp_reason ignored;
     tephra_effect_kill(stage->world, stage->effect); // or it would come back with its name
     tp_props_remove(&stage->props, stage->world);
+    tp_tour_end(&stage->tour, stage->world);
     stage->name[0] = '\0';
     return choose_effect(stage, NULL, &ignored) && play(stage, false, &ignored);
 }
@@ -304,6 +379,13 @@ void tp_stage_close(tp_stage *stage)
 {
     tephra_world_destroy(stage->world);
     *stage = (tp_stage){0};
+}
+
+void tp_stage_set_camera(tp_stage *stage, const tephra_camera *camera)
+{
+    tephra_world_set_camera(stage->world, camera);
+    if (stage->subject == TP_SUBJECT_SCENE)
+        tephra_source_move(stage->world, stage->tour.source, camera->position);
 }
 
 void tp_stage_step(tp_stage *stage, double dt)
@@ -331,7 +413,7 @@ void tp_stage_advance(tp_stage *stage, double seconds)
 
 bool tp_stage_is_over(const tp_stage *stage)
 {
-    return tephra_world_stats(stage->world)->effects == 0 &&
+    return stage->subject != TP_SUBJECT_SCENE && tephra_world_stats(stage->world)->effects == 0 &&
            tp_props_are_gone(&stage->props, stage->world);
 }
 
@@ -341,7 +423,7 @@ const char *tp_stage_sibling(const tp_stage *stage, uint32_t index)
 }
 
 // The objects, with room round them for their fragments.
-static tp_survey survey_objects(const tp_stage *stage, tp_framing *framing)
+static tephra_camera frame_objects(const tp_stage *stage, tp_framing *framing)
 {
     tephra_bounds box = stage->props.bounds;
     tephra_position size = stage->props.size;
@@ -349,8 +431,7 @@ static tp_survey survey_objects(const tp_stage *stage, tp_framing *framing)
     box.min = (tephra_position){box.min.x - room, box.min.y, box.min.z - room};
     box.max = (tephra_position){box.max.x + room, box.max.y + room, box.max.z + room};
     tp_framing_add_box(framing, &box);
-    bool is_hit = stage->options->given & TP_FLAG_DAMAGE;
-    return (tp_survey){tp_framing_camera(framing), is_hit ? break_picture_time : 0};
+    return tp_framing_camera(framing);
 }
 
 // Returns when a picture would show the effect best.
@@ -374,8 +455,11 @@ static double watch(tp_stage *scout, tp_framing *framing)
 tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
 {
     tp_framing framing = {.aspect = aspect};
-    if (stage->is_object)
-        return survey_objects(stage, &framing);
+    bool is_hit = stage->options->given & TP_FLAG_DAMAGE;
+    if (stage->subject == TP_SUBJECT_OBJECTS)
+        return (tp_survey){frame_objects(stage, &framing), is_hit ? break_picture_time : 0};
+    if (stage->subject == TP_SUBJECT_SCENE)
+        return (tp_survey){stage->tour.home, is_hit ? break_picture_time : usual_picture_time};
     double best_time = usual_picture_time;
     tp_stage scout = {0};
     tp_reason ignored;

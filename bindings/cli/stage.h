@@ -1,22 +1,36 @@
-// A world set up from the command line, with one effect playing at the origin, or with objects of
-// one kind standing there.
+// A world set up from the command line, with one effect playing at the origin, with objects of
+// one kind standing there, or with a scene.
 #ifndef TEPHRA_CLI_STAGE_H
 #define TEPHRA_CLI_STAGE_H
 
 #include "props.h"
 #include "system.h"
+#include "tour.h"
 
 #define TP_STEP (1.0 / 60)
+
+enum
+{
+    TP_NAME_SIZE = 2 * TEPHRA_MAX_NAME + 2, ///< Of "pack:name".
+};
+
+typedef enum tp_subject
+{
+    TP_SUBJECT_EFFECT,
+    TP_SUBJECT_OBJECTS,
+    TP_SUBJECT_SCENE,
+} tp_subject;
 
 typedef struct tp_stage
 {
     const tp_options *options;
     tephra_world *world;
-    char path[TP_PATH_SIZE];            ///< Of the pack that the command line is about.
-    char name[2 * TEPHRA_MAX_NAME + 2]; ///< Empty while there is nothing to show.
-    bool is_object;                     ///< The name is a destructible's, not an effect's.
+    char path[TP_PATH_SIZE]; ///< Of the pack that the command line is about.
+    char name[TP_NAME_SIZE]; ///< Empty while there is nothing to show.
+    tp_subject subject;
     tephra_effect effect;
     tp_props props;
+    tp_tour tour;
     double time; ///< Since the effect was played.
 } tp_stage;
 
@@ -59,16 +73,23 @@ const char *tp_stage_title(const tp_stage *stage);
 /// Plays the effect or places the objects once more.
 bool tp_stage_play(tp_stage *stage, tp_reason *reason);
 
+/// What --damage fires at the start: at each object, or at the middle of a scene's first view.
+/// Returns false past the last.
+bool tp_stage_opening_shot(const tp_stage *stage, uint32_t index, tp_shot *shot);
+
+/// For levels of detail, and as a scene's source.
+void tp_stage_set_camera(tp_stage *stage, const tephra_camera *camera);
+
 void tp_stage_step(tp_stage *stage, double dt);
 
 /// Steps as a game at 60 frames a second would.
 void tp_stage_advance(tp_stage *stage, double seconds);
 
-/// Whether every effect has finished and every object is gone.
+/// Whether every effect has finished and every object is gone. A scene is never over.
 bool tp_stage_is_over(const tp_stage *stage);
 
-/// The names in the pack of what is showing: its effects, then its destructibles. Null past the
-/// last.
+/// The names in the pack of what is showing: its effects, its destructibles, then its scenes. Null
+/// past the last.
 const char *tp_stage_sibling(const tp_stage *stage, uint32_t index);
 
 typedef struct tp_survey

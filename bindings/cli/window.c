@@ -2,21 +2,24 @@
 
 #include "camera.h"
 #include "overlay.h"
-#include "weapons.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
 enum
 {
     MOST_SLOWNESS = 5,
-    TITLE_SIZE = 320,
+    TITLE_SIZE = 384,
 };
 
 static const double radians_a_pixel = 0.006;
 static const double zoom_a_notch = 0.88;
+static const double flying_speed = 1; // in distances to the target, a second
+static const double haste = 5;
+static const char flying_letters[] = "wsdaec";  // ahead, right and up, each with its opposite
 static const double longest_click = 4;          // pixels of travel, beyond which it is a drag
 static const double shortest_frame = 1.0 / 250; // for drivers that do not wait for the display
 
@@ -25,6 +28,7 @@ typedef struct window_state
     tp_player *player;
     double cursor_x, cursor_y;
     double travel; // since a button went down
+    bool held[sizeof flying_letters];
     char title[TITLE_SIZE];
 } window_state;
 
@@ -33,22 +37,25 @@ static window_state *state_of(GLFWwindow *window)
     return glfwGetWindowUserPointer(window);
 }
 
-static void fire(GLFWwindow *window, void (*weapon)(tp_player *player, double right, double up))
+static void fire(GLFWwindow *window, tp_weapon weapon)
 {
     const window_state *state = state_of(window);
     int width = 0;
     int height = 0;
     glfwGetWindowSize(window, &width, &height);
     if (height > 0)
-        weapon(state->player, (state->cursor_x - width / 2.0) / height,
-               0.5 - state->cursor_y / height);
+        tp_player_fire(state->player, weapon, (state->cursor_x - width / 2.0) / height,
+                       0.5 - state->cursor_y / height);
 }
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
 {
-    (void)scancode;
     (void)modifiers;
     tp_player *player = state_of(window)->player;
+    const char *name = glfwGetKeyName(key, scancode);
+    const char *letter = name ? strchr(flying_letters, tolower((unsigned char)name[0])) : NULL;
+    if (letter)
+        state_of(window)->held[letter - flying_letters] = action != GLFW_RELEASE;
     if (action != GLFW_PRESS)
         return;
     if (key == GLFW_KEY_ESCAPE)
@@ -57,6 +64,8 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
         player->paused = !player->paused;
     else if (key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT)
         tp_player_switch(player, key == GLFW_KEY_LEFT ? -1 : 1);
+    else if (key >= GLFW_KEY_1 && key <= GLFW_KEY_9)
+        tp_tour_toggle_layer(player->stage.world, (uint32_t)(key - GLFW_KEY_1));
     else if (key == GLFW_KEY_DOWN && player->slowness < MOST_SLOWNESS)
         player->slowness++;
     else if (key == GLFW_KEY_UP && player->slowness > 0)
@@ -77,13 +86,16 @@ static void on_character(GLFWwindow *window, unsigned character)
         tp_player_switch(player, 0);
         break;
     case 'm':
-        player->moving = !player->moving;
+        if (player->stage.subject == TP_SUBJECT_SCENE)
+            player->hide_map = !player->hide_map;
+        else
+            player->moving = !player->moving;
         break;
     case 'b':
-        fire(window, tp_weapons_blast);
+        fire(window, TP_WEAPON_BLAST);
         break;
     case 't':
-        fire(window, tp_weapons_throw);
+        fire(window, TP_WEAPON_GRENADE);
         break;
     case 'f':
         tp_player_reset_camera(player);
@@ -131,7 +143,7 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
     if (action == GLFW_PRESS)
         state_of(window)->travel = 0;
     else if (button == GLFW_MOUSE_BUTTON_LEFT && state_of(window)->travel <= longest_click)
-        fire(window, tp_weapons_shoot);
+        fire(window, TP_WEAPON_GUN);
 }
 
 static void on_scroll(GLFWwindow *window, double sideways, double notches)
@@ -140,9 +152,20 @@ static void on_scroll(GLFWwindow *window, double sideways, double notches)
     tp_camera_orbit(&state_of(window)->player->camera, 0, 0, pow(zoom_a_notch, notches));
 }
 
+static void fly(GLFWwindow *window, const window_state *state, double seconds)
+{
+    tephra_camera *camera = &state->player->camera;
+    bool hurries = glfwGetKey(window, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
+                   glfwGetKey(window, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
+    double way = seconds * flying_speed * (hurries ? haste : 1) * tp_camera_distance(camera);
+    const bool *held = state->held;
+    tp_camera_fly(camera, way * (held[0] - held[1]), way * (held[2] - held[3]),
+                  way * (held[4] - held[5]));
+}
+
 static void update_title(GLFWwindow *window, window_state *state)
 {
-    char status[128];
+    char status[192];
     char title[TITLE_SIZE];
     tp_player_describe(state->player, status, sizeof status);
     (void)snprintf(title, sizeof title, "%s (%s) - Tephra", tp_stage_title(&state->player->stage),
@@ -185,6 +208,7 @@ static bool run_frames(GLFWwindow *window, tp_player *player, tp_reason *reason)
     for (double previous = glfwGetTime(); !glfwWindowShouldClose(window);)
     {
         double now = glfwGetTime();
+        fly(window, &state, now - previous);
         tp_player_tick(player, now - previous);
         previous = now;
         if (!draw_frame(window, player, reason))
@@ -223,19 +247,33 @@ static void close_window(GLFWwindow *window)
 #endif
 }
 
+static void explain_failure(tp_reason *reason)
+{
+    const char *cause = NULL;
+    glfwGetError(&cause);
+    tp_because(reason, "%s", cause ? cause : "GLFW gave no reason");
+}
+
+bool tp_window_has_display(tp_reason *reason)
+{
+    bool found = glfwInit();
+    if (!found)
+        explain_failure(reason);
+    close_window(NULL);
+    return found;
+}
+
 tp_window_outcome tp_window_run(tp_player *player, tp_reason *reason)
 {
     GLFWwindow *window = open_window(player);
     if (!window)
     {
-        const char *cause = NULL;
-        glfwGetError(&cause);
-        tp_because(reason, "%s", cause ? cause : "GLFW gave no reason");
+        explain_failure(reason);
         close_window(NULL);
         return TP_WINDOW_UNAVAILABLE;
     }
     bool ran = tp_player_attach(player, window, reason) && run_frames(window, player, reason);
-    tp_player_close(player);
+    tp_player_detach(player);
     close_window(window);
     return ran ? TP_WINDOW_CLOSED : TP_WINDOW_FAILED;
 }

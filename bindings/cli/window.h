@@ -11,7 +11,9 @@ typedef enum tp_window_outcome
     TP_WINDOW_FAILED,
 } tp_window_outcome;
 
-/// Runs the player until the user closes its window, and then closes the player.
+bool tp_window_has_display(tp_reason *reason);
+
+/// Runs the player until the user closes its window.
 tp_window_outcome tp_window_run(tp_player *player, tp_reason *reason);
 
 #endif

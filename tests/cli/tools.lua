@@ -4,6 +4,7 @@ local ffi = require("ffi")
 ffi.cdef([[
 uint8_t *stbi_load(const char *path, int *width, int *height, int *channels, int wanted);
 void stbi_image_free(void *pixels);
+int usleep(unsigned microseconds);
 char *realpath(const char *path, char *resolved);
 ]])
 local stb = ffi.load("stb")
@@ -56,6 +57,73 @@ function tools.tephra(status, ...)
   t.equal(result.status, status, tools.quote(...) .. "\n" .. result.err)
   t.truthy(not result.err:find("Sanitizer") and not result.err:find("runtime error"), result.err)
   return result
+end
+
+local PATIENCE = 60 -- seconds; only a failing case waits this long
+
+function tools.wait_for(what, probe)
+  local deadline = os.time() + PATIENCE
+  repeat
+    local found = probe()
+    if found then return found end
+    ffi.C.usleep(20000)
+  until os.time() > deadline
+  error("gave up waiting for " .. what, 2)
+end
+
+-- The shell prints its own id and then becomes the program, so that exactly this process can be ended.
+function tools.start(command)
+  local pipe = assert(io.popen("echo $$; exec " .. command))
+  return { pipe = pipe, id = assert(pipe:read("*n")) }
+end
+
+local Process = {}
+Process.__index = Process
+
+---Waits for a pattern in what it has printed, and returns the match.
+function Process:expect(pattern)
+  return tools.wait_for(pattern, function()
+    local ended = tools.read(self.status_path)
+    local log = tools.read(self.log_path) or ""
+    assert(log:find(pattern) or not ended, log)
+    return log:match(pattern)
+  end)
+end
+
+---Sends it a signal, if one is named, and expects an exit status. Returns all that it printed.
+function Process:finish(status, signal)
+  if signal then os.execute(("kill -%s %d"):format(signal, self.id)) end
+  local actual = tools.wait_for("the exit", function() return tonumber(tools.read(self.status_path) or "") end)
+  local log = tools.read(self.log_path)
+  t.equal(actual, status, log)
+  t.truthy(not log:find("Sanitizer") and not log:find("runtime error"), log)
+  return log
+end
+
+local processes = 0
+
+---Runs `body(process)` while `tephra play` runs with no display. The process does not outlive it.
+function tools.with_process(words, body)
+  processes = processes + 1
+  local self = setmetatable({ log_path = t.path("log" .. processes), status_path = t.path("status" .. processes) },
+    Process)
+  local pipe = assert(io.popen(("cd %s; unset DISPLAY WAYLAND_DISPLAY; %s >%s 2>&1 & echo $!; wait $! 2>&-; echo $? >%s")
+    :format(tools.quote(tools.folder()), tools.quote(tools.program, "play", unpack(words)),
+      tools.quote(self.log_path), tools.quote(self.status_path))))
+  self.id = assert(pipe:read("*n"))
+  local ok, message = xpcall(body, debug.traceback, self)
+  if not tools.read(self.status_path) then os.execute("kill -KILL " .. self.id) end
+  pipe:close()
+  if not ok then error(message, 0) end
+end
+
+---The same for a server on a port that the system picks, which gains `address` and `port`.
+function tools.with_server(words, body)
+  tools.with_process({ "--serve", 0, unpack(words) }, function(server)
+    server.address = server:expect("Serving .- on (%S+) %(dedicated%)")
+    server.port = tonumber(server.address:match("%d+$"))
+    body(server)
+  end)
 end
 
 local Picture = {}

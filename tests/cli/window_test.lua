@@ -1,23 +1,9 @@
 -- Drives the player's real window. Each case has an X server of its own, whose screen is a file.
-local ffi = require("ffi")
 local tools = require("tools")
 local t = require("harness")
-local quote, dot = tools.quote, tools.dot
-
-ffi.cdef("int usleep(unsigned microseconds);")
+local quote, dot, wait_for, start = tools.quote, tools.dot, tools.wait_for, tools.start
 
 local WIDTH, HEIGHT = 400, 300
-local PATIENCE = 60 -- seconds; only a failing case waits this long
-
-local function wait_for(what, probe)
-  local deadline = os.time() + PATIENCE
-  repeat
-    local found = probe()
-    if found then return found end
-    ffi.C.usleep(20000)
-  until os.time() > deadline
-  error("gave up waiting for " .. what, 2)
-end
 
 local Player = {}
 Player.__index = Player
@@ -70,12 +56,6 @@ local function is_gone(found) return found.count == 0 end
 
 local function is_at(x, y)
   return function(found) return math.abs(found.x - x) < 2 and math.abs(found.y - y) < 2 end
-end
-
--- The shell prints its own id and then becomes the program, so that exactly this process can be ended.
-local function start(command)
-  local pipe = assert(io.popen("echo $$; exec " .. command))
-  return { pipe = pipe, id = assert(pipe:read("*n")) }
 end
 
 local function drive(player, words, body)
@@ -300,3 +280,42 @@ t.case("the player opens on a broken file, and follows the effect through a chan
 end)
 
 t.run(...)
+
+local YARD = tools.block("lifespan = math.huge,") .. dot("lamp", "#00ff00") .. [[
+fx.scene { name = "yard", grids = { main = { cell_size = 8, range = 20 } }, layers = { night = "activated" }, actors = {
+  { name = "near", destructible = "block", position = { 0, 1, 0 } },
+  { name = "far", destructible = "block", position = { 0, 1, -40 } },
+  { name = "lamp", effect = "lamp", position = { -2, 1, 0 }, layers = { "night" } } } }]]
+
+t.case("a scene's layers toggle, and its cells follow the flying camera on the map", function()
+  local function is_activated(r, g, b) return math.abs(r - 77) < 3 and math.abs(g - 230) < 3 and math.abs(b - 115) < 3 end
+  with_player({ t.script(YARD), "--camera", "0,1,10,0,1,0" }, function(player)
+    player:expect_title(":yard")
+    player:see("the lamp", tools.is_green, is_at(200 - 2 * PIXELS_A_METRE, 150))
+    player:press("1")
+    player:see("the lamp go", tools.is_green, is_gone)
+    player:press("1")
+    player:see("the lamp again", tools.is_green, is_there)
+    local before = player:see("the map", is_activated, is_there)
+    player:xdotool("keydown w")
+    wait_for("the far cell, higher on the map", function() return player:screen():find(is_activated).top < before.top - 20 end)
+    player:xdotool("keyup w")
+    player:press("m")
+    player:see("the map go", is_activated, is_gone)
+  end)
+end)
+
+t.case("a client's click is the server's to act on", function()
+  local script = t.script(YARD)
+  tools.with_server({ script, "--camera", "500,1,0" }, function(server)
+    with_player({ script, "--connect", server.address, "--camera", "0,1,10,0,1,0" }, function(player)
+      player:expect_title("client of " .. server.address)
+      player:press("h")
+      player:see("the block", tools.is_paint, is_there)
+      player:xdotool("click 1")
+      player:see("its inside", tools.is_cut, is_there)
+    end)
+    t.contains(tools.tephra(0, "play", script, "--connect", server.address, "--time", 0, "--size", "8x8").out,
+      "near: broken")
+  end)
+end)
