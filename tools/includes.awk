@@ -61,6 +61,8 @@ function fault(file, header, quoted,    from, to, folder) {
         return ""
     if (file ~ /^engine\/render\/d3d11\/api\.h$|^bindings\/cli\/painter_windows\.c$/ && header ~ /^d3d11/)
         return ""
+    if (file == "bindings/cli/link.c" && header == "enet/enet.h")
+        return ""
     if (file ~ /^(engine\/base\/platform|bindings\/cli\/system)[^\/]*\.c$/)
         return ""
     return "only the platform layer includes system headers"

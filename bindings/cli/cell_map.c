@@ -1,5 +1,7 @@
 #include "cell_map.h"
 
+#include "options.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -27,7 +29,6 @@ static const tephra_color level_colors[LEVEL_COLORS] = {{0.3F, 0.6F, 1, 1},
                                                         {0.75F, 0.5F, 1, 1}};
 static const tephra_color state_colors[] = {
     {0.4F, 0.42F, 0.48F, 1}, {1, 0.75F, 0.2F, 1}, {0.3F, 0.9F, 0.45F, 1}};
-static const char *const state_names[] = {"unloaded", "loaded", "activated"};
 
 typedef struct rectangle
 {
@@ -208,7 +209,7 @@ static void draw_legend(const chart *self, float y)
     char text[TEXT_SIZE];
     float x = self->area.x;
     for (int state = 0; self->map->live && state <= TEPHRA_CELL_ACTIVATED; state++)
-        x = draw_key(self, x, y, state_colors[state], state_names[state]);
+        x = draw_key(self, x, y, state_colors[state], tp_state_names[state]);
     if (self->map->live)
         return;
     for (uint32_t level = 0; level < LEVEL_COLORS; level++)
@@ -245,8 +246,8 @@ void tp_cell_map_draw(const tp_cell_map *map, tephra_world *world, uint32_t scen
     if (!info || self.area.width < 1 || self.area.height < 1)
         return;
     char title[TEXT_SIZE];
-    (void)snprintf(title, sizeof title, "%s: %u actors in %u cells", info->name, info->actor_count,
-                   info->cell_count);
+    (void)snprintf(title, sizeof title, "%s%s%u actors in %u cells", map->live ? "" : info->name,
+                   map->live ? "" : ": ", info->actor_count, info->cell_count);
     write_text(&self, self.area.x, map->y + margin, map->text_scale, title);
     frame(&self);
 

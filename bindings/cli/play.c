@@ -7,18 +7,8 @@
 #include "window.h"
 
 #include <math.h>
-#include <signal.h>
 
 static const double usual_visit = 2; // seconds that a client with no window stays
-
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a signal handler's only way
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int number)
-{
-    (void)signal(number, SIG_DFL); // a second one does not wait
-    interrupted = 1;
-}
 
 // The first frame makes textures and buffers, so the picture is of the second, and its timing.
 static bool draw_warm_frame(tp_player *player, tp_reason *reason)
@@ -63,7 +53,7 @@ static void run_unseen(tp_player *player, double usual_seconds)
     tp_session *session = player->session;
     double previous = tp_system_seconds();
     double end = previous + (options->given & TP_FLAG_TIME ? options->time : usual_seconds);
-    while (!interrupted && !session->over && tp_system_seconds() < end)
+    while (!tp_system_interrupted() && !session->over && tp_system_seconds() < end)
     {
         session->exchange(session, player, previous + TP_STEP - tp_system_seconds());
         double now = tp_system_seconds();
@@ -112,10 +102,7 @@ static bool play(const tp_options *options, tp_session *session, tp_reason *no_w
         return false;
     player.session = session;
     if (session && no_window->text[0])
-    {
-        (void)signal(SIGINT, on_signal);
-        (void)signal(SIGTERM, on_signal);
-    }
+        tp_system_catch_interrupts();
     bool shown = (!session || session->begin(session, &player, reason)) &&
                  show(&player, no_window, reason) && !tp_notices_have_error(&player.notices);
     tp_player_close(&player);

@@ -1,4 +1,4 @@
-// What the player's server and clients say to each other. docs/command.md gives the layouts.
+// What the player's server and clients say to each other. docs/multiplayer.md gives the layouts.
 #ifndef TEPHRA_CLI_PROTOCOL_H
 #define TEPHRA_CLI_PROTOCOL_H
 

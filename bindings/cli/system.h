@@ -16,6 +16,10 @@ void tp_system_start(void);
 /// Seconds on a clock that never goes back.
 double tp_system_seconds(void);
 
+/// From now on the first Ctrl+C, or request to terminate, is only noted.
+void tp_system_catch_interrupts(void);
+bool tp_system_interrupted(void);
+
 bool tp_system_exists(const char *path);
 
 /// Writes at most TP_PATH_SIZE bytes. Returns false if nothing is at `path`.

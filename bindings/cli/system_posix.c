@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,25 @@ double tp_system_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static volatile sig_atomic_t interrupted; // a handler has no argument of ours
+
+static void on_signal(int number)
+{
+    (void)signal(number, SIG_DFL);
+    interrupted = 1;
+}
+
+void tp_system_catch_interrupts(void)
+{
+    (void)signal(SIGINT, on_signal);
+    (void)signal(SIGTERM, on_signal);
+}
+
+bool tp_system_interrupted(void)
+{
+    return interrupted;
 }
 
 bool tp_system_exists(const char *path)

@@ -31,6 +31,23 @@ double tp_system_seconds(void)
     return (double)now.QuadPart / (double)frequency.QuadPart;
 }
 
+static volatile LONG interrupted; // a handler has no argument of ours
+
+static BOOL WINAPI on_control(DWORD event)
+{
+    return event <= CTRL_BREAK_EVENT && !InterlockedExchange(&interrupted, 1);
+}
+
+void tp_system_catch_interrupts(void)
+{
+    SetConsoleCtrlHandler(on_control, TRUE);
+}
+
+bool tp_system_interrupted(void)
+{
+    return interrupted != 0;
+}
+
 bool tp_system_exists(const char *path)
 {
     return GetFileAttributesA(path) != INVALID_FILE_ATTRIBUTES;

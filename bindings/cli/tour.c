@@ -5,7 +5,7 @@
 #include <math.h>
 
 static const double neighbourhood = 15; // what the first view takes in, well inside a cull distance
-static const double room = 1.5;         // round an actor's position
+static const double room = 1;           // round an actor's position
 
 static double distance_between(tephra_position a, tephra_position b)
 {

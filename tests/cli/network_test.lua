@@ -192,4 +192,4 @@ t.case("the network's options are checked", function()
     "Serving starter:fire on 127.0.0.1:")
 end)
 
-t.run(arg[1])
+t.run(...)

@@ -43,4 +43,4 @@ t.case("a wrong layer, name or scene is an error", function()
     "itself")
 end)
 
-t.run(arg[1])
+t.run(...)

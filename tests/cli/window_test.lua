@@ -279,8 +279,6 @@ t.case("the player opens on a broken file, and follows the effect through a chan
   end)
 end)
 
-t.run(...)
-
 local YARD = tools.block("lifespan = math.huge,") .. dot("lamp", "#00ff00") .. [[
 fx.scene { name = "yard", grids = { main = { cell_size = 8, range = 20 } }, layers = { night = "activated" }, actors = {
   { name = "near", destructible = "block", position = { 0, 1, 0 } },
@@ -319,3 +317,5 @@ t.case("a client's click is the server's to act on", function()
       "near: broken")
   end)
 end)
+
+t.run(...)
