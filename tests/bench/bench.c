@@ -59,10 +59,8 @@ bench_verdict bench_judge(bool met)
     return met ? BENCH_MET : BENCH_MISSED;
 }
 
-void bench_require(bool ok, const tephra_world *world, const char *what)
+void bench_fail(const tephra_world *world, const char *what)
 {
-    if (ok)
-        return;
     (void)fprintf(stderr, "tephra_bench: %s failed. %s\n", what,
                   world ? tephra_world_last_error(world) : "");
     exit(1);

@@ -55,8 +55,14 @@ void bench_row(bench *run, const char *what, const char *target, bench_verdict v
 
 bench_verdict bench_judge(bool met);
 
-/// Ends the program with a message, unless `ok`. `world` (which may be null) adds its last error.
-void bench_require(bool ok, const tephra_world *world, const char *what);
+/// Ends the program with a message. `world` (which may be null) adds its last error.
+_Noreturn void bench_fail(const tephra_world *world, const char *what);
+
+static inline void bench_require(bool ok, const tephra_world *world, const char *what)
+{
+    if (!ok)
+        bench_fail(world, what);
+}
 
 /// Nanoseconds of this thread's processor time, which other programs disturb least.
 double bench_cpu_ns(void);

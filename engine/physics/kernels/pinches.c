@@ -38,11 +38,10 @@ static bool brace_layer(const tp_physics *physics, const tp_batch *batch, tp_slo
     for (uint32_t i = 0; i < batch->pair_count; i++)
     {
         const tp_pair *pair = tp_pair_at(physics, indices[i]);
-        tp_slot *a = &slots[pair->a->slot], *b = pair->b ? &slots[pair->b->slot] : NULL;
-        if (b)
+        tp_slot *a = &slots[pair->a->slot], *b = &slots[pair->b ? pair->b->slot : 0];
+        a->grounded |= !pair->b;
+        if (pair->b)
             burdened |= note_burden(a, b, pair->axis) || note_burden(b, a, negated(pair->axis));
-        else
-            a->grounded = true;
     }
     for (uint32_t i = 0; burdened && i < batch->pair_count; i++)
     {
