@@ -1,7 +1,5 @@
 // A step for one block: age, reset, the built-in update modules, move, and the survey.
-#include "particles/kernels/fields.h"
-
-#include "particles/collision.h"
+#include "particles/kernels/collide.h"
 
 #include <float.h>
 
@@ -212,14 +210,14 @@ static TP_ALWAYS_INLINE void rotate(float *restrict rotation, const float *restr
 }
 
 // Collision comes first, so that a volume sees where each particle really ends.
-static void follow_move(field over, const float *start_velocity)
+static void follow_move(field over, collision *contacts, const float *start_velocity)
 {
     const tp_emitter_def *def = over.emitter->def;
     for (uint64_t left = def->after_move; left; left &= left - 1)
     {
         over.module = &def->modules[tp_lowest_bit(left)];
         if (over.module->kind == TP_COLLIDE)
-            KERNEL(collide)(&over, start_velocity);
+            KERNEL(collide)(contacts, &over, start_velocity);
     }
     for (uint64_t left = def->after_move & over.emitter->enabled; left; left &= left - 1)
     {
@@ -232,7 +230,7 @@ static void follow_move(field over, const float *start_velocity)
 // Of the `count` lanes, the first `used` hold particles.
 static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_block *lanes,
                                            size_t count, size_t used, const float *dt,
-                                           tp_stage stage, size_t ahead)
+                                           tp_stage stage, size_t ahead, collision *contacts)
 {
     lanes_step step = {emitter, lanes, dt, emitter->def->storage, count, ahead};
     // Only a stack with a custom module begins and moves in separate calls.
@@ -278,13 +276,15 @@ static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_blo
         return;
     if (collides)
         look_ahead(&step, tp_collision_of(emitter, lanes), 2);
-    follow_move((field){emitter, NULL, lanes, step.dt, used}, start_velocity);
+    follow_move((field){emitter, NULL, lanes, step.dt, used}, contacts, start_velocity);
 }
 
 void KERNEL(advance_lanes)(const tp_emitter *emitter, tephra_block *lanes, uint32_t count,
                            const float *dt, tp_stage stage)
 {
-    advance_lanes(emitter, lanes, count, count, dt, stage, 0);
+    collision contacts;
+    contacts.begun = false;
+    advance_lanes(emitter, lanes, count, count, dt, stage, 0, &contacts);
 }
 
 typedef struct wide_survey
@@ -368,6 +368,8 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
     wide_survey found = {{far, far, far}, {near, near, near}, wide_splat(0), wide_splat(0), 0};
     uint64_t *marks = tp_dead(emitter);
     uint32_t deaths = 0;
+    collision contacts;
+    contacts.begun = false;
 
     for (uint32_t index = first_block; index < end_block; index++)
     {
@@ -377,7 +379,7 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
         // birth overwrites whatever that leaves in them.
         size_t ahead = index + 1 < end_block ? emitter->def->block_size : 0;
         if (!(stage.parts & TP_NEWBORN) && count > FEW_LANES)
-            advance_lanes(emitter, block, TEPHRA_LANES, count, steps, stage, ahead);
+            advance_lanes(emitter, block, TEPHRA_LANES, count, steps, stage, ahead, &contacts);
         else if (!(stage.parts & TP_NEWBORN))
             KERNEL(advance_lanes)(emitter, block, count, steps, stage);
         if (!(stage.parts & TP_SURVEY))

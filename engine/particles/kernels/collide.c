@@ -76,18 +76,10 @@ static void sort_particles(collision *self)
     const tp_colliders *colliders = self->field.emitter->colliders;
     float *reaches = self->reaches;
     alignas(TP_CACHE_LINE) float reach[TEPHRA_LANES];
-    bool floor_only = !colliders->tree.root && !colliders->planes->next_plane;
-    if (floor_only)
-        list_collider(self, colliders->planes);
-    else
-    {
-        tephra_bounds bounds = measure_reach(self, reach);
-        tp_colliders_query(colliders, &bounds, list_collider, self);
-    }
-    self->anywhere |= self->carried;
-    self->floor_only = floor_only && !self->anywhere;
-    if (self->floor_only)
-        return;
+    self->plane_count = self->box_count = 0;
+    self->anywhere = self->carried;
+    tephra_bounds bounds = measure_reach(self, reach);
+    tp_colliders_query(colliders, &bounds, list_collider, self);
     fill(reaches, self->anywhere ? MORE : NOTHING, TEPHRA_LANES);
     if (self->anywhere)
         return;
@@ -209,15 +201,14 @@ static void fly(const collision *self, size_t lane)
         land(self, lane, &flight, ride);
 }
 
-static void begin(collision *self, const field *over, const float *start_velocity)
+// What holds for every block of a sweep.
+static void begin(collision *self, const field *over)
 {
     const tp_emitter *emitter = over->emitter;
     const tp_effect *effect = emitter->effect;
-    bool local = tp_is_local(emitter), has_current = emitter->def->storage != TP_STORE_BASE;
-    self->field = *over;
-    self->own = tp_collision_of(emitter, over->lanes);
-    self->velocity = (float *)(has_current ? over->lanes->velocity : over->lanes->base_velocity);
-    self->start_velocity = start_velocity;
+    const tp_colliders *colliders = emitter->colliders;
+    bool local = tp_is_local(emitter);
+    self->begun = true;
     self->scale = local ? 1 : effect->scale;
     self->least_radius = local ? TP_LEAST_RADIUS / effect->scale : TP_LEAST_RADIUS;
     self->dies = *shared(over, KILL) != 0;
@@ -229,19 +220,22 @@ static void begin(collision *self, const field *over, const float *start_velocit
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++)
             self->from_world.axes[i][j] = self->to_world.basis.axes[j][i] / square;
-    self->plane_count = self->box_count = 0;
-    self->anywhere = false;
+    for (uint32_t i = 0; i < DIALS; i++)
+    {
+        wide_store(self->spare.columns[i], wide_splat(*shared(over, i)));
+        self->dials[i] = (dial){self->spare.columns[i], 0};
+    }
+    self->plane_count = 0;
+    self->anywhere = self->carried;
+    self->floor_only = !colliders->tree.root && !colliders->planes->next_plane;
+    if (self->floor_only)
+        list_collider(self, colliders->planes);
+    self->floor_only &= !self->anywhere;
 }
 
-static dial read_dial(const field *over, uint32_t index, float *spare)
+static dial read_range(const field *over, uint32_t column, float *spare)
 {
-    int32_t column = over->module->inputs[index].column;
-    if (column < 0)
-    {
-        wide_store(spare, wide_splat(*shared(over, index)));
-        return (dial){spare, 0};
-    }
-    const float *drawn = tp_column(over->lanes, (uint32_t)column);
+    const float *drawn = tp_column(over->lanes, column);
     if (over->count == TEPHRA_LANES)
         return (dial){drawn, SIZE_MAX};
     // Reading past the end of a block's last column would reach into another thread's block.
@@ -250,38 +244,56 @@ static dial read_dial(const field *over, uint32_t index, float *spare)
     return (dial){spare, SIZE_MAX};
 }
 
-void KERNEL(collide)(const field *over, const float *start_velocity)
+static void meet_all(collision *self)
+{
+    const size_t count = self->field.count;
+    uint32_t *resting = self->own->resting;
+    sort_particles(self);
+    for (uint32_t i = 0; i < self->plane_count && !self->anywhere; i++)
+        KERNEL(bounce_off_plane)(self, i);
+    EACH_LANE(0, count)
+    {
+        uint32_t rested = resting[lane];
+        resting[lane] = self->reaches[lane] == NOTHING ? 0 : rested;
+    }
+    uint64_t others = 0;
+    for (size_t lane = 0; lane < count; lane += WIDTH)
+        others |= wide_bits(wide_less(wide_load(self->reaches + lane), wide_splat(NOTHING)))
+                  << lane;
+    for (uint64_t left = others & UINT64_MAX >> (TEPHRA_LANES - count); left; left &= left - 1)
+        fly(self, tp_lowest_bit(left));
+}
+
+void KERNEL(collide)(collision *self, const field *over, const float *start_velocity)
 {
     const tp_emitter *emitter = over->emitter;
     const tp_colliders *colliders = emitter->colliders;
-    tp_collision_lanes *own = tp_collision_of(emitter, over->lanes);
+    tephra_block *lanes = over->lanes;
+    tp_collision_lanes *own = tp_collision_of(emitter, lanes);
     const size_t count = over->count;
     bool enabled = emitter->enabled >> (over->module - emitter->def->modules) & 1;
-    memset(own->impacts, 0, count * sizeof *own->impacts);
+    EACH_LANE(0, count)
+    {
+        own->impacts[lane] = 0;
+    }
     if (!enabled || !colliders || (!colliders->planes && !colliders->tree.root))
     {
         memset(own->resting, 0, count * sizeof *own->resting);
         return;
     }
-    collision self;
-    scratch spare;
-    begin(&self, over, start_velocity);
+    self->field = (field){emitter, over->module, lanes, over->dt, count};
+    self->own = own;
+    self->velocity =
+        (float *)(emitter->def->storage == TP_STORE_BASE ? lanes->base_velocity : lanes->velocity);
+    self->start_velocity = start_velocity;
+    if (!self->begun)
+        begin(self, over);
     for (uint32_t i = 0; i < DIALS; i++)
-        self.dials[i] = read_dial(over, i, spare.columns[i]);
-    sort_particles(&self);
-    for (uint32_t i = 0; i < self.plane_count && !self.anywhere; i++)
-        KERNEL(bounce_off_plane)(&self, i);
-    if (self.floor_only)
-        return;
-
-    EACH_LANE(0, count)
-    {
-        uint32_t rested = own->resting[lane];
-        own->resting[lane] = self.reaches[lane] == NOTHING ? 0 : rested;
-    }
-    uint64_t others = 0;
-    for (size_t lane = 0; lane < count; lane += WIDTH)
-        others |= wide_bits(wide_less(wide_load(self.reaches + lane), wide_splat(NOTHING))) << lane;
-    for (uint64_t left = others & UINT64_MAX >> (TEPHRA_LANES - count); left; left &= left - 1)
-        fly(&self, tp_lowest_bit(left));
+        if (over->module->inputs[i].column >= 0)
+            self->dials[i] =
+                read_range(over, (uint32_t)over->module->inputs[i].column, self->spare.columns[i]);
+    if (self->floor_only)
+        KERNEL(bounce_off_plane)(self, 0);
+    else
+        meet_all(self);
 }

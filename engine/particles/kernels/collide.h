@@ -1,4 +1,4 @@
-// What the two files of the collide module share.
+// The collide module, which collide.c and planes.c share.
 #ifndef TEPHRA_PARTICLES_KERNELS_COLLIDE_H
 #define TEPHRA_PARTICLES_KERNELS_COLLIDE_H
 
@@ -39,15 +39,18 @@ typedef struct dial
     size_t lane_mask;
 } dial;
 
+/// It lasts for a sweep of one emitter, at whose start only `begun` need be cleared.
 typedef struct collision
 {
+    scratch spare; // for the dials
+    alignas(TP_CACHE_LINE) float reaches[TEPHRA_LANES];
     field field;
     tp_collision_lanes *own;
     const float *velocity, *start_velocity; // of this move, and the base before its forces
     dial dials[DIALS];
     float scale;        // of the radius and the rest speed, in the blocks
     float least_radius; // in the blocks
-    bool dies, sticks;
+    bool begun, dies, sticks;
     bool carried; // by an effect that is moving
 
     tp_transform to_world;
@@ -57,13 +60,15 @@ typedef struct collision
     uint32_t plane_count, box_count;
     bool anywhere;   // there is something whose reach is not known
     bool floor_only; // the world has one still plane and nothing else, so `reaches` is not set
-    alignas(TP_CACHE_LINE) float reaches[TEPHRA_LANES];
 } collision;
 
 static inline const float *dial_at(const collision *self, size_t setting, size_t lane)
 {
     return self->dials[setting].values + (lane & self->dials[setting].lane_mask);
 }
+
+/// `start_velocity` is the first of three columns: the base velocity before the slice's forces.
+void KERNEL(collide)(collision *self, const field *over, const float *start_velocity);
 
 /// For the particles that can reach this plane and nothing else.
 void KERNEL(bounce_off_plane)(const collision *self, uint32_t index);

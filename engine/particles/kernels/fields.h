@@ -24,8 +24,6 @@ typedef struct field
 
 void KERNEL(apply_force)(const field *self);
 void KERNEL(kill_in_volume)(const field *self);
-/// `start_velocity` is the first of three columns: the base velocity before the slice's forces.
-void KERNEL(collide)(const field *self, const float *start_velocity);
 
 /// The first of the columns that give a setting for each particle.
 const float *KERNEL(field_setting)(const field *self, uint32_t index, scratch *spare);

@@ -136,41 +136,146 @@ static TP_ALWAYS_INLINE void rebound(const collision *self, const strike *s, siz
     store3(s->met, lanes->base_velocity, lane, add_scaled3(sliding, normal, after));
 }
 
+static TP_ALWAYS_INLINE wide radius_at(const collision *self, size_t lane)
+{
+    wide radius = wide_mul(wide_load(dial_at(self, RADIUS, lane)), wide_splat(self->scale));
+    return wide_max(radius, wide_splat(self->least_radius));
+}
+
+static TP_ALWAYS_INLINE strike approach(const collision *self, const plane *wall, size_t lane)
+{
+    strike s = {
+        .normal = {wide_splat(wall->normal.x), wide_splat(wall->normal.y),
+                   wide_splat(wall->normal.z)},
+        .start = load3(self->field.lanes->old_position, lane),
+        .velocity = load3(self->velocity, lane),
+        .dt = wide_load(self->field.dt + lane),
+        .rested = wide_load_flags(self->own->resting + lane),
+    };
+    s.height = wide_sub(dot3(s.normal, s.start),
+                        wide_add(wide_splat(wall->offset), radius_at(self, lane)));
+    s.along = dot3(s.normal, s.velocity);
+    return s;
+}
+
+static TP_ALWAYS_INLINE wide_mask chosen_at(const collision *self, size_t lane, float number)
+{
+    wide left = wide_splat((float)(int)(self->field.count - lane));
+    wide_mask used = wide_less(wide_lane_numbers(), left);
+    if (self->floor_only)
+        return used;
+    wide miss = wide_sub(wide_load(self->reaches + lane), wide_splat(number));
+    return wide_both(used, wide_less(wide_abs(miss), wide_splat(0.5F)));
+}
+
+static float rest_gap(const collision *self)
+{
+    return self->least_radius * (TP_REST_GAP / TP_LEAST_RADIUS);
+}
+
+// These two passes return a bit for each particle that may need more. They have no branch that
+// depends on the particles, as it would be mispredicted.
+
+static uint64_t find_low(const collision *self, const plane *wall)
+{
+    const wide3 normal = {wide_splat(wall->normal.x), wide_splat(wall->normal.y),
+                          wide_splat(wall->normal.z)};
+    const wide level = wide_splat(wall->offset + self->least_radius + rest_gap(self));
+    uint64_t low = 0;
+    for (size_t lane = 0; lane < self->field.count; lane += WIDTH)
+    {
+        wide radius = wide_abs(wide_load(dial_at(self, RADIUS, lane)));
+        wide height = dot3(normal, load3(self->field.lanes->position, lane));
+        low |= wide_bits(wide_less(height, wide_mul_add(radius, wide_splat(self->scale), level)))
+               << lane;
+    }
+    return low;
+}
+
+// Most particles that touch a floor lie still on it. Their velocity is within the cone that
+// friction can stop, which takes no root to tell, and they go back to where they were.
+static TP_ALWAYS_INLINE uint64_t hold_still(const collision *self, const plane *wall, float number,
+                                            bool whole_block)
+{
+    tephra_block *lanes = self->field.lanes;
+    const uint32_t *resting = self->own->resting;
+    const dial radii = self->dials[RADIUS], frictions = self->dials[FRICTION];
+    const wide3 normal = {wide_splat(wall->normal.x), wide_splat(wall->normal.y),
+                          wide_splat(wall->normal.z)};
+    const wide zero = wide_splat(0), gap = wide_splat(rest_gap(self));
+    const wide scale = wide_splat(self->scale), least = wide_splat(self->least_radius);
+    const wide offset = wide_splat(wall->offset);
+    const size_t count = whole_block ? TEPHRA_LANES : self->field.count;
+    uint64_t others = 0;
+    for (size_t lane = 0; lane < count; lane += WIDTH)
+    {
+        wide radius = wide_mul(wide_load(radii.values + (lane & radii.lane_mask)), scale);
+        wide level = wide_add(wide_max(radius, least), offset);
+        wide3 start = load3(lanes->old_position, lane), end = load3(lanes->position, lane);
+        wide3 velocity = load3(lanes->base_velocity, lane);
+        wide along = dot3(normal, velocity);
+        wide grip = wide_mul(wide_load(frictions.values + (lane & frictions.lane_mask)), along);
+        wide most = wide_mul_add(grip, grip, wide_mul(along, along));
+        wide_mask rested = wide_load_flags(resting + lane);
+        wide_mask held = wide_both(
+            wide_both(rested, wide_less(wide_abs(wide_sub(dot3(normal, start), level)), gap)),
+            wide_both(wide_less(along, zero), wide_less(dot3(velocity, velocity), most)));
+        if (!whole_block)
+            held = wide_both(held, chosen_at(self, lane, number));
+        wide_mask low = wide_less(dot3(normal, end), wide_add(level, gap));
+        others |= wide_bits(wide_but_not(wide_either(low, rested), held)) << lane;
+
+        store3(held, lanes->position, lane, start);
+        wide_store(lanes->base_velocity[0] + lane, wide_unless(held, velocity.x));
+        wide_store(lanes->base_velocity[1] + lane, wide_unless(held, velocity.y));
+        wide_store(lanes->base_velocity[2] + lane, wide_unless(held, velocity.z));
+        float *spin = lanes->base_rotation_rate + lane;
+        wide_store(spin, wide_unless(held, wide_load(spin)));
+    }
+    return others;
+}
+
+static uint64_t find_resting(const collision *self)
+{
+    uint64_t resting = 0;
+    for (size_t lane = 0; lane < self->field.count; lane += WIDTH)
+        resting |= wide_bits(wide_load_flags(self->own->resting + lane)) << lane;
+    return resting;
+}
+
+static TP_ALWAYS_INLINE void meet(const collision *self, const plane *wall, float number,
+                                  size_t lane)
+{
+    strike s = approach(self, wall, lane);
+    wide_mask chosen = chosen_at(self, lane, number);
+    wide rise = wide_mul(s.along, s.dt), gap = wide_or_zero(s.rested, wide_splat(rest_gap(self)));
+    wide_mask touches = wide_less(wide_add(s.height, rise), gap);
+    wide_mask alive = wide_less(wide_load(self->field.lanes->life + lane), wide_splat(1));
+    wide_store_flags(self->own->resting + lane, chosen, wide_both(s.rested, touches));
+    s.met = wide_both(wide_both(chosen, touches), wide_both(alive, wide_less(rise, wide_splat(0))));
+    if (wide_bits(wide_but_not(s.met, s.rested)))
+        rebound(self, &s, lane, radius_at(self, lane), false);
+    else if (wide_bits(s.met))
+        rebound(self, &s, lane, radius_at(self, lane), true);
+}
+
 void KERNEL(bounce_off_plane)(const collision *self, uint32_t index)
 {
     const plane *wall = &self->planes[index];
-    const tephra_block *lanes = self->field.lanes;
     const size_t count = self->field.count;
-    const wide zero = wide_splat(0), least = wide_splat(self->least_radius);
-    const wide gap = wide_mul(least, wide_splat(TP_REST_GAP / TP_LEAST_RADIUS));
-    strike s = {.normal = {wide_splat(wall->normal.x), wide_splat(wall->normal.y),
-                           wide_splat(wall->normal.z)}};
-    for (size_t lane = 0; lane < count; lane += WIDTH)
+    const float number = (float)index + 1;
+    bool plain = !self->dies && self->velocity == (const float *)self->field.lanes->base_velocity;
+    uint64_t left = find_resting(self);
+    if (!left || !plain)
+        left |= find_low(self, wall);
+    else if (self->floor_only && count == TEPHRA_LANES)
+        left = hold_still(self, wall, number, true);
+    else
+        left = hold_still(self, wall, number, false);
+    for (left &= UINT64_MAX >> (TEPHRA_LANES - count); left;)
     {
-        wide_mask chosen = wide_less(wide_lane_numbers(), wide_splat((float)(int)(count - lane)));
-        if (!self->floor_only)
-        {
-            wide miss = wide_sub(wide_load(self->reaches + lane), wide_splat((float)index + 1));
-            chosen = wide_both(chosen, wide_less(wide_abs(miss), wide_splat(0.5F)));
-        }
-        wide radius = wide_mul(wide_load(dial_at(self, RADIUS, lane)), wide_splat(self->scale));
-        radius = wide_max(radius, least);
-        s.start = load3(lanes->old_position, lane);
-        s.velocity = load3(self->velocity, lane);
-        s.dt = wide_load(self->field.dt + lane);
-        s.height = wide_sub(wide_sub(dot3(s.normal, s.start), wide_splat(wall->offset)), radius);
-        s.along = dot3(s.normal, s.velocity);
-        s.rested = wide_load_flags(self->own->resting + lane);
-        wide rise = wide_mul(s.along, s.dt);
-        wide_mask touches = wide_less(wide_add(s.height, rise), wide_or_zero(s.rested, gap));
-        wide_store_flags(self->own->resting + lane, chosen, wide_both(s.rested, touches));
-        s.met = wide_both(wide_both(chosen, touches), wide_less(rise, zero));
-        if (!wide_bits(s.met))
-            continue;
-        s.met = wide_both(s.met, wide_less(wide_load(lanes->life + lane), wide_splat(1)));
-        if (wide_bits(wide_but_not(s.met, s.rested)))
-            rebound(self, &s, lane, radius, false);
-        else
-            rebound(self, &s, lane, radius, true);
+        size_t lane = tp_lowest_bit(left) & ~(size_t)(WIDTH - 1);
+        left &= ~((((uint64_t)1 << WIDTH) - 1) << lane);
+        meet(self, wall, number, lane);
     }
 }

@@ -39,6 +39,8 @@ static inline wide_mask wide_both(wide_mask a, wide_mask b) { return _mm256_and_
 static inline uint64_t wide_bits(wide_mask mask) { return (unsigned)_mm256_movemask_ps(mask); }
 static inline wide wide_or_zero(wide_mask keep, wide a) { return _mm256_and_ps(keep, a); }
 static inline wide wide_choose(wide_mask first, wide a, wide b) { return _mm256_blendv_ps(b, a, first); }
+static inline wide wide_unless(wide_mask drop, wide a) { return _mm256_andnot_ps(drop, a); }
+static inline wide_mask wide_either(wide_mask a, wide_mask b) { return _mm256_or_ps(a, b); }
 static inline wide_mask wide_but_not(wide_mask a, wide_mask b) { return _mm256_andnot_ps(b, a); }
 static inline wide wide_lane_numbers(void) { return _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7); }
 // clang-format on
@@ -128,6 +130,8 @@ static inline wide_mask wide_both(wide_mask a, wide_mask b) { return a && b; }
 static inline uint64_t wide_bits(wide_mask mask) { return mask; }
 static inline wide wide_or_zero(wide_mask keep, wide a) { return keep ? a : 0; }
 static inline wide wide_choose(wide_mask first, wide a, wide b) { return first ? a : b; }
+static inline wide wide_unless(wide_mask drop, wide a) { return drop ? 0 : a; }
+static inline wide_mask wide_either(wide_mask a, wide_mask b) { return a || b; }
 static inline wide_mask wide_but_not(wide_mask a, wide_mask b) { return a && !b; }
 static inline wide_mask wide_load_flags(const uint32_t *from) { return *from != 0; }
 static inline void wide_store_flags(uint32_t *to, wide_mask which, wide_mask flags) { *to = which ? flags : *to; }
