@@ -12,7 +12,8 @@ end
 
 motes("curl_noise", "#40a0ff", 4000, {
   fx.line { from = { -2, 0, 0 }, to = { 2, 0, 0 } }, fx.velocity { 0, 0.8, 0 },
-  fx.curl_noise { strength = 0.7, frequency = 0.5, scroll = { 0, 0.6, 0 }, over_life = fx.curve { { 0, 0 }, { 0.5, 1 } } },
+  fx.curl_noise { strength = 0.7, frequency = 0.5, scroll = { 0, 0.6, 0 },
+    over_life = fx.curve { { 0, 0 }, { 0.5, 1 } } },
 })
 
 motes("vortex", "#ffc070", 2000, {

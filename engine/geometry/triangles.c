@@ -7,6 +7,7 @@
 
 enum
 {
+    POLL_INTERVAL = 4096, // triangles or edges between looks at whether a load is cancelled
     LEAF_TRIANGLES = 4,
     MOST_SPATIAL_DEPTH = 40, // below it ranges are halved, so a lopsided mesh cannot go deeper
     MOST_DEPTH = MOST_SPATIAL_DEPTH + 33,
@@ -82,8 +83,10 @@ static bool find_ridges(tp_context *context, tp_triangle *items, uint32_t count)
     edge_slot *table = tp_allocate_zeroed(context, size * sizeof *table);
     if (!table)
         return false;
-    for (uint32_t edge = 0; edge < 3 * count; edge++)
+    bool going = true;
+    for (uint32_t edge = 0; going && edge < 3 * count; edge++)
     {
+        going = edge % POLL_INTERVAL != 0 || !tp_is_cancelled(context);
         size_t at =
             (hash_corner(corner_of(items, edge, 0)) + hash_corner(corner_of(items, edge, 1))) &
             (size - 1);
@@ -92,14 +95,14 @@ static bool find_ridges(tp_context *context, tp_triangle *items, uint32_t count)
         table[at].crowded = table[at].second != 0;
         *(table[at].first ? &table[at].second : &table[at].first) = edge + 1;
     }
-    for (size_t at = 0; at < size; at++)
+    for (size_t at = 0; going && at < size; at++)
         if (table[at].second && !table[at].crowded)
         {
             judge_edge(items, table[at].first - 1, table[at].second - 1);
             judge_edge(items, table[at].second - 1, table[at].first - 1);
         }
     tp_release(context, table, size * sizeof *table);
-    return true;
+    return going;
 }
 
 static tp_box box_of(const tp_triangle *triangle)
@@ -144,8 +147,9 @@ static uint32_t part(tp_triangle *items, uint32_t count)
     return below > 0 && below < count ? below : count / 2;
 }
 
-// Returns how many nodes it wrote: fewer than twice `count`, which is not 0.
-static uint32_t plant(tp_triangle *items, uint32_t count, node *nodes)
+// Returns how many nodes it wrote: fewer than twice `count`, which is not 0. It returns 0 if the
+// load is cancelled.
+static uint32_t plant(tp_context *context, tp_triangle *items, uint32_t count, node *nodes)
 {
     struct range
     {
@@ -155,6 +159,8 @@ static uint32_t plant(tp_triangle *items, uint32_t count, node *nodes)
     for (uint32_t waiting = 1; waiting > 0; made++)
     {
         struct range next = stack[--waiting];
+        if (next.count >= POLL_INTERVAL && tp_is_cancelled(context))
+            return 0;
         bool leaf = next.count <= LEAF_TRIANGLES;
         nodes[made] = (node){TP_EMPTY_BOX, next.first, leaf ? next.count : 0, made + 1};
         if (leaf)
@@ -216,8 +222,8 @@ bool tp_triangles_build(tp_arena *arena, const void *vertices, size_t stride,
     size_t room = 2 * (size_t)count * sizeof(node);
     node *planted =
         find_ridges(arena->context, items, count) ? tp_allocate(arena->context, room) : NULL;
-    uint32_t made = planted ? plant(items, count, planted) : 0;
-    node *nodes = planted ? tp_arena_array(arena, made, sizeof *nodes) : NULL;
+    uint32_t made = planted ? plant(arena->context, items, count, planted) : 0;
+    node *nodes = made > 0 ? tp_arena_array(arena, made, sizeof *nodes) : NULL;
     if (nodes)
     {
         triangles->nodes = memcpy(nodes, planted, made * sizeof *nodes);

@@ -9,6 +9,8 @@ enum
 
     // Work, in passes of a module over a particle.
     EMITTER_WORK = 256,
+    COLLISION_WORK = 128, // a sweep against something other than a plane
+    NOISE_WORK = 32,
     STOP_WORK = 64,     // a stop on an emitter's timeline
     MOST_CYCLES = 1024, // that a slice walks through
     PREWARM_MILLIONS = 2000,
@@ -44,7 +46,10 @@ static double start_work(const tp_emitter_def *def)
     double stops = 1.0 + def->burst_count + def->per_meter.curve.key_count;
     for (uint32_t i = 0; i < def->lod_count; i++)
         stops += def->lods[i].rate->curve.key_count;
-    double passes = def->prewarm > 0 ? slices * (1 + def->info.module_count) : 1;
+    double stack = 1.0 + def->info.module_count + (def->collision >= 0 ? COLLISION_WORK : 0);
+    for (uint32_t i = 0; i < def->info.module_count; i++)
+        stack += def->modules[i].kind == TP_CURL_NOISE ? NOISE_WORK : 0;
+    double passes = def->prewarm > 0 ? slices * stack : 1;
     return passes * (EMITTER_WORK + (double)def->info.max) + cycles * stops * STOP_WORK;
 }
 

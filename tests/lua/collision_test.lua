@@ -42,7 +42,8 @@ end
 t.case("a bounce is swept, scales the speed across the surface, and reports a point on it", function()
   for name, floor in pairs(FLOORS) do
     for _, rate in ipairs({ 4, 60 }) do
-      local world, effect = play(from("0, 2.3, 0", "3, -5, 0") .. "fx.collide { radius = 0.1, bounce = 0.5, friction = 0.2 }",
+      local world, effect = play(from("0, 2.3, 0", "3, -5, 0")
+        .. "fx.collide { radius = 0.1, bounce = 0.5, friction = 0.2 }",
         { floor })
       local impact = only(watch(world, effect, 1, rate))
       t.near(impact.point, { 1.32, 0, 0 }, 1e-4, name)
@@ -83,7 +84,8 @@ end)
 
 t.case("friction stops a slide in v^2 / 2 mu g, and holds on a slope up to its angle", function()
   for name, floor in pairs(FLOORS) do
-    local world, effect = play(from("0, 0.1, 0", "4, 0, 0") .. FALLS .. "fx.collide { radius = 0.1, friction = 0.5 }", { floor })
+    local world, effect = play(from("0, 0.1, 0", "4, 0, 0") .. FALLS .. "fx.collide { radius = 0.1, friction = 0.5 }",
+      { floor })
     t.advance(world, 2, 240)
     t.near(effect:particles()[1].position.x, 16 / (2 * 0.5 * G), 0.02, name)
   end
@@ -154,14 +156,15 @@ t.case("nothing leaks from a room of thin walls, a corner of planes or a sharp g
 end)
 
 t.case("a particle in a groove slides along it in silence", function()
-  local world, effect = play(from("0.1, 1, 0", "0, 0, 2") .. FALLS .. "fx.collide { radius = 0.1, bounce = 0, friction = 0 }",
+  local world, effect = play(from("0.1, 1, 0", "0, 0, 2") .. FALLS
+    .. "fx.collide { radius = 0.1, bounce = 0, friction = 0 }",
     { { shape = "plane", normal = { 0.96, 0.28, 0 } }, { shape = "plane", normal = { -0.96, 0.28, 0 } } })
   t.advance(world, 1)
   t.equal(watch(world, effect, 1, 60), {})
   t.near(effect:particles()[1].position, { 0, 0.1 / 0.28, 4 }, 2e-3)
 end)
 
-t.case("a moving collider bats a particle that it would pass in one step, and carries one that rests on it", function()
+t.case("a moving collider bats a particle that it would pass in one step, and carries a resting one", function()
   local world, effect, made = play("fx.collide { bounce = 0.5 }",
     { { shape = "box", size = { 0.02, 2, 2 }, position = { -1, 0, 0 } } })
   world:step(0.1)
@@ -179,7 +182,8 @@ t.case("a moving collider bats a particle that it would pass in one step, and ca
 end)
 
 t.case("a local effect that moves does not carry its particles through a wall", function()
-  local world, effect = play("fx.collide { bounce = 0 }", { quad({ 1, -1, -1 }, { 1, -1, 1 }, { 1, 1, 1 }, { 1, 1, -1 }) },
+  local world, effect = play("fx.collide { bounce = 0 }",
+    { quad({ 1, -1, -1 }, { 1, -1, 1 }, { 1, 1, 1 }, { 1, 1, -1 }) },
     'bursts = { { count = 1 } }, space = "local"')
   world:step(0.1)
   effect:move({ 3, 0, 0 })
@@ -198,7 +202,8 @@ t.case("a script sees the impacts of the move before, and a prewarm collides", f
 end)
 
 t.case("a destructible is solid while it stands", function()
-  local world = t.world([[fx.destructible { name = "crate", mesh = fx.box_mesh { 1, 1, 1 }, fragments = fx.voronoi { pieces = 4 } }
+  local world = t.world([[fx.destructible { name = "crate", mesh = fx.box_mesh { 1, 1, 1 },
+    fragments = fx.voronoi { pieces = 4 } }
     ]] .. h.effect(from("0, 1, 0") .. FALLS .. "fx.collide {}"))
   local crate, effect = assert(world:place("crate")), assert(world:play("e"))
   world:wait_for_assets()

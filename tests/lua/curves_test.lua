@@ -57,7 +57,8 @@ t.case("an eased rate gives its integral at any frame rate", function()
 end)
 
 t.case("ctx.sample gives vectors and colours", function()
-  local world = t.world([[local tint, grow = fx.curve { { 0, "#000000" }, { 1, "#ff00ff" } }, fx.curve { { 0, 1 }, { 1, { 3, 5, 7 } } }
+  local world = t.world([[local tint, grow = fx.curve { { 0, "#000000" }, { 1, "#ff00ff" } },
+    fx.curve { { 0, 1 }, { 1, { 3, 5, 7 } } }
     ]] .. h.effect([[fx.module { name = "m", spawn = function(p, _, ctx)
       p.color, p.size = ctx.sample(tint, 0.25), ctx.sample(grow, 0.5) * 2 end } {}]]))
   local effect = assert(world:play("e"))

@@ -6,7 +6,8 @@ local RATES = { 4, 60, 240 }
 -- The particles of a burst after `seconds`. `options`: `count`, `emitter`, `params`, `play` and `rate`.
 local function after(seconds, modules, options)
   options = options or {}
-  local emitter = ("bursts = { { count = %d } }, max = 8192, %s"):format(options.count or 1, options.emitter or "rate = 0")
+  local emitter = ("bursts = { { count = %d } }, max = 8192, %s")
+    :format(options.count or 1, options.emitter or "rate = 0")
   local world = t.world(h.effect(modules, emitter, options.params))
   local effect = assert(world:play("e", options.play))
   t.advance(world, seconds, options.rate)
@@ -49,7 +50,8 @@ end)
 
 t.case("an attractor accelerates towards a point, less with distance, and not past its radius", function()
   for x, share in pairs({ [1] = 1, [3] = 0.5, [5] = 0 }) do
-    local p = after(1 / 60, at(x, 0, 0) .. 'fx.attractor { center = fx.param("to"), strength = 6, radius = 4, falloff = 0.5 }',
+    local p = after(1 / 60, at(x, 0, 0)
+      .. 'fx.attractor { center = fx.param("to"), strength = 6, radius = 4, falloff = 0.5 }',
       { params = "to = fx.point { 1e5, 0, 0 }", play = { position = { 1e5, 0, 0 } } })[1]
     t.near(p.base_velocity, { -0.1 * share, 0, 0 })
   end
@@ -79,7 +81,8 @@ end)
 
 t.case("no force blows up in long steps, or on its own axis", function()
   for _, force in ipairs({ "attractor { strength = 1e6 }", "vortex { drag = 1e6, pull = 1e3 }", "orbit { speed = 1e4 }",
-    "wind { drag = 1e9, gust = 1 }", "curl_noise { octaves = 4 }", "speed_limit(0)", "orbit { axis = { 0, 0, 0 } }" }) do
+    "wind { drag = 1e9, gust = 1 }", "curl_noise { octaves = 4 }", "speed_limit(0)",
+      "orbit { axis = { 0, 0, 0 } }" }) do
     for _, start in ipairs({ "", "fx.sphere {}," }) do
       local list = after(20, start .. "fx." .. force, { count = 70, rate = 0.1 })
       t.equal(#list, 70, force)
@@ -167,7 +170,8 @@ end)
 
 t.case("a cone is filled evenly, or its side is, and speed leads from the tip", function()
   for surface, centroid in pairs({ [false] = 3 / 4, [true] = 2 / 3 }) do
-    local list = after(1 / 60, ("fx.cone_shape { direction = { 1, 0, 0 }, height = 2, radius = 1, speed = 3, surface = %s }")
+    local list = after(1 / 60,
+      ("fx.cone_shape { direction = { 1, 0, 0 }, height = 2, radius = 1, speed = 3, surface = %s }")
       :format(surface), { count = 4000 })
     t.near(mean(list, function(v) return v.x / 2 end), centroid, 0.015)
     t.near(mean(list, function(v) return (v.y ^ 2 + v.z ^ 2) / (v.x / 2) ^ 2 end), surface and 1 or 0.5, 0.02)
@@ -178,7 +182,8 @@ t.case("a cone is filled evenly, or its side is, and speed leads from the tip", 
 end)
 
 t.case("a mesh's surface is filled evenly by area, with speed along the normal", function()
-  local list = after(1 / 60, "fx.mesh_surface { mesh = fx.box_mesh { 1, 2, 3 }, scale = 2, speed = 5 }", { count = 8000 })
+  local list = after(1 / 60, "fx.mesh_surface { mesh = fx.box_mesh { 1, 2, 3 }, scale = 2, speed = 5 }",
+    { count = 8000 })
   for axis, half in pairs({ x = 1, y = 2, z = 3 }) do
     t.near(mean(list, function(v, p)
       if p.velocity[axis] == 0 then return 0 end

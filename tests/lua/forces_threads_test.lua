@@ -4,7 +4,8 @@ local t = require("harness")
 t.case("forces, shapes and collision give one hash for any number of threads", function()
   local hashes = {}
   for index, threads in ipairs({ 1, 3 }) do
-    local world = t.world(h.effect([[fx.mesh_surface { mesh = fx.box_mesh { 4, 1, 4 }, center = { 0, 0.6, 0 }, speed = 2 },
+    local world = t.world(h.effect([[fx.mesh_surface { mesh = fx.box_mesh { 4, 1, 4 }, center = { 0, 0.6, 0 },
+      speed = 2 },
       fx.lifetime(fx.range(0.1, 1)), fx.gravity(), fx.curl_noise { octaves = 2 }, fx.wind { gust = 1 }, fx.vortex {},
       fx.orbit {}, fx.attractor { kill_radius = 0.2 }, fx.speed_limit(9), fx.kill_box { size = 4.2, outside = true },
       fx.collide {}]], "bursts = { { count = 17000 } }, rate = 40000, max = 30000"), { threads = threads })
