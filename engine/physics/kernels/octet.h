@@ -1,5 +1,4 @@
-// Eight floats at once. The kernels are compiled twice: with AVX2, and with loops that any compiler
-// can vectorise as it may.
+// Eight floats at once. The kernels are compiled twice: with AVX2, and with two quads.
 #ifndef TEPHRA_PHYSICS_KERNELS_OCTET_H
 #define TEPHRA_PHYSICS_KERNELS_OCTET_H
 
@@ -7,7 +6,7 @@
 
 #include <string.h>
 
-// Inlining all of it takes minutes to compile as loops, or with a sanitizer's checks.
+// Inlining all of it takes minutes to compile in halves, or with a sanitizer's checks.
 #if defined(TP_KERNELS_AVX2) && !defined(TP_SANITIZED)
 #define INLINE static TP_ALWAYS_INLINE
 #else
@@ -70,59 +69,57 @@ INLINE void transpose(octet m[TP_OCTET])
 
 #else
 
+#include "physics/kernels/quad.h"
+
 #define KERNEL(name) tp_##name##_portable
 
 typedef struct octet
 {
-    float at[TP_OCTET];
+    quad low, high;
 } octet;
 
-#define LANEWISE(value)                                                                            \
-    octet result;                                                                                  \
-    for (int i = 0; i < TP_OCTET; i++)                                                             \
-        result.at[i] = (value);                                                                    \
-    return result
-
 // clang-format off
-static inline octet load(const float *from) { LANEWISE(from[i]); }
-static inline void store(float *to, octet a) { memcpy(to, a.at, sizeof a); }
-static inline octet splat(float a) { LANEWISE(a); }
-static inline octet add(octet a, octet b) { LANEWISE(a.at[i] + b.at[i]); }
-static inline octet sub(octet a, octet b) { LANEWISE(a.at[i] - b.at[i]); }
-static inline octet mul(octet a, octet b) { LANEWISE(a.at[i] * b.at[i]); }
-static inline octet over(octet a, octet b) { LANEWISE(a.at[i] / b.at[i]); }
-static inline octet mul_add(octet a, octet b, octet c) { LANEWISE(c.at[i] + a.at[i] * b.at[i]); }
-static inline octet mul_from(octet a, octet b, octet c) { LANEWISE(c.at[i] - a.at[i] * b.at[i]); }
-static inline octet root(octet a) { LANEWISE(sqrtf(a.at[i])); }
-static inline octet least(octet a, octet b) { LANEWISE(TP_MIN(a.at[i], b.at[i])); }
-static inline octet most(octet a, octet b) { LANEWISE(TP_MAX(a.at[i], b.at[i])); }
-static inline octet if_below(octet a, octet b, octet then, octet otherwise) { LANEWISE(a.at[i] < b.at[i] ? then.at[i] : otherwise.at[i]); }
+INLINE octet load(const float *from) { return (octet){quad_load(from), quad_load(from + 4)}; }
+INLINE void store(float *to, octet a) { quad_store(to, a.low); quad_store(to + 4, a.high); }
+INLINE octet splat(float a) { return (octet){quad_splat(a), quad_splat(a)}; }
+INLINE octet add(octet a, octet b) { return (octet){quad_add(a.low, b.low), quad_add(a.high, b.high)}; }
+INLINE octet sub(octet a, octet b) { return (octet){quad_sub(a.low, b.low), quad_sub(a.high, b.high)}; }
+INLINE octet mul(octet a, octet b) { return (octet){quad_mul(a.low, b.low), quad_mul(a.high, b.high)}; }
+INLINE octet over(octet a, octet b) { return (octet){quad_over(a.low, b.low), quad_over(a.high, b.high)}; }
+INLINE octet mul_add(octet a, octet b, octet c) { return add(c, mul(a, b)); }
+INLINE octet mul_from(octet a, octet b, octet c) { return sub(c, mul(a, b)); }
+INLINE octet root(octet a) { return (octet){quad_root(a.low), quad_root(a.high)}; }
+INLINE octet least(octet a, octet b) { return (octet){quad_least(a.low, b.low), quad_least(a.high, b.high)}; }
+INLINE octet most(octet a, octet b) { return (octet){quad_most(a.low, b.low), quad_most(a.high, b.high)}; }
+INLINE uint32_t bits_below(octet a, octet b) { return quad_bits_below(a.low, b.low) | quad_bits_below(a.high, b.high) << 4; }
 // clang-format on
 
-static inline uint32_t bits_below(octet a, octet b)
+INLINE octet if_below(octet a, octet b, octet then, octet otherwise)
 {
-    uint32_t bits = 0;
-    for (int i = 0; i < TP_OCTET; i++)
-        bits |= (uint32_t)(a.at[i] < b.at[i]) << i;
-    return bits;
+    return (octet){quad_if_below(a.low, b.low, then.low, otherwise.low),
+                   quad_if_below(a.high, b.high, then.high, otherwise.high)};
 }
 
-static inline float least_lane(octet a)
+INLINE float least_lane(octet a)
 {
-    for (int i = 1; i < TP_OCTET; i++)
-        a.at[0] = TP_MIN(a.at[0], a.at[i]);
-    return a.at[0];
+    float lanes[4];
+    quad_store(lanes, quad_least(a.low, a.high));
+    return TP_MIN(TP_MIN(lanes[0], lanes[1]), TP_MIN(lanes[2], lanes[3]));
 }
 
 static inline void transpose(octet m[TP_OCTET])
 {
-    for (int i = 1; i < TP_OCTET; i++)
-        for (int j = 0; j < i; j++)
-        {
-            float held = m[i].at[j];
-            m[i].at[j] = m[j].at[i];
-            m[j].at[i] = held;
-        }
+    for (int i = 0; i < TP_OCTET; i += 4)
+    {
+        quad_transpose(&m[i].low, &m[i + 1].low, &m[i + 2].low, &m[i + 3].low);
+        quad_transpose(&m[i].high, &m[i + 1].high, &m[i + 2].high, &m[i + 3].high);
+    }
+    for (int i = 0; i < 4; i++)
+    {
+        quad held = m[i].high;
+        m[i].high = m[i + 4].low;
+        m[i + 4].low = held;
+    }
 }
 
 #endif

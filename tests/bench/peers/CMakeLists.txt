@@ -1,11 +1,13 @@
-# Jolt and Bullet as modules that tephra_bench loads if they are there. This is a project of its own,
-# which `./dev bench` builds in build-peers/, so nothing else needs them or a C++ compiler.
+# Jolt, Bullet and std::stable_sort as modules that tephra_bench loads if they are there. This is a
+# project of its own, which `./dev bench` builds in build-peers/, so nothing else needs C++.
 cmake_minimum_required(VERSION 3.21)
 set(CMAKE_BUILD_TYPE Distribution) # Jolt's name for its fastest build, and the packaged one
 project(tephra_peers LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_SHARED_MODULE_PREFIX "")
 add_compile_options(-O2 -DNDEBUG -Wall -Wextra)
+
+add_library(stable_sort MODULE stable_sort.cpp)
 
 find_package(Jolt QUIET)
 if(Jolt_FOUND)
