@@ -89,26 +89,6 @@ static void read_override(lua_State *lua, void *item)
         rules->only_on_full_destruction = tp_boolean_field(lua, "only_on_full_destruction");
 }
 
-typedef struct hook_call
-{
-    const tp_script_definition *definition;
-    const char *hook;
-    const tephra_event *event;
-} hook_call;
-
-static int call_hook(lua_State *lua)
-{
-    const hook_call *call = lua_touserdata(lua, 1);
-    tp_push_hook(lua, "object_hook", call->definition, call->hook);
-    tp_push_object(lua, call->event->object);
-    if (call->event->type == TEPHRA_EVENT_SETTLED)
-        lua_pushnil(lua);
-    else
-        tp_push_view(lua, call->event->type == TEPHRA_EVENT_DETACHED ? TP_FRAGMENT : TP_HIT);
-    lua_call(lua, lua_gettop(lua) - 2, 0);
-    return 0;
-}
-
 static const char *const hook_names[] = {
     [TEPHRA_EVENT_DAMAGED] = "on_damage",
     [TEPHRA_EVENT_BROKEN] = "on_break",
@@ -116,19 +96,19 @@ static const char *const hook_names[] = {
     [TEPHRA_EVENT_SETTLED] = "on_settle",
 };
 
-static void on_event(void *user, const tephra_event *raised)
+static void on_event(void *user, const tephra_event *event)
 {
-    const tp_script_definition *definition = user;
-    if (!(definition->hooks >> raised->type & 1))
+    tp_script_definition *definition = user;
+    if (!(definition->hooks >> event->type & 1))
         return;
     tp_runtime *runtime = definition->runtime;
-    const tephra_event event = *raised;
-    const tephra_hit hit = {event.position, event.normal, event.amount};
-    tp_subjects subjects = {.hit = event.type == TEPHRA_EVENT_SETTLED ? NULL : &hit};
+    const tephra_hit hit = {event->position, event->normal, event->amount};
+    tp_subjects subjects = {.hit = event->type == TEPHRA_EVENT_SETTLED ? NULL : &hit,
+                            .handle = event->object};
     tephra_fragment fragment;
     const tephra_fragment *found =
-        event.type == TEPHRA_EVENT_DETACHED
-            ? tephra_destructible_fragment(runtime->world, event.object, event.fragment)
+        event->type == TEPHRA_EVENT_DETACHED
+            ? tephra_destructible_fragment(runtime->world, event->object, event->fragment)
             : NULL;
     if (found)
     {
@@ -138,11 +118,8 @@ static void on_event(void *user, const tephra_event *raised)
             hypot(hypot(fragment.position.x - hit.point.x, fragment.position.y - hit.point.y),
                   fragment.position.z - hit.point.z);
     }
-    const tp_subjects *outer = runtime->subjects;
-    runtime->subjects = &subjects;
-    const char *hook = hook_names[event.type];
-    tp_run_hook(runtime, hook, call_hook, &(hook_call){definition, hook, &event});
-    runtime->subjects = outer;
+    tp_run_object_hook(definition, hook_names[event->type], &definition->hook_keys[event->type],
+                       &subjects);
 }
 
 // native.compile_destructible(definition): true, or nil and why not.

@@ -19,7 +19,9 @@ static void push_position(lua_State *lua, tephra_position position)
 static int call_hook(lua_State *lua)
 {
     const hook_call *call = lua_touserdata(lua, 1);
-    tp_push_hook(lua, "effect_hook", call->definition, call->hook);
+    tp_push_entry(lua, "effect_hook");
+    lua_pushinteger(lua, call->definition->id);
+    lua_pushstring(lua, call->hook);
     lua_pushnumber(lua, call->effect.index);
     lua_pushnumber(lua, call->effect.generation);
     if (call->event)

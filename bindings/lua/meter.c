@@ -122,15 +122,19 @@ static void load_slice(tp_runtime *runtime, lua_State *lua, uint32_t calls)
 static void load_account(tp_runtime *runtime, lua_State *lua, tp_account *account)
 {
     tp_meter *meter = &runtime->meter;
-    if (!account && !meter->account)
+    if (!account && !meter->armed)
         return;
-    if (!account != !meter->account)
-        choose_string_methods(meter, lua, account ? METERED_METHODS : PLAIN_METHODS);
     meter->account = account;
+    if (account && !meter->armed)
+        choose_string_methods(meter, lua, METERED_METHODS);
     if (account)
         load_slice(runtime, lua, meter->calls);
-    else
+    else if (meter->depth > 0)
+    {
+        choose_string_methods(meter, lua, PLAIN_METHODS);
         write_cell(meter, lua, -1);
+    }
+    meter->armed = account || meter->depth == 0;
     show_patch(meter, lua);
     runtime->heap.purse = account ? account->purse : 0;
     runtime->heap.alarm = account ? account->alarm : UINT64_MAX;
@@ -358,9 +362,33 @@ const char *tp_meter_leave(tp_runtime *runtime, lua_State *lua, tp_account *oute
         if (!account->told)
             lua_pop(lua, 1);
     }
-    load_account(runtime, lua, outer);
     meter->depth--;
+    load_account(runtime, lua, outer);
     return stopped ? account->message : NULL;
+}
+
+tp_outcome tp_meter_call(tp_runtime *runtime, lua_State *lua, tp_account *account, int arguments,
+                         double cost)
+{
+    if (account && account->stopped)
+    {
+        lua_pop(lua, arguments);
+        return TP_STOPPED;
+    }
+    tp_account *outer = tp_meter_enter(runtime, lua, account, 1);
+    if (account) // It shows as spent at the next count.
+        runtime->meter.reserve -= cost;
+    bool done = lua_pcall(lua, arguments, 1, -arguments - 2) == LUA_OK;
+    bool has_text = !done && lua_type(lua, -1) == LUA_TSTRING;
+    if (tp_meter_leave(runtime, lua, outer, has_text ? lua_tostring(lua, -1) : NULL))
+        return TP_STOPPED;
+    return done ? TP_RETURNED : TP_FAILED;
+}
+
+void tp_meter_check_depth(lua_State *lua)
+{
+    if (tp_runtime_of(lua)->meter.depth > DEEPEST_CALL)
+        luaL_error(lua, "stack overflow");
 }
 
 // native.attach_meter(cell, string_metatable, plain_methods, metered_methods)
@@ -406,8 +434,7 @@ static int call_metered(lua_State *lua)
     };
     tp_runtime *runtime = tp_runtime_of(lua);
     tp_account *account = lua_touserdata(lua, 1);
-    if (runtime->meter.depth > DEEPEST_CALL)
-        return luaL_error(lua, "stack overflow");
+    tp_meter_check_depth(lua);
     tp_account *outer = tp_meter_enter(runtime, lua, account, (uint32_t)lua_tointeger(lua, 2));
     bool done = !(account && account->stopped) &&
                 lua_pcall(lua, lua_gettop(lua) - HANDLER - 1, 1,

@@ -47,6 +47,9 @@ typedef struct tp_meter
     double loaded;                    ///< What it could spend at the latest count.
     double reserve;                   ///< The part of that which the cell was not given.
     bool patched;                     ///< As the cell has it: trusted code counts down too.
+    /// The cell and the string methods are as an account needs them. Between calls from the engine
+    /// no code looks at either, so they are left until the next call shows what it needs.
+    bool armed;
     uint32_t depth, calls;            ///< `calls` is as the latest tp_meter_enter() was told.
     uint32_t effects[TP_HEAP_PURSES]; ///< By purse: those alive that its pack has started.
     int parts[TP_METER_PARTS]; ///< Registry references to what native.attach_meter was given.
@@ -64,6 +67,18 @@ tp_account *tp_meter_enter(struct tp_runtime *runtime, lua_State *lua, tp_accoun
 const char *tp_meter_leave(struct tp_runtime *runtime, lua_State *lua, tp_account *outer,
                            const char *error);
 
+typedef enum tp_outcome
+{
+    TP_RETURNED,
+    TP_FAILED,
+    TP_STOPPED, ///< Which has been reported.
+} tp_outcome;
+
+/// Calls one callback, for `cost` operations and its own. The stack ends in an error handler, the
+/// function and its arguments. All but the handler give way to one value. It raises nothing.
+tp_outcome tp_meter_call(struct tp_runtime *runtime, lua_State *lua, tp_account *account,
+                         int arguments, double cost);
+
 /// Until the current call ends, the loaded account pays for trusted code too. `note` says why, and
 /// must last as long.
 void tp_meter_answer_for(struct tp_runtime *runtime, lua_State *lua, const char *note);
@@ -73,6 +88,9 @@ double tp_meter_left(lua_State *lua);
 
 /// For a lua_CFunction. Raises the stop if that is more than is left.
 void tp_meter_charge(lua_State *lua, double operations);
+
+/// For a lua_CFunction that calls a script. Raises an error if such calls are nested too deeply.
+void tp_meter_check_depth(lua_State *lua);
 
 /// Finds the innermost frame that is in a pack's file, and fills in its source and line.
 bool tp_find_pack_frame(lua_State *lua, lua_Debug *frame);

@@ -52,9 +52,10 @@ void tp_read_chain(lua_State *lua, void *item)
     chain->rules = tp_read_list(lua, "rules", &chain->count, sizeof(tp_rule), read_rule);
 }
 
-static int push_arguments(lua_State *lua, tephra_hook hook, double so_far,
-                          const tephra_question *question)
+static int push_arguments(const tp_runtime *runtime, tephra_hook hook, double so_far)
 {
+    lua_State *lua = runtime->thread;
+    const tephra_question *question = runtime->subjects->question;
     if (forms[hook].yes_or_no)
         lua_pushboolean(lua, so_far != 0);
     else
@@ -62,7 +63,7 @@ static int push_arguments(lua_State *lua, tephra_hook hook, double so_far,
     int count = 1;
     for (const int *argument = forms[hook].arguments; *argument != END; argument++, count++)
         if (*argument < TP_VIEWS)
-            tp_push_view(lua, (tp_view)*argument);
+            tp_push_view(runtime, lua, (tp_view)*argument);
         else
             lua_pushnumber(lua, *argument == DAMAGE ? question->damage : question->health_fraction);
     return count;
@@ -80,46 +81,35 @@ static bool accept(lua_State *lua, tephra_hook hook, double *so_far)
     return true;
 }
 
-// The stack holds the catalog's table, the rule's, its handler, and what it returned or raised.
-static void report(lua_State *lua, tp_rule *rule, bool returned)
-{
-    rule->reported = true;
-    tp_push_entry(lua, "rule_failed");
-    lua_pushvalue(lua, -4);
-    lua_pushboolean(lua, returned);
-    lua_pushvalue(lua, -4);
-    lua_pcall(lua, 3, 0, 0);
-}
-
+// The catalog's table is on top of the stack, here and below.
 static void consult(tp_runtime *runtime, tp_rule *rule, tephra_hook hook, double *so_far)
 {
     lua_State *lua = runtime->thread;
-    int base = lua_gettop(lua), handler = base + 2;
-    lua_rawgeti(lua, base, rule->slot);
+    lua_rawgeti(lua, -1, rule->slot);
     lua_rawgeti(lua, -1, HANDLER);
     lua_rawgeti(lua, -2, FUNCTION);
-    int count = push_arguments(lua, hook, *so_far, runtime->subjects->question);
-
-    tp_account *outer = tp_meter_enter(runtime, lua, rule->account, 1);
-    bool done = lua_pcall(lua, count, 1, handler) == LUA_OK;
-    bool has_text = !done && lua_type(lua, -1) == LUA_TSTRING;
-    bool stopped = tp_meter_leave(runtime, lua, outer, has_text ? lua_tostring(lua, -1) : NULL);
-    if (!stopped && !(done && accept(lua, hook, so_far)) && !rule->reported)
-        report(lua, rule, done);
-    lua_settop(lua, base);
+    int count = push_arguments(runtime, hook, *so_far);
+    tp_outcome outcome = tp_meter_call(runtime, lua, rule->account, count, 0);
+    bool returned = outcome == TP_RETURNED;
+    if (outcome != TP_STOPPED && !(returned && accept(lua, hook, so_far)) && !rule->reported)
+    {
+        rule->reported = true;
+        tp_report_failure(runtime, lua, "rule_failed", returned);
+    }
+    lua_pop(lua, 3);
 }
 
 // The built-in rule needs no account, and if it fails the engine's own answers.
-static void consult_built_in(lua_State *lua, const tp_rule *rule, tephra_hook hook,
-                             const tephra_question *question, double *so_far)
+static void consult_built_in(const tp_runtime *runtime, const tp_rule *rule, tephra_hook hook,
+                             double *so_far)
 {
-    int base = lua_gettop(lua);
-    lua_rawgeti(lua, base, rule->slot);
+    lua_State *lua = runtime->thread;
+    lua_rawgeti(lua, -1, rule->slot);
     lua_rawgeti(lua, -1, FUNCTION);
-    int count = push_arguments(lua, hook, *so_far, question);
+    int count = push_arguments(runtime, hook, *so_far);
     if (lua_pcall(lua, count, 1, 0) != LUA_OK || !accept(lua, hook, so_far))
         *so_far = NAN;
-    lua_settop(lua, base);
+    lua_pop(lua, 2);
 }
 
 static double decide(void *state, tephra_hook hook, double given, const tephra_question *question,
@@ -134,18 +124,20 @@ static double decide(void *state, tephra_hook hook, double given, const tephra_q
     if (question->object)
         object = *question->object;
     const tp_subjects *outer = runtime->subjects;
-    runtime->subjects = &(tp_subjects){question->status,   question->hit,
-                                       question->fragment, question->object ? &object : NULL,
-                                       question,           question->distance};
+    runtime->subjects = &(tp_subjects){.status = question->status,
+                                       .hit = question->hit,
+                                       .fragment = question->fragment,
+                                       .object = question->object ? &object : NULL,
+                                       .question = question,
+                                       .distance = question->distance};
     runtime->questions++;
 
     const tp_catalog *catalog = runtime->held.current;
     const tp_chain *chain = &catalog->chains[hook];
     lua_rawgeti(runtime->thread, LUA_REGISTRYINDEX, catalog->anchor);
-    consult_built_in(runtime->thread, chain->rules, hook, question, &given);
+    consult_built_in(runtime, chain->rules, hook, &given);
     for (tp_rule *rule = chain->rules + 1; rule < chain->rules + chain->count; rule++)
-        if (!rule->account || !rule->account->stopped)
-            consult(runtime, rule, hook, &given);
+        consult(runtime, rule, hook, &given);
     lua_pop(runtime->thread, 1);
     runtime->subjects = outer;
     return hook == TEPHRA_HOOK_FRAGMENT_DAMAGE && given > FLT_MAX ? FLT_MAX : given;

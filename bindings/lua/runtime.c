@@ -95,6 +95,18 @@ void tp_push_entry(lua_State *lua, const char *name)
     lua_remove(lua, -2);
 }
 
+void tp_report_failure(tp_runtime *runtime, lua_State *lua, const char *entry, bool returned)
+{
+    tp_account *outer = tp_meter_enter(runtime, lua, NULL, 0);
+    tp_push_entry(lua, entry);
+    lua_pushvalue(lua, -4);
+    lua_pushvalue(lua, -3);
+    lua_pushboolean(lua, returned);
+    if (lua_pcall(lua, 3, 0, 0) != LUA_OK)
+        lua_pop(lua, 1);
+    tp_meter_leave(runtime, lua, outer, NULL);
+}
+
 int tp_return_failure(lua_State *lua)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
@@ -289,6 +301,7 @@ tp_runtime *tp_runtime_require(tephra_world *world)
                                                     .before_step = before_step,
                                                     .after_step = tp_reload_after_step,
                                                     .verdict = tp_reload_verdict,
+                                                    .shift_origin = tp_shift_hooks,
                                                     .bytes = count_bytes,
                                                     .destroy = destroy};
         return runtime;

@@ -37,6 +37,15 @@ typedef struct tp_sighting
     const char *library_chunk;
 } tp_sighting;
 
+typedef struct tp_hooks
+{
+    int sources;     ///< A registry reference to each tephra.fx.Running, by its key.
+    int running;     ///< The key of the innermost, or 0.
+    bool asked;      ///< A hook has asked for something, to be done when none is running.
+    bool serving;    ///< That is being done.
+    bool postponing; ///< Hooks have asked for more than their step had room for.
+} tp_hooks;
+
 typedef struct tp_runtime
 {
     tp_heap heap; ///< First, so that the state's allocator leads back here.
@@ -54,8 +63,7 @@ typedef struct tp_runtime
     tp_meter meter;
     bool rehearsing; ///< Modules are running on made-up particles, so `print` is silent.
 
-    bool postponing; ///< Hooks have asked for more than their step had room for.
-    uint32_t hook_depth;
+    tp_hooks hooks;
     const tp_subjects *subjects;     ///< Of the running hook or rule, or null.
     int views[TP_VIEWS], objects;    ///< Registry references: see subjects.h.
     uint32_t questions;              ///< That the policy has answered so far.
@@ -98,6 +106,10 @@ void tp_runtime_take_error(tp_runtime *runtime);
 
 /// Pushes a function of tephra.fx.main.
 void tp_push_entry(lua_State *lua, const char *name);
+
+/// The stack ends in a table about a script's function, its handler, and what it raised or, if
+/// `returned`, its nonsense. Passes the first and last, and `returned`, to `entry`. Raises nothing.
+void tp_report_failure(tp_runtime *runtime, lua_State *lua, const char *entry, bool returned);
 
 /// Returns `nil, message` for the world's last error, from a lua_CFunction.
 int tp_return_failure(lua_State *lua);
@@ -184,13 +196,14 @@ tephra_module_callback tp_script_spawn, tp_script_update;
 
 // hooks.c
 
-/// Pushes a function of tephra.fx.main that runs a hook, and its first three arguments.
-void tp_push_hook(lua_State *lua, const char *entry, const tp_script_definition *definition,
-                  const char *hook);
+/// Runs a destructible's hook, with no Lua in between. `key` is where to remember how, and starts 0.
+void tp_run_object_hook(const tp_script_definition *definition, const char *hook, int *key,
+                        const tp_subjects *subjects);
 /// As tp_runtime_protect(), for a `body` that runs hooks.
 void tp_run_hook(tp_runtime *runtime, const char *hook, lua_CFunction body, void *argument);
 /// Does what hooks asked for in earlier steps, which had no room for it.
 void tp_resume_hooks(tp_runtime *runtime);
+void tp_shift_hooks(void *state, tephra_position origin);
 
 extern const luaL_Reg tp_hook_natives[];
 

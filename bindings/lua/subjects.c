@@ -4,16 +4,18 @@
 
 #include <stddef.h>
 #include <stdio.h>
+#include <string.h>
 
 enum
 {
     VECTOR_COST = 8, // operations
+    COPY_COST = 16,
 };
 
 // The upvalues of a view's __index.
 enum
 {
-    INDICES = 1, // of the fields, by name
+    INDICES = 1, // of the fields, from 1, by name
     VIEW,
     NEW_VEC3,
     NEW_VEC4,
@@ -44,6 +46,28 @@ typedef struct field
     field_type type;
     size_t offset;
 } field;
+
+// Every view is a userdata that starts like this.
+typedef struct view_head
+{
+    tephra_destructible handle; // if it stands for a placed object
+    const tp_subjects *own;     // if it is a copy; the rest show the runtime's
+} view_head;
+
+typedef struct view_copy
+{
+    view_head head;
+    tp_subjects subjects;
+    tephra_question question;
+    union
+    {
+        tephra_status status;
+        tephra_hit hit;
+        tephra_fragment fragment;
+        tephra_destructible_info object;
+    };
+    char name[];
+} view_copy;
 
 #define STATUS(type, member)                                                                       \
     {                                                                                              \
@@ -129,9 +153,9 @@ static void push_id(lua_State *lua, const tephra_destructible_info *object)
         lua_pushnumber(lua, (double)(int64_t)object->id);
 }
 
-static void push_field(lua_State *lua, const field *wanted, const void *subject)
+static void push_field(lua_State *lua, const field *wanted, const void *subject,
+                       const tp_subjects *subjects)
 {
-    const tp_subjects *subjects = tp_runtime_of(lua)->subjects;
     const void *member = (const char *)subject + (wanted->type == SETTING ? 0 : wanted->offset);
     const tephra_position *position = member;
     const tephra_vec3 *vector = member;
@@ -203,34 +227,50 @@ static int refuse_key(lua_State *lua)
 
 static const void *shown(const tp_subjects *subjects, tp_view view)
 {
-    if (!subjects)
-        return NULL;
     const void *const all[TP_VIEWS] = {subjects->status, subjects->hit, subjects->fragment,
                                        subjects->object};
     return all[view];
 }
 
+static int refuse_absent(lua_State *lua, tp_view view)
+{
+    lua_pushfstring(lua, "this %s was for a hook that has returned", view_names[view]);
+    return lua_error(lua);
+}
+
+// `subjects` are the running hook's, which may be about another object.
+static int read_object(lua_State *lua, const field *wanted, tephra_destructible handle,
+                       const tp_subjects *subjects)
+{
+    const tephra_destructible_info *asked = subjects ? subjects->object : NULL;
+    bool is_asked = asked && memcmp(&asked->handle, &handle, sizeof handle) == 0;
+    const tephra_destructible_info *object =
+        is_asked ? asked : tephra_destructible_read(tp_runtime_of(lua)->world, handle);
+    if (object)
+        push_field(lua, wanted, object, is_asked ? subjects : NULL);
+    else
+        lua_pushstring(lua, wanted->type == STATE ? states[TEPHRA_STATE_GONE] : NULL);
+    return 1;
+}
+
 static int read_field(lua_State *lua)
 {
-    tp_runtime *runtime = tp_runtime_of(lua);
     lua_pushvalue(lua, 2);
     lua_rawget(lua, lua_upvalueindex(INDICES));
-    if (lua_isnil(lua, -1))
+    lua_Integer place = lua_tointeger(lua, -1);
+    if (place == 0)
         return refuse_key(lua);
-    const field *wanted = &fields[lua_tointeger(lua, -1)];
-    const tephra_destructible *handle = lua_touserdata(lua, 1);
-    const void *subject = handle->generation ? tephra_destructible_read(runtime->world, *handle)
-                                             : shown(runtime->subjects, wanted->view);
-    if (subject)
-        push_field(lua, wanted, subject);
-    else if (handle->generation)
-        lua_pushstring(lua, wanted->type == STATE ? states[TEPHRA_STATE_GONE] : NULL);
-    else
-    {
-        lua_pushfstring(lua, "this %s was for a hook that has returned: keep its fields instead",
-                        view_names[wanted->view]);
-        return lua_error(lua);
-    }
+    const field *wanted = &fields[place - 1];
+    const view_head *view = lua_touserdata(lua, 1);
+    const tp_subjects *subjects = view->own ? view->own : tp_runtime_of(lua)->subjects;
+    if (view->handle.generation)
+        return read_object(lua, wanted, view->handle, subjects);
+    if (subjects && wanted->view == TP_OBJECT && subjects->handle.generation)
+        return read_object(lua, wanted, subjects->handle, subjects);
+    const void *subject = subjects ? shown(subjects, wanted->view) : NULL;
+    if (!subject)
+        return refuse_absent(lua, wanted->view);
+    push_field(lua, wanted, subject, subjects);
     return 1;
 }
 
@@ -248,7 +288,7 @@ static void push_metatable(lua_State *lua, tp_view view)
     for (size_t i = 0; i < TP_COUNT_OF(fields); i++)
         if (fields[i].view == view)
         {
-            lua_pushinteger(lua, (lua_Integer)i);
+            lua_pushinteger(lua, (lua_Integer)i + 1);
             lua_setfield(lua, -2, fields[i].name);
         }
     lua_pushinteger(lua, view);
@@ -272,8 +312,8 @@ static int make_views(lua_State *lua)
     runtime->objects = luaL_ref(lua, LUA_REGISTRYINDEX);
     for (tp_view view = 0; view < TP_VIEWS; view++)
     {
-        tephra_destructible *handle = lua_newuserdata(lua, sizeof *handle);
-        *handle = (tephra_destructible){0};
+        view_head *head = lua_newuserdata(lua, sizeof *head);
+        *head = (view_head){0};
         push_metatable(lua, view);
         lua_setmetatable(lua, -2);
         lua_pushvalue(lua, -1);
@@ -282,32 +322,103 @@ static int make_views(lua_State *lua)
     return TP_VIEWS;
 }
 
-void tp_push_view(lua_State *lua, tp_view view)
+void tp_push_view(const tp_runtime *runtime, lua_State *lua, tp_view view)
 {
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, tp_runtime_of(lua)->views[view]);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, runtime->views[view]);
 }
 
-void tp_push_object(lua_State *lua, tephra_destructible object)
+// Of the same sort as the one in stack slot 1.
+static void *new_view(lua_State *lua, size_t size)
+{
+    tp_meter_charge(lua, COPY_COST);
+    void *view = lua_newuserdata(lua, size);
+    lua_getmetatable(lua, 1);
+    lua_setmetatable(lua, -2);
+    return view;
+}
+
+// An object has one userdata, so that it can be a table's key.
+static int keep_object(lua_State *lua, tephra_destructible object)
 {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, tp_runtime_of(lua)->objects);
     lua_rawgeti(lua, -1, (int)object.index);
-    tephra_destructible *handle = lua_touserdata(lua, -1);
-    if (!handle || handle->generation != object.generation)
+    view_head *view = lua_touserdata(lua, -1);
+    if (view && view->handle.generation == object.generation)
+        return 1;
+    view = new_view(lua, sizeof *view);
+    *view = (view_head){.handle = object};
+    lua_pushvalue(lua, -1);
+    lua_rawseti(lua, -4, (int)object.index);
+    return 1;
+}
+
+// An `object` here is debris that has yet to be made, so it has no id.
+static int keep_copy(lua_State *lua, const tp_subjects *subjects, tp_view view)
+{
+    const char *name = view == TP_FRAGMENT ? subjects->fragment->name
+                       : view == TP_OBJECT ? subjects->object->name
+                                           : "";
+    size_t size = strlen(name) + 1;
+    view_copy *copy = new_view(lua, sizeof *copy + size);
+    *copy = (view_copy){.head.own = &copy->subjects, .subjects.distance = subjects->distance};
+    memcpy(copy->name, name, size);
+    if (subjects->question) // Only its numbers are read.
     {
-        lua_pop(lua, 1);
-        handle = lua_newuserdata(lua, sizeof *handle);
-        *handle = object;
-        tp_push_view(lua, TP_OBJECT);
-        lua_getmetatable(lua, -1);
-        lua_setmetatable(lua, -3);
-        lua_pop(lua, 1);
-        lua_pushvalue(lua, -1);
-        lua_rawseti(lua, -3, (int)object.index);
+        copy->question = *subjects->question;
+        copy->subjects.question = &copy->question;
     }
-    lua_remove(lua, -2);
+    if (view == TP_STATUS)
+    {
+        copy->status = *subjects->status;
+        copy->subjects.status = &copy->status;
+    }
+    else if (view == TP_HIT)
+    {
+        copy->hit = *subjects->hit;
+        copy->subjects.hit = &copy->hit;
+    }
+    else if (view == TP_FRAGMENT)
+    {
+        copy->fragment = *subjects->fragment;
+        copy->fragment.name = copy->name;
+        copy->subjects.fragment = &copy->fragment;
+    }
+    else
+    {
+        copy->object = *subjects->object;
+        copy->object.name = copy->name;
+        copy->subjects.object = &copy->object;
+    }
+    return 1;
+}
+
+// native.keep(value): for one of the views that all hooks share, one that goes on showing what it
+// does now. Any other value is returned as it is.
+static int keep(lua_State *lua)
+{
+    const tp_runtime *runtime = tp_runtime_of(lua);
+    const tp_subjects *subjects = runtime->subjects;
+    for (tp_view view = 0; view < TP_VIEWS; view++)
+    {
+        tp_push_view(runtime, lua, view);
+        if (!lua_rawequal(lua, 1, -1))
+            continue;
+        if (subjects && view == TP_OBJECT)
+        {
+            tephra_destructible handle =
+                subjects->object ? subjects->object->handle : subjects->handle;
+            if (handle.generation)
+                return keep_object(lua, handle);
+        }
+        return subjects && shown(subjects, view) ? keep_copy(lua, subjects, view)
+                                                 : refuse_absent(lua, view);
+    }
+    lua_settop(lua, 1);
+    return 1;
 }
 
 const luaL_Reg tp_subject_natives[] = {
     {"make_views", make_views},
+    {"keep", keep},
     {NULL, NULL},
 };

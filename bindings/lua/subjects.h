@@ -1,5 +1,6 @@
 // What destruction's hooks are given: read-only views of the engine's own structs. A hook pays only
-// for the fields that it reads, and no pack can change what another sees.
+// for the fields that it reads, and no pack can change what another sees. A function that could keep
+// a view is given a copy instead, by tephra.fx.subjects.
 #ifndef TEPHRA_LUA_SUBJECTS_H
 #define TEPHRA_LUA_SUBJECTS_H
 
@@ -7,6 +8,8 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+
+struct tp_runtime;
 
 typedef enum tp_view
 {
@@ -26,14 +29,11 @@ typedef struct tp_subjects
     const tephra_destructible_info *object;
     const tephra_question *question; ///< Null outside the policy.
     double distance;
+    tephra_destructible handle; ///< Outside the policy, it stands for `object`.
 } tp_subjects;
 
 /// Pushes the one view of that sort. It allocates nothing.
-void tp_push_view(lua_State *lua, tp_view view);
-
-/// Pushes the userdata that stands for this object, and goes on doing so after the hook. It holds
-/// the handle.
-void tp_push_object(lua_State *lua, tephra_destructible object);
+void tp_push_view(const struct tp_runtime *runtime, lua_State *lua, tp_view view);
 
 extern const luaL_Reg tp_subject_natives[];
 

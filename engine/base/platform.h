@@ -20,6 +20,10 @@ bool tp_platform_is_being_written(const char *path);
 /// Seconds on a clock that never goes back.
 double tp_platform_seconds(void);
 
+/// Like that, but several times quicker to read where the system allows, as it may move in steps of
+/// a few milliseconds. The two do not start together.
+double tp_platform_coarse_seconds(void);
+
 /// Seconds of processor time that the calling thread has had. It is a system call, and on Windows
 /// it moves in steps of 16 ms.
 double tp_platform_thread_seconds(void);

@@ -129,6 +129,17 @@ double tp_platform_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+double tp_platform_coarse_seconds(void)
+{
+#ifdef CLOCK_MONOTONIC_COARSE
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+#else
+    return tp_platform_seconds();
+#endif
+}
+
 double tp_platform_thread_seconds(void)
 {
     struct timespec used = {0};

@@ -144,6 +144,11 @@ double tp_platform_seconds(void)
     return (double)now.QuadPart / (double)frequency.QuadPart;
 }
 
+double tp_platform_coarse_seconds(void)
+{
+    return tp_platform_seconds();
+}
+
 double tp_platform_thread_seconds(void)
 {
     FILETIME created, ended, kernel = {0}, user = {0};

@@ -28,6 +28,7 @@ typedef struct tp_extension
     /// definitions again, and the world does the rest. A migration on trial from here is tried in
     /// the same step.
     void (*verdict)(void *state, const char *failed);
+    void (*shift_origin)(void *state, tephra_position origin);
     uint64_t (*bytes)(void *state);
     /// After every effect and definition has been released, and before the textures are.
     void (*destroy)(void *state);

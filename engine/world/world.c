@@ -230,6 +230,8 @@ tephra_result tephra_world_shift_origin(tephra_world *world, tephra_position ori
     for (const tp_system *const *system = tp_systems; *system; system++)
         if ((*system)->shift_origin)
             (*system)->shift_origin(world, origin);
+    if (world->extension.shift_origin)
+        world->extension.shift_origin(world->extension.state, origin);
     tp_events_shift_origin(&world->raised, origin);
     tp_events_shift_origin(&world->unread, origin);
     world->camera.position = tp_position_minus(world->camera.position, origin);

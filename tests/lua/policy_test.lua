@@ -208,6 +208,80 @@ t.case("what a step has no room for is done in the next", function()
   t.equal(crate:health(), 1e6 - 6000)
 end)
 
+t.case("a call that waits for the next step moves with the origin", function()
+  local world = d.world(d.crate([[health = 1e6, on_damage = function(object, hit)
+    if hit.amount ~= 1 then return end
+    for _ = 1, 5000 do fx.damage(object, 0) end
+    fx.damage(object, 2, { point = { 100, 0, 0.5 } })
+    fx.radial_damage { origin = { 101, 0, 0 }, radius = 2, amount = 8 }
+  end]]), { script_budget = 1e8 })
+  local crate = assert(world:place("crate", { position = { 100, 0, 0 } }))
+  assert(crate:damage(1) and world:events() and world:shift_origin { 70, 0, 0 })
+  t.equal(crate:health(), 1e6 - 1)
+  assert(world:step(1 / 60))
+  t.equal(crate:health(), 1e6 - 1 - 2 - 4)
+  t.near(world:events()[1].position, { 30, 0, 0.5 }, 1e-9)
+end)
+
+t.case("debris that a hook makes damages nothing", function()
+  local world = d.world(BARREL .. [[
+    fx.effect { name = "e", emitters = { fx.emitter { rate = 1 } }, on_start = function() fx.debris("barrel") end }]])
+  local barrel = assert(world:place("barrel", { position = { 2, 0, 0 } }))
+  assert(world:play("e"))
+  t.equal({ world:stats().fragments, barrel:health() }, { 2, 100 })
+end)
+
+t.case("however a script keeps a hit, it goes on showing that hit", function()
+  for _, trusted in ipairs { false, true } do
+    for _, hook in ipairs {
+      "function(_, hit) kept = kept or hit check(kept) end",
+      "function(_, hit) list[#list + 1] = hit check(list[1]) end",
+      "function(_, hit) list[hit] = not next(list) or nil check((next(list))) end",
+      "function(_, hit) table.insert(list, { hit }) check(list[1][1]) end",
+      "function(...) kept = kept or select(2, ...) check(kept) end",
+      "function(_, hit) kept = kept or function() return hit end check(kept()) end",
+      "function(_, hit) kept = kept or { point = hit.point, amount = hit.amount } check(kept) end",
+    } do
+      local world = d.world(MARK .. [[
+        local kept, list = nil, {}
+        local function check(hit)
+          assert(hit.amount == 1 and hit.point.x == 0.25)
+          fx.play("mark", { position = hit.point })
+        end ]] .. d.crate("on_damage = " .. hook), { trusted = trusted })
+      local crate = assert(world:place("crate"))
+      d.hit(crate, 1, 0.25)
+      d.hit(crate, 2, -0.25)
+      t.equal({ world:errors(), world:stats().effects }, { {}, 2 }, hook)
+    end
+  end
+end)
+
+t.case("what a rule keeps goes on showing what it was asked about", function()
+  local world = d.world(d.wall([[partial = { radius = 0.25 }, on_damage = function(object) assert(object == seen[1][3]) end
+    ]]) .. d.crate() .. [[
+    seen = {}
+    fx.policy {
+      fragment_damage = function(amount, hit, fragment, object)
+        seen[#seen + 1] = { hit, fragment, object }
+        return amount
+      end,
+      debris_lifespan = function(_, status, object)
+        first = first or { status, object }
+        local hit, fragment, wall = unpack(seen[1])
+        assert(hit.amount == 3 and hit.radius == 0.25 and fragment.name == "A" and seen[2][2].name == "C")
+        assert(wall.health == 993 and wall.max_impulse == nil)
+        assert(first[1].fps == 50 and first[2].name == "test:crate")
+        return 0
+      end,
+    }]])
+  local wall = assert(world:place("wall"))
+  d.hit(wall, 3, -1)
+  d.hit(wall, 4, 1)
+  assert(world:set_status { fps = 50 } and world:debris("crate"))
+  assert(world:set_status { fps = 40 })
+  t.equal({ assert(world:debris("wall")):state(), world:errors() }, { "gone", {} })
+end)
+
 t.case("a failing hook is reported once, with its line", function()
   for body, message in pairs {
     ["fx.damage(3, 1)"] = "fx.damage takes an object that a destructible's hook was given, not 3",

@@ -63,19 +63,18 @@ t.case("a rule cannot change what the next one sees, nor reach behind a view", f
   t.equal(assert(world:debris("crate", { position = { 1, 0, 0 } })):state(), "broken")
 end)
 
-t.case("a kept hit is closed, and a kept object goes on meaning itself", function()
-  local world = d.world(d.crate("on_damage = function(object, hit) kept, kept_hit = kept or object, hit end") .. [[
+t.case("a kept object goes on meaning itself", function()
+  local world = d.world(d.crate("on_damage = function(object) kept = kept or object end") .. [[
     fx.effect { name = "e", emitters = { fx.emitter { rate = 1 } }, on_start = function()
       assert(kept.state == "gone" and kept.health == nil)
       fx.damage(kept, 50)
-      return kept_hit.amount
     end }]])
   local first = assert(world:place("crate"))
   assert(first:damage(1) and first:remove())
   local second = assert(world:place("crate"))
   assert(second:damage(1) and world:play("e"))
   t.equal(second:health(), 99)
-  t.contains(h.only(world:errors()), "test.lua:5: this hit was for a hook that has returned")
+  t.equal(world:errors(), {})
 end)
 
 t.case("a replaced hook takes only a real object", function()

@@ -1,4 +1,4 @@
--- Reads a function's bytecode, for what it changes and for why it may not compile.
+-- Reads a function's bytecode, for what it changes, what it may keep, and why it may not compile.
 local instrument = require("tephra.fx.instrument")
 local util = require("jit.util") --[[@as any]]
 
@@ -36,6 +36,33 @@ end
 ---@return boolean
 function bytecode.makes_closure(fn, pc)
   return KINDS[decode(fn, pc) or false] == "closure"
+end
+
+local FIELD_READ = decode(function(a) return a.k end, 1)
+local VARIABLE = 3 -- The mode of an operand that reads one register. Any run of registers is a copy, or is returned.
+
+---@param fn function
+---@param position integer Of a parameter.
+---@return table<string, true>? fields Those that it reads of that argument. Nil if it may do anything else with it but
+---return it.
+function bytecode.fields_read(fn, position)
+  local info, register, fields = util.funcinfo(fn), position - 1, {}
+  if not info.params then return nil end
+  if position > info.params then return not info.isvararg and fields or nil end
+  if info.children then return nil end -- A closure may have it.
+  for pc = 1, info.bytecodes - 1 do
+    local opcode, a, b, d = decode(fn, pc)
+    local modes = select(2, util.funcbc(fn, pc))
+    local a_mode, b_mode, c_mode = modes % 8, bit.rshift(modes, 3) % 16, bit.rshift(modes, 7) % 16
+    local c = b_mode == 0 and d or bit.band(d, 0xff)
+    if opcode == FIELD_READ and b == register then
+      fields[util.funck(fn, -c - 1)] = true
+    elseif a_mode == VARIABLE and a == register or b_mode == VARIABLE and b == register
+      or c_mode == VARIABLE and c == register then
+      return nil
+    end
+  end
+  return fields
 end
 
 ---@alias tephra.fx.WriteFound fun(fn: function, line: integer, what: string)

@@ -1,5 +1,6 @@
 -- What hooks ask of the world. Each deed waits until its hook has returned, and is done from one loop, so hooks that
 -- set one another off do not recurse.
+local clear = require("table.clear")
 local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
@@ -52,6 +53,12 @@ local function admit_start(call, request)
   request.chain, tally.starts = chain + 1, tally.starts + 1
 end
 
+---Also forgets what a call that ran out of memory left behind.
+local function begin()
+  chain = 0
+  clear(waiting)
+end
+
 ---@param source tephra.fx.Running
 ---@param call string
 ---@param action string
@@ -59,6 +66,7 @@ end
 ---@param is_progress boolean? The hook runs because a placed object has broken, which each does only once.
 function deeds.add(source, call, action, request, is_progress)
   meter.charge(REQUEST_COST)
+  if native.serve_soon() then begin() end
   request.source, request.action, request.account = source, action, source.pack.account
   if STARTS[action] then admit_start(call, request) end
   if is_progress then tally_of(source.pack).full_steps = 0 end
@@ -82,12 +90,6 @@ local function affect(request)
   return true
 end
 
----Forgets what a call that ran out of memory left behind.
-function deeds.begin()
-  chain = 0
-  if waiting[1] then waiting = {} end
-end
-
 function deeds.serve()
   for _, request in ipairs(waiting) do -- It grows as hooks run.
     local done, fault = true, nil
@@ -102,13 +104,24 @@ function deeds.serve()
       request.source:report(("%s: %s"):format(places.show(place), fault))
     end
   end
-  deeds.begin()
+  begin()
 end
 
 ---Takes up, at the start of a step, what earlier ones had no room for.
 function deeds.resume()
   waiting, postponed = postponed, {}
   deeds.serve()
+end
+
+---@param x number With `y` and `z`, the place that is now the origin.
+---@param y number
+---@param z number
+function deeds.shift_origin(x, y, z)
+  for _, request in ipairs(postponed) do
+    if request.action == "debris" then request.position = request.position or { 0, 0, 0 } end
+    local place = request.position or request.point or request.origin
+    if place then place[1], place[2], place[3] = place[1] - x, place[2] - y, place[3] - z end
+  end
 end
 
 return deeds

@@ -191,10 +191,12 @@ end
 ---@return function
 function destructibles.stand_in(hook, key)
   local view = key == "on_detach" and subjects.fragment or key ~= "on_settle" and subjects.hit or nil
-  return function(object)
-    if not subjects.is_object(object) then error("a hook must be passed the object that yours was given", 0) end
+  return function(object, detail)
+    if not subjects.is_like(object, subjects.object) then
+      error("a hook must be passed the object that yours was given", 0)
+    end
     native.answer_for("it patched the hook, and called the one that it replaced")
-    hook(object, view)
+    hook(object, view and (subjects.is_like(detail, view) and detail or native.keep(view)))
   end
 end
 

@@ -6,6 +6,7 @@ local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
 local sandbox = require("tephra.fx.sandbox")
+local subjects = require("tephra.fx.subjects")
 
 local policy = {}
 
@@ -40,7 +41,7 @@ function policy.read(pack)
       if fn then
         local place = places.of_function(fn) or site.origin.place
         rules[#rules + 1] = {
-          fn, places.handler(function() return place end),
+          subjects.guard(fn, 2, 4), places.handler(function() return place end),
           hook = hook, pack = pack, place = place, account = (sandbox.author(fn) or pack).payer.account,
         }
       end
@@ -69,9 +70,9 @@ function policy.chains(order)
 end
 
 ---@param rule tephra.fx.Rule
----@param returned boolean Whether `outcome` is its result, and not its error.
 ---@param outcome any
-function policy.failed(rule, returned, outcome)
+---@param returned boolean Whether `outcome` is its result, and not its error.
+function policy.failed(rule, outcome, returned)
   if rule.reported then return end
   rule.reported = true
   if returned then

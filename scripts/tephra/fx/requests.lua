@@ -168,7 +168,7 @@ end
 ---@param options any
 ---@return table request
 local function damage(call, object, amount, options)
-  if not subjects.is_object(object) then
+  if not subjects.is_like(object, subjects.object) then
     error(("%s takes an object that a destructible's hook was given, not %s"):format(call, names.describe(object)), 0)
   end
   local request = requests.options(call, options)
