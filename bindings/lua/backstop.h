@@ -1,8 +1,9 @@
 // Notices a script whose operations take far longer than their price, as some can be made to.
 //
 // A stretch is a time for which one pack runs. What it takes beyond a generous time for each of its
-// operations is a debt, which cheap operations pay off. Coarse wall time is quick to read, and right
-// on average, so it is used until there is a debt to speak of. Only the thread's own time can convict.
+// operations is a debt, which cheap operations pay off. Coarse wall time is quick to read, and
+// right on average, so it is used until there is a debt to speak of. Only the thread's own time can
+// convict.
 #ifndef TEPHRA_LUA_BACKSTOP_H
 #define TEPHRA_LUA_BACKSTOP_H
 

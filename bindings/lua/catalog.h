@@ -30,7 +30,7 @@ typedef struct tp_script_definition
     tp_runtime *runtime;
     const tp_catalog_kind *kind;
     int id;
-    uint32_t hooks;   ///< A bit for each tephra_event_type that a destructible has a hook for.
+    uint32_t hooks; ///< A bit for each tephra_event_type that a destructible has a hook for.
     int hook_keys[TEPHRA_EVENT_SETTLED + 1]; ///< For tp_run_object_hook(), by the same.
     void *definition; ///< The engine's. Null once the engine has let go of it.
 } tp_script_definition;

@@ -287,8 +287,7 @@ static int affect(lua_State *lua)
     runtime->thread = outer;
     if (result != TEPHRA_OK && result != TEPHRA_ERROR_STALE)
         return tp_return_failure(lua);
-    lua_pushnumber(lua,
-                   work + (double)(runtime->questions - questions) / QUESTIONS_IN_A_UNIT);
+    lua_pushnumber(lua, work + (double)(runtime->questions - questions) / QUESTIONS_IN_A_UNIT);
     return 1;
 }
 

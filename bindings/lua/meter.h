@@ -43,10 +43,10 @@ typedef struct tp_account
 
 typedef struct tp_meter
 {
-    tp_account *account;              ///< Loaded now, or null.
-    double loaded;                    ///< What it could spend at the latest count.
-    double reserve;                   ///< The part of that which the cell was not given.
-    bool patched;                     ///< As the cell has it: trusted code counts down too.
+    tp_account *account; ///< Loaded now, or null.
+    double loaded;       ///< What it could spend at the latest count.
+    double reserve;      ///< The part of that which the cell was not given.
+    bool patched;        ///< As the cell has it: trusted code counts down too.
     /// The cell and the string methods are as an account needs them. Between calls from the engine
     /// no code looks at either, so they are left until the next call shows what it needs.
     bool armed;

@@ -196,7 +196,8 @@ tephra_module_callback tp_script_spawn, tp_script_update;
 
 // hooks.c
 
-/// Runs a destructible's hook, with no Lua in between. `key` is where to remember how, and starts 0.
+/// Runs a destructible's hook, with no Lua in between. `key` is where to remember how, and starts
+/// 0.
 void tp_run_object_hook(const tp_script_definition *definition, const char *hook, int *key,
                         const tp_subjects *subjects);
 /// As tp_runtime_protect(), for a `body` that runs hooks.

@@ -91,5 +91,8 @@ fx.destructible {
   restitution = 0.3,
   impulse = { strength = 1.5, radius = 2, as_velocity = true },
   on_damage = function(_, hit) fx.play("glints", { position = hit.point, params = { direction = hit.normal } }) end,
-  on_break = function(object) blast(above(object, 0.2), 3, 300) end,
+  on_break = function(object)
+    local at = above(object, 0.2)
+    blast(at.x, at.y, at.z, 3, 300)
+  end,
 }

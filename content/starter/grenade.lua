@@ -66,5 +66,5 @@ fx.effect {
       render = fx.sprite { texture = "textures/smoke.png" },
     },
   },
-  on_event = function(_, event) blast(event.position, 4, 500) end,
+  on_event = function(_, event) blast(event.position.x, event.position.y, event.position.z, 4, 500) end,
 }

@@ -149,6 +149,36 @@ end)
 
 local MARK = 'fx.effect { name = "mark", emitters = { fx.emitter { bursts = { { count = 1 } } } } }\n'
 
+local function pinging(hook)
+  return MARK .. d.crate("health = 1e6") .. [[
+    local ping = fx.module { name = "ping", update_block = function(_, _, _, ctx) ctx.emit("ping", 0) end }
+    fx.effect { name = "e", emitters = { fx.emitter { bursts = { { count = 1 } }, modules = { ping {} } } },
+      on_event = ]] .. hook .. " }"
+end
+
+t.case("a hook that acts through tables of its own makes no garbage", function()
+  local world = d.world("local blast = { origin = { 0, 0, 0 }, radius = 1, amount = 1 }\n" .. pinging([[function(_, event)
+    blast.origin[1] = event.position.x
+    fx.radial_damage(blast)
+  end]]), { trusted = true })
+  local crate = assert(world:place("crate", { position = { 5, 0, 0 } }))
+  assert(world:play("e", { position = { 5, 0, 0 } }))
+  t.advance(world, 20)
+  local bytes, health = world:stats().script_bytes, crate:health()
+  t.advance(world, 1)
+  t.equal({ world:stats().script_bytes, crate:health() }, { bytes, health - 60 })
+end)
+
+t.case("a kept event, or its position, does not follow later ones", function()
+  for keep, read in pairs { event = "kept.position.x", ["event.position"] = "kept.x" } do
+    local hook = ('function(_, event) kept = kept or %s assert(%s == 5) fx.play("mark") end'):format(keep, read)
+    local world = d.world(pinging(hook), { trusted = true })
+    local effect = assert(world:play("e", { position = { 5, 0, 0 } }))
+    assert(world:step(1 / 60) and effect:kill() and world:play("e") and world:step(1 / 60))
+    t.equal({ world:errors(), world:stats().effects }, { {}, 3 })
+  end
+end)
+
 t.case("a destructible's hooks run for its events, and act once they have returned", function()
   local world = d.world(MARK .. d.wall([[lifespan = 60, partial = { radius = 0.25 },
     on_damage = function(object, hit)

@@ -39,24 +39,27 @@ function bytecode.makes_closure(fn, pc)
 end
 
 local FIELD_READ = decode(function(a) return a.k end, 1)
+local LONGEST_READ = 1000 -- Instructions. No pack pays for the reading.
 local VARIABLE = 3 -- The mode of an operand that reads one register. Any run of registers is a copy, or is returned.
 
 ---@param fn function
 ---@param position integer Of a parameter.
----@return table<string, true>? fields Those that it reads of that argument. Nil if it may do anything else with it but
----return it.
+---@return table<string, "taken"|"passed through">? fields Those that it reads of that argument: `a.b.c` only passes
+---through `b`. Nil if it may do anything else with the argument but return it.
 function bytecode.fields_read(fn, position)
   local info, register, fields = util.funcinfo(fn), position - 1, {}
   if not info.params then return nil end
   if position > info.params then return not info.isvararg and fields or nil end
-  if info.children then return nil end -- A closure may have it.
+  if info.children or info.bytecodes > LONGEST_READ then return nil end -- A closure may have it.
   for pc = 1, info.bytecodes - 1 do
     local opcode, a, b, d = decode(fn, pc)
     local modes = select(2, util.funcbc(fn, pc))
     local a_mode, b_mode, c_mode = modes % 8, bit.rshift(modes, 3) % 16, bit.rshift(modes, 7) % 16
     local c = b_mode == 0 and d or bit.band(d, 0xff)
     if opcode == FIELD_READ and b == register then
-      fields[util.funck(fn, -c - 1)] = true
+      local name, next_opcode, next_a, next_b = util.funck(fn, -c - 1), decode(fn, pc + 1)
+      local replaced = next_opcode == FIELD_READ and next_a == a and next_b == a
+      fields[name] = replaced and fields[name] ~= "taken" and "passed through" or "taken"
     elseif a_mode == VARIABLE and a == register or b_mode == VARIABLE and b == register
       or c_mode == VARIABLE and c == register then
       return nil

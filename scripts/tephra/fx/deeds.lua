@@ -4,6 +4,7 @@ local clear = require("table.clear")
 local meter = require("tephra.fx.meter")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
+local requests = require("tephra.fx.requests")
 
 local deeds = {}
 
@@ -16,6 +17,7 @@ local REQUEST_WORK = { debris = 16, damage = 4, radial_damage = 4, radial_impuls
 local REQUEST_COST, WORK_IN_AN_OPERATION = 200, 128 -- Operations.
 
 local STARTS = { play = true, restart = true }
+local DAMAGES = { damage = true, radial_damage = true }
 
 ---@class tephra.fx.Tally
 ---@field step integer
@@ -63,13 +65,15 @@ end
 ---@param call string
 ---@param action string
 ---@param request table
----@param is_progress boolean? The hook runs because a placed object has broken, which each does only once.
-function deeds.add(source, call, action, request, is_progress)
+---@param is_debris boolean? The hook is that of debris, which other machines may not have.
+function deeds.add(source, call, action, request, is_debris)
   meter.charge(REQUEST_COST)
+  if is_debris and DAMAGES[action] then return end
   if native.serve_soon() then begin() end
   request.source, request.action, request.account = source, action, source.pack.account
   if STARTS[action] then admit_start(call, request) end
-  if is_progress then tally_of(source.pack).full_steps = 0 end
+  -- A placed object breaks only once, so that is progress.
+  if source.hook == "on_break" and not is_debris then tally_of(source.pack).full_steps = 0 end
   request.caller, request.line = native.pack_frame()
   waiting[#waiting + 1] = request
 end
@@ -103,6 +107,7 @@ function deeds.serve()
       local place = request.caller and places.of_function(request.caller, request.line) or request.source:place()
       request.source:report(("%s: %s"):format(places.show(place), fault))
     end
+    if postponed[#postponed] ~= request then requests.recycle(request) end
   end
   begin()
 end

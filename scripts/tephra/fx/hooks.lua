@@ -1,5 +1,6 @@
 -- Readies the hooks of effects and destructibles for bindings/lua/hooks.c, and gives them the calls through which they
 -- act.
+local bytecode = require("tephra.fx.bytecode")
 local deeds = require("tephra.fx.deeds")
 local effects = require("tephra.fx.effects")
 local held = require("tephra.fx.held")
@@ -12,8 +13,6 @@ local subjects = require("tephra.fx.subjects")
 
 local hooks = {}
 
-local DAMAGING = { damage = true, radial_damage = true }
-
 ---One hook of one definition.
 ---@class tephra.fx.Running
 ---@field [1] function What to call.
@@ -24,6 +23,8 @@ local DAMAGING = { damage = true, radial_damage = true }
 ---@field hook string
 ---@field fn function
 ---@field pack tephra.fx.Pack That answers for it: its author, who need not be the definition's.
+---@field ignores_effect boolean?
+---@field event table? One that will do for every call, since `fn` can keep no part of it.
 ---@field reported boolean? It has had its one error.
 local Running = {}
 Running.__index = Running
@@ -41,6 +42,27 @@ function Running:report(message)
   native.report("error", ('%s (in %s of %s "%s")'):format(message, self.hook, definition.kind.name, definition.name))
 end
 
+---Finds what need not be made for each call of an effect's hook.
+function Running:economize()
+  local of_effect, of_event = bytecode.fields_read(self.fn, 1), bytecode.fields_read(self.fn, 2)
+  if not of_event or of_event.object then return end
+  self.ignores_effect = of_effect ~= nil and next(of_effect) == nil
+  self.event = of_event.position ~= "taken" and { position = effects.vec3(0, 0, 0) } or nil
+end
+
+---@param effect userdata?
+---@param name string
+---@param x number With `y` and `z`, its position.
+---@param y number
+---@param z number
+---@return table event
+function Running:event_for(effect, name, x, y, z)
+  local event = self.event
+  if not event then return { type = name, object = effect, position = effects.vec3(x, y, z) } end
+  event.type, event.position.x, event.position.y, event.position.z = name, x, y, z
+  return event
+end
+
 ---@type table<integer, tephra.fx.Running>
 local sources, last_key = setmetatable({}, { __mode = "v" }), 0
 native.attach_hooks(sources)
@@ -56,10 +78,9 @@ local function source_of(id, hook)
   if source or not fn then return source end
   local pack = (sandbox.author(fn) or definition.sponsor or definition.pack).payer
   last_key = last_key + 1
-  source = setmetatable({
-    definition.kind.name == "destructible" and subjects.guard(fn, 1, 2) or fn, locate, pack.account,
-    key = last_key, definition = definition, hook = hook, fn = fn, pack = pack,
-  }, Running)
+  source = { fn, locate, pack.account, key = last_key, definition = definition, hook = hook, fn = fn, pack = pack }
+  setmetatable(source, Running)
+  if definition.kind.name == "destructible" then source[1] = subjects.guard(fn, 1, 2) else source:economize() end
   sources[last_key] = source
   definition.hooks[hook] = source
   return source
@@ -87,9 +108,8 @@ function hooks.furnish(fx, pack)
     fx[action] = function(...)
       local source, request = check_in_hook(call), read(call, ...)
       if request.name and not request.name:find(":", 1, true) then request.name = pack.name .. ":" .. request.name end
-      local cosmetic = source.definition.kind.name == "destructible" and subjects.object.cosmetic
-      if cosmetic and DAMAGING[action] then return end -- Other machines may not have this debris.
-      deeds.add(source, call, action, request, source.hook == "on_break" and not cosmetic)
+      local is_debris = source.definition.kind.name == "destructible" and subjects.object.cosmetic
+      deeds.add(source, call, action, request, is_debris)
     end
   end
 end
@@ -98,14 +118,13 @@ end
 ---@param hook string
 ---@param index integer With `generation`, the effect's handle.
 ---@param generation integer
----@param name? string An event's, which its position follows.
----@param ... number
-function hooks.of_effect(id, hook, index, generation, name, ...)
+---@param ... any An event's name and position.
+function hooks.of_effect(id, hook, index, generation, ...)
   local source = source_of(id, hook)
   if not source or source.pack.stopped then return end
-  local effect = effect_object(source.definition --[[@as tephra.fx.EffectDefinition]], index, generation)
-  local event = hook == "on_event" and { type = name, object = effect, position = effects.vec3(...) } or nil
-  native.call_hook(source.key, effect, event)
+  local definition = source.definition --[[@as tephra.fx.EffectDefinition]]
+  local effect = not source.ignores_effect and effect_object(definition, index, generation) or nil
+  native.call_hook(source.key, effect, hook == "on_event" and source:event_for(effect, ...) or nil)
 end
 
 ---@param id integer The definition's.

@@ -1,5 +1,6 @@
 -- Checks what a hook passes to fx.play, its kin and an effect's methods, and puts it in the shape that native.act and
 -- native.affect read.
+local clear = require("table.clear")
 local forms = require("tephra.common.forms")
 local names = require("tephra.common.names")
 local order = require("tephra.fx.order")
@@ -9,6 +10,31 @@ local values = require("tephra.fx.values")
 local requests = {}
 
 local MAX_PARAMS = 32
+local MOST_SPARES = 64
+local LISTS = { "position", "point", "origin", "normal", "velocity", "rotation" } -- The keys that hold components.
+
+local spare_requests, spare_lists = {}, {}
+
+---@param spares table[]
+---@return table empty
+local function take(spares)
+  return table.remove(spares) or {}
+end
+
+---@param spares table[]
+---@param used table?
+local function give(spares, used)
+  if not used or #spares == MOST_SPARES then return end
+  clear(used)
+  spares[#spares + 1] = used
+end
+
+---Takes back one that has been served, so that a hook's calls make no garbage.
+---@param request table
+function requests.recycle(request)
+  for _, key in ipairs(LISTS) do give(spare_lists, request[key]) end
+  give(spare_requests, request)
+end
 
 ---@alias tephra.fx.Reader fun(value: any, what: string): any
 
@@ -18,7 +44,9 @@ local MAX_PARAMS = 32
 ---@return number[]
 local function components(what, x, ...)
   if not x then error(("%s %s"):format(what, (...)), 0) end
-  return { x, ... }
+  local list = take(spare_lists)
+  list[1], list[2], list[3], list[4] = x, ...
+  return list
 end
 
 ---@type tephra.fx.Reader
@@ -127,7 +155,7 @@ function requests.options(call, options)
   if options ~= nil and type(options) ~= "table" then
     error(("%s takes a table of options, not %s"):format(call, names.describe(options)), 0)
   end
-  local request, readers = {}, OPTIONS[call]
+  local request, readers = take(spare_requests), OPTIONS[call]
   if not options then return request end
   for key in next, options do
     if not readers[key] then refuse_options(call, options) end
