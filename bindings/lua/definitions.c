@@ -188,6 +188,7 @@ static void read_emitter(lua_State *lua, void *item)
     tp_read_field(lua, "rate", &desc->rate, read_value);
     tp_read_field(lua, "per_meter", &desc->per_meter, read_value);
     tp_read_field(lua, "render", desc, tp_read_look);
+    tp_read_field(lua, "figure", desc, tp_read_figure);
     tp_read_field(lua, "ring", desc, read_ring);
     desc->bursts =
         tp_read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
@@ -259,6 +260,7 @@ static void push_emitter_layout(lua_State *lua, const tephra_emitter_info *emitt
         const tephra_module_info *module = emitter->modules[i];
         lua_newtable(lua);
         set_string(lua, "label", module->label);
+        set_string(lua, "name", module->name);
         set_number(lua, "column", module->column);
         set_fields(lua, "fields", module->fields, module->field_count);
         set_fields(lua, "params", module->params, module->param_count);

@@ -7,5 +7,7 @@
 tp_item_reader tp_read_look;
 /// An effect's `look`, into a tephra_effect_desc.
 tp_item_reader tp_read_effect_look;
+/// An emitter's `figure`, into a tephra_emitter_desc.
+tp_item_reader tp_read_figure;
 
 #endif

@@ -66,6 +66,24 @@ tephra_result tp_textures_init(tp_textures *textures, tp_context *context)
     return TEPHRA_OK;
 }
 
+const tephra_image *tp_textures_white(tp_textures *textures)
+{
+    if (!textures->white && (textures->white = add(textures, 1, 1)) != NULL)
+        memset(textures->white + 1, 255, 4);
+    return textures->white ? &textures->white->image : NULL;
+}
+
+const tephra_image *tp_textures_soft_line(tp_textures *textures, tephra_blend blend)
+{
+    bool premultiplied = blend == TEPHRA_BLEND_PREMULTIPLIED;
+    tp_texture **line = &textures->soft_lines[premultiplied];
+    const uint8_t *dot = textures->soft_dots[premultiplied]->image.pixels;
+    if (!*line && (*line = add(textures, 1, DOT_SIDE)) != NULL)
+        for (size_t y = 0; y < DOT_SIDE; y++)
+            memcpy((uint8_t *)(*line + 1) + 4 * y, dot + 4 * (y * DOT_SIDE + DOT_SIDE / 2), 4);
+    return *line ? &(*line)->image : NULL;
+}
+
 static void discard(tp_textures *textures, tp_texture *texture)
 {
     tp_handles_remove(&textures->handles, texture->image.slot);

@@ -21,7 +21,8 @@ typedef struct tp_textures
     tp_context *context;
     tp_handles handles;
     uint32_t revisions;
-    tp_texture *soft_dots[2]; ///< With straight alpha, and premultiplied.
+    tp_texture *soft_dots[2];          ///< With straight alpha, and premultiplied.
+    tp_texture *soft_lines[2], *white; ///< Null until they are asked for.
 } tp_textures;
 
 tephra_result tp_textures_init(tp_textures *textures, tp_context *context);
@@ -39,6 +40,10 @@ void tp_textures_disown(tp_textures *textures, tephra_texture handle);
 
 /// Adds a reference. The null handle gives the soft dot for `blend`, and a stale one null.
 tp_texture *tp_textures_acquire(tp_textures *textures, tephra_texture handle, tephra_blend blend);
+/// These two last as long as the textures do. Null if memory runs out.
+const tephra_image *tp_textures_white(tp_textures *textures);
+/// One texel wide: the middle column of the soft dot.
+const tephra_image *tp_textures_soft_line(tp_textures *textures, tephra_blend blend);
 /// Null for the null handle, or a stale one.
 tp_texture *tp_textures_find(const tp_textures *textures, tephra_texture handle);
 /// Frees every texture that came through `owner`, whoever holds it.

@@ -89,6 +89,15 @@ static tephra_draw_item item_for(const tp_drawable *drawable)
                               .mesh = drawable->mesh};
 }
 
+static bool same_mesh(const tephra_mesh_draw *a, const tephra_mesh_draw *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->id == b->id && a->material == b->material && a->first_part == b->first_part &&
+           a->part_count == b->part_count && a->least_opacity == b->least_opacity &&
+           a->most_opacity == b->most_opacity && a->unlit == b->unlit;
+}
+
 // A drawable may join an earlier item if it changes nothing by passing those in between: either
 // they cover different parts of the screen, or their blend does not care about order.
 static uint32_t find_item(tp_batches *batches, const tp_drawable *drawable, const tp_rect *cover)
@@ -100,7 +109,8 @@ static uint32_t find_item(tp_batches *batches, const tp_drawable *drawable, cons
         const tephra_draw_item *item = &batches->items[count - back];
         const tephra_material *other = item->material;
         bool same_blend = other->blend == material->blend;
-        if (same_blend && other->image == material->image && item->mesh == drawable->mesh &&
+        if (same_blend && other->image == material->image && other->repeats == material->repeats &&
+            same_mesh(item->mesh, drawable->mesh) &&
             batches->batches[count - back].geometry == drawable->geometry &&
             tp_same_style(other->style, material->style))
             return count - back;

@@ -18,4 +18,20 @@ static inline uint16_t tp_half(float value)
     return (uint16_t)((bits + 0xFFFU + (bits >> 13 & 1U)) >> 13);
 }
 
+/// As an instance holds a colour: not negative, finite, and with an alpha of at most 1.
+static inline void tp_half_color(const float color[4], uint16_t halves[4])
+{
+    for (int c = 0; c < 4; c++)
+    {
+        float most = c == 3 ? 1 : TP_LARGEST_HALF;
+        halves[c] = tp_half(color[c] > 0 ? (color[c] < most ? color[c] : most) : 0);
+    }
+}
+
+/// `value`, or 0 if it is so large that its square might not be finite.
+static inline float tp_tame(float value)
+{
+    return value > -1e18F && value < 1e18F ? value : 0;
+}
+
 #endif

@@ -8,7 +8,7 @@ static const float SAME_PLACE = 2e-6F;
 // A turn of over 120 degrees on the screen folds the strip over, so no mitre is over 2 widths long.
 static const float FOLDS = -0.5F;
 
-static void put_point(tp_strip *strip, const tp_strip_node *node, tephra_vec3 side)
+void tp_strip_add_across(tp_strip *strip, const tp_strip_node *node, tephra_vec3 side)
 {
     tephra_strip_point point = {
         .position = {node->position.x, node->position.y, node->position.z},
@@ -32,9 +32,10 @@ static void put_point(tp_strip *strip, const tp_strip_node *node, tephra_vec3 si
     strip->has_point = true;
 }
 
-void tp_strip_add_across(tp_strip *strip, const tp_strip_node *node, tephra_vec3 side)
+static tephra_vec3 side_of(const tp_strip *strip, tephra_vec3 way, tephra_vec3 sight,
+                           tephra_vec3 fallback)
 {
-    put_point(strip, node, side);
+    return tp_direction(strip->folded ? tp_cross(sight, way) : tp_cross(way, sight), fallback);
 }
 
 // Writes the waiting node. Its side is square to the line of sight, and mitred between the ways in
@@ -43,25 +44,19 @@ static void put_node(tp_strip *strip, const tephra_vec3 *after)
 {
     const tp_eye *eye = strip->eye;
     tephra_vec3 here = strip->node.position, sight = eye->perspective ? here : eye->forward;
-    tephra_vec3 in = eye->up;
+    tephra_vec3 in = eye->up, out;
     if (strip->has_point)
-        in = strip->side;
-    tephra_vec3 out = after ? tp_direction(tp_cross(tp_sub(*after, here), sight), in) : in;
-    if (strip->has_point)
-    {
-        in = tp_direction(tp_cross(tp_sub(here, strip->before), sight), in);
-        in = tp_dot(in, strip->side) < 0 ? tp_scale(in, -1) : in;
-        out = after ? tp_scale(out, strip->sense) : in;
-    }
-    else
-        in = out;
+        in = side_of(strip, tp_sub(here, strip->before), sight, strip->side);
+    out = after ? side_of(strip, tp_sub(*after, here), sight, in) : in;
+    in = strip->has_point ? in : out;
     if (tp_dot(in, out) < FOLDS)
     {
         out = tp_scale(out, -1);
-        strip->sense = -strip->sense;
+        strip->folded = !strip->folded;
     }
     tephra_vec3 mitre = tp_add(in, out);
-    put_point(strip, &strip->node, tp_scale(mitre, strip->node.width / tp_dot(mitre, mitre)));
+    tp_strip_add_across(strip, &strip->node,
+                        tp_scale(mitre, strip->node.width / tp_dot(mitre, mitre)));
     strip->before = here;
     strip->side = out;
 }
@@ -69,9 +64,8 @@ static void put_node(tp_strip *strip, const tephra_vec3 *after)
 void tp_strip_add(tp_strip *strip, const tp_strip_node *node)
 {
     tephra_vec3 way = tp_sub(node->position, strip->node.position);
-    if (!strip->has_node)
-        strip->sense = 1;
-    else if (tp_dot(way, way) > SAME_PLACE * SAME_PLACE * tp_dot(node->position, node->position))
+    if (strip->has_node &&
+        tp_dot(way, way) > SAME_PLACE * SAME_PLACE * tp_dot(node->position, node->position))
         put_node(strip, &node->position);
     strip->node = *node;
     strip->has_node = true;
@@ -82,8 +76,8 @@ uint32_t tp_strip_finish(tp_strip *strip, float start, float tile)
     if (strip->has_node && strip->has_point)
         put_node(strip, NULL);
     float metres = tile > 0 ? tile : strip->length, scale = metres > 0 ? 1 / metres : 0;
-    for (tephra_strip_segment *segment = strip->segments;
-         segment < strip->segments + strip->count; segment++)
+    for (tephra_strip_segment *segment = strip->segments; segment < strip->segments + strip->count;
+         segment++)
     {
         segment->tail.u = tp_tame(start + (strip->length - segment->tail.u) * scale);
         segment->head.u = tp_tame(start + (strip->length - segment->head.u) * scale);

@@ -23,6 +23,7 @@ typedef struct tp_strip
     uint32_t count;                 // of segments
     float length;
     bool has_point, has_node;
+    bool folded;              // an odd number of times
     tephra_strip_point point; // the latest that was written
     tp_strip_node node;       // waits for the next, which decides its side
     tephra_vec3 before, side; // the position of the node before it, and that one's side

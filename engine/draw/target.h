@@ -6,7 +6,7 @@
 
 enum
 {
-    TP_LAYOUT_COUNT = TEPHRA_LAYOUT_RING_QUAD + 1,
+    TP_LAYOUT_COUNT = TEPHRA_LAYOUT_MESH_PARTICLE + 1,
 };
 
 /// Room in up to two parts, because an upload ring splits at its wrap: the first `split` instances

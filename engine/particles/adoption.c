@@ -1,6 +1,7 @@
 // Moves live particles into blocks of another layout. Payloads match by module label, then by each
 // field's name and type.
 #include "particles/custom.h"
+#include "particles/figure.h"
 #include "particles/kernels/kernels.h"
 
 #include "base/cpu.h"
@@ -20,8 +21,8 @@ typedef struct adoption
     const tp_emitter *old;
     const tp_kernels *kernels;
     uint64_t respawning; // a bit for each module with a new field and a spawn to fill it
-    int16_t
-        sources[TEPHRA_MAX_MODULES * MOST_MODULE_COLUMNS]; // for each payload column, the old one
+    int16_t sources[TEPHRA_MAX_MODULES * MOST_MODULE_COLUMNS +
+                    TP_MOST_FIGURE_COLUMNS]; // for each payload column, the old one
 } adoption;
 
 static int16_t *sources_of(adoption *self, const tephra_field *field)
@@ -222,6 +223,8 @@ void tp_blocks_adopt(tp_emitter *emitter, const tp_emitter *old, const tp_step *
         copy_payloads(&self, block, tp_lanes(old, first), count);
         if (moves_space)
             change_space(&self, block, count);
+        if (def->figure)
+            tp_figure_adopt(emitter, block, old, tp_lanes(old, first), count);
         if (self.respawning)
             fill_new_fields(&self, &caller, block);
     }

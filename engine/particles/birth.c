@@ -1,5 +1,6 @@
 // Makes particles in place at the end of an emitter, and carries each to the end of the slice.
 #include "particles/custom.h"
+#include "particles/figure.h"
 #include "particles/kernels/kernels.h"
 
 #include "base/cpu.h"
@@ -38,6 +39,8 @@ static void anchor_near(tp_emitter *emitter, tephra_position place)
     emitter->anchor =
         tp_position_plus(emitter->anchor, (tephra_position){offset[0], offset[1], offset[2]}, 1);
     emitter->anchored_at = emitter->slices;
+    if (emitter->figure)
+        tp_figure_reanchor(emitter, offset);
     for (int c = 0; c < 3; c++)
     {
         emitter->extent.min[c] -= offset[c];
@@ -94,6 +97,8 @@ static void bear_built_in(void *context, uint32_t task)
         tephra_block *lanes = begin(self, index, &birth);
         self->kernels->spawn(emitter, lanes, &birth, emitter->enabled);
         self->kernels->advance_lanes(emitter, lanes, birth.count, birth.ages, stage);
+        if (emitter->figure)
+            tp_figure_begin(emitter, lanes, &birth);
         index += birth.count;
     }
     if (self->tasks > 1)
@@ -195,6 +200,8 @@ static uint32_t bear_custom(const litter *self, const tp_slice *slice, uint64_t 
                                          birth.ages, (tp_stage){0, TP_BEGIN});
         else
             update_in_stages(self, &caller, &birth, updates);
+        if (self->emitter->figure)
+            tp_figure_begin(self->emitter, caller.batch.blocks, &birth);
         index += birth.count;
     }
     return index;

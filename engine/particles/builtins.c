@@ -1,6 +1,7 @@
 #include "particles/builtins.h"
 
 #include "base/context.h"
+#include "particles/orientation.h"
 
 #include <assert.h>
 #include <string.h>
@@ -138,6 +139,8 @@ static const tephra_builtin BUILTINS[TP_CUSTOM] = {
 
 const tephra_builtin *tephra_builtin_at(uint32_t index)
 {
+    if (index == TP_CUSTOM) // the engine's own custom module
+        return &tp_orientation_builtin;
     return index < TP_COUNT_OF(BUILTINS) ? &BUILTINS[index] : NULL;
 }
 

@@ -1,3 +1,4 @@
+#include "particles/figure.h"
 #include "particles/look.h"
 
 #include "base/space.h"
@@ -153,7 +154,8 @@ bool tp_compile_emitter(const tp_compiler *compiler, const tephra_emitter_desc *
     emitter->bursts_only = endless && !flows && emitter->burst_count > 0;
 
     emitter->source = compiler->source ? tp_arena_string(compiler->arena, compiler->source) : "";
-    return emitter->source && tp_compile_look(compiler, desc, emitter);
+    return emitter->source && tp_compile_look(compiler, desc, emitter) &&
+           tp_compile_figure(compiler, desc, emitter);
 }
 
 void tephra_emitter_desc_init(tephra_emitter_desc *desc, size_t size)

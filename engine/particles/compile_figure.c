@@ -28,6 +28,8 @@ static bool compile_settings(const tp_compiler *compiler, const tephra_figure_de
         bool is_unsigned;
     } settings[TP_FIGURE_SETTINGS] = {
         [TP_FIGURE_COLOR] = {{"color", TEPHRA_TYPE_COLOR, {1, 1, 1, 1}}, &desc->color, false},
+        [TP_FIGURE_INTENSITY] = {{"intensity", TEPHRA_TYPE_FLOAT, {1}}, &desc->intensity, true},
+        [TP_FIGURE_SOFTNESS] = {{"softness", TEPHRA_TYPE_FLOAT, {0}}, &desc->softness, true},
         [TP_FIGURE_WIDTH] = {{"width", TEPHRA_TYPE_FLOAT, {1}}, &desc->width, true},
         [TP_FIGURE_TILE] = {{"tile", TEPHRA_TYPE_FLOAT, {0}}, &desc->tile, true},
         [TP_FIGURE_SCROLL] = {{"scroll", TEPHRA_TYPE_FLOAT, {0}}, &desc->scroll, false},
@@ -135,7 +137,8 @@ bool tp_compile_figure(const tp_compiler *compiler, const tephra_emitter_desc *d
     if (!desc->figure)
         return true;
     if (desc->ring)
-        return tp_compile_error(compiler, "is a ring emitter, whose \"render\" can only be sprites");
+        return tp_compile_error(compiler,
+                                "is a ring emitter, whose \"render\" can only be sprites");
     tephra_figure_desc given = tephra_figure_desc_default();
     tp_figure *figure = tp_arena_array(compiler->arena, 1, sizeof *figure);
     if (!figure || !tp_compile_read_desc(compiler, &given, sizeof given, desc->figure, 0,
@@ -155,6 +158,7 @@ bool tp_compile_figure(const tp_compiler *compiler, const tephra_emitter_desc *d
         .blend = given.blend,
     };
     emitter->figure = figure;
+    compiler->definition->has_figures = true;
     emitter->hides_sprites = !given.sprites;
     if (!compile_kind(compiler, &given, emitter, figure) ||
         !compile_settings(compiler, &given, emitter, figure) ||

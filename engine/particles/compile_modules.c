@@ -2,21 +2,24 @@
 
 #include "assets/meshes.h"
 #include "particles/collision.h"
+#include "particles/orientation.h"
 
 #include <string.h>
 
 static bool find_builtin(const tp_compiler *compiler, tp_module *module, tephra_module_type *type)
 {
-    const char *names[TP_CUSTOM];
-    for (uint32_t kind = 0; kind < TP_CUSTOM; kind++)
+    const char *names[TP_CUSTOM + 1];
+    for (uint32_t kind = 0; kind <= TP_CUSTOM; kind++)
         names[kind] = tephra_builtin_at(kind)->name;
     tp_suggestion suggestion = {.typed = module->info.name};
-    int32_t kind = tp_suggestion_find(&suggestion, names, TP_CUSTOM);
+    int32_t kind = tp_suggestion_find(&suggestion, names, TP_CUSTOM + 1);
     if (kind < 0)
         return tp_compile_error(compiler, "is not built in%s", tp_suggestion_text(&suggestion));
     module->kind = (tp_module_kind)kind;
     type->params = tephra_builtin_at(module->kind)->params;
     type->param_count = tephra_builtin_at(module->kind)->param_count;
+    if (kind == TP_CUSTOM)
+        return tp_compile_orientation(compiler, module);
     return kind != TP_COLLIDE || tp_compile_payload(compiler, TP_COLLISION_PAYLOAD, &module->info);
 }
 

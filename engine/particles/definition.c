@@ -1,3 +1,4 @@
+#include "particles/figure.h"
 #include "particles/look.h"
 
 #include "assets/meshes.h"
@@ -149,6 +150,7 @@ bool tp_definition_release(tp_definition *definition)
     {
         const tp_emitter_def *emitter = &definition->emitters[i];
         tp_release_look(definition, emitter);
+        tp_release_figure(definition, emitter);
         for (uint32_t m = 0; m < emitter->info.module_count; m++)
             if (emitter->modules[m].mesh)
                 tp_mesh_unwant(emitter->modules[m].mesh);

@@ -95,7 +95,9 @@ typedef struct tp_emitter_def
     tp_value per_meter;
     tp_texture *texture;
     tephra_material material;
-    const struct tp_look *look; // may be null
+    const struct tp_look *look;     // may be null
+    const struct tp_figure *figure; // may be null
+    bool hides_sprites;
     const char *source;
     tephra_emitter_info info;
 } tp_emitter_def;
@@ -111,7 +113,8 @@ typedef struct tp_definition
 {
     tephra_effect_info info;
     tp_emitter_def *emitters;
-    bool custom;  // has a custom module, so it steps on the calling thread
+    bool custom; // has a custom module, so it steps on the calling thread
+    bool has_figures;
     bool passive; // every emitter is
     tp_room room; // what each of its effects takes of the pool's quota; zero if it is trusted
     tp_standing standing;

@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "particles/blocks.h"
+#include "particles/figure.h"
 
 #include <string.h>
 
@@ -12,7 +13,8 @@ size_t tp_effect_size(const tp_definition *definition)
                   definition->info.param_count * sizeof(double[4]);
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
         size += definition->emitters[i].uniform_count * sizeof(tp_uniform) +
-                definition->emitters[i].custom_param_count * sizeof(double[4]);
+                definition->emitters[i].custom_param_count * sizeof(double[4]) +
+                (definition->emitters[i].figure ? sizeof(tp_figure_state) : 0);
     return tp_round_up(size, TP_CACHE_LINE);
 }
 
@@ -35,6 +37,11 @@ static bool create_emitters(tp_effect *effect, tp_pool *pool)
         emitter->since_emit = HUGE_VAL;
         emitter->anchored_at = UINT32_MAX;
         spare = emitter->custom_params + 4 * (size_t)def->custom_param_count;
+        if (def->figure)
+        {
+            emitter->figure = (tp_figure_state *)spare;
+            spare = (double *)(emitter->figure + 1);
+        }
 
         emitter->memory = tp_pool_take(pool, def->memory);
         if (!emitter->memory)
@@ -160,6 +167,7 @@ void tp_effect_shift_origin(tp_effect *effect, tephra_position origin)
 void tp_effect_rewind(tp_effect *effect)
 {
     effect->finished = effect->stopped = false;
+    effect->breaks++;
     for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
     {
         effect->emitters[i].timeline = (tp_timeline){0};

@@ -48,6 +48,7 @@ typedef struct tp_effect
     float scale;
     tephra_effect handle;
     uint64_t user, seed;
+    uint32_t breaks;       // counts its teleports and restarts, which part a ribbon
     uint32_t *alive;       // a count of the effects that one pack's scripts have started, or null
     tp_tally tally;        // of the emitters that it had under earlier definitions
     tephra_position shift; // of the origin since it started, which the default of a point follows

@@ -41,6 +41,7 @@ typedef struct tp_emitter
     uint32_t anchored_at;   // `slices` when the anchor last moved
     float longest_life;     // that a survey has seen, if a custom module may set it
     double *custom_params;
+    struct tp_figure_state *figure; // null unless its definition has a figure
     tp_tally tally;
     uint64_t serial;   // unique in the world, and kept for as long as its particles are
     double since_emit; // seconds since the host last made it emit

@@ -33,6 +33,13 @@ void tp_figure_reanchor(tp_emitter *emitter, const float offset[3])
         tp_trail_reanchor(emitter, offset);
 }
 
+void tp_figure_carry_over(tp_emitter *emitter, const tp_emitter *old)
+{
+    *emitter->figure = *old->figure;
+    if (!old->def->figure->edged || tp_is_local(emitter) != tp_is_local(old))
+        emitter->figure->breaks = 0; // it has no blade to go on from
+}
+
 void tp_figure_adopt(const tp_emitter *emitter, tephra_block *block, const tp_emitter *old,
                      const tephra_block *from, uint32_t count)
 {
@@ -155,8 +162,8 @@ static float largest_size(const tp_emitter *emitter, const tp_kernels *kernels, 
     return largest * emitter->effect->scale;
 }
 
-// How far a mesh of size 1 can reach from its particle. A part is about a centre within the box.
-static float mesh_reach(const tp_figure *figure)
+// A part is about its own centre, which is within the box.
+float tp_figure_mesh_reach(const tp_figure *figure)
 {
     const tp_mesh_contents *contents = tp_mesh_contents_of(figure->mesh);
     if (!contents)
@@ -164,9 +171,7 @@ static float mesh_reach(const tp_figure *figure)
     const tp_box *box = &(figure->parts ? contents->pieces : contents->intact)->box;
     float corner[3];
     for (int c = 0; c < 3; c++)
-        corner[c] = figure->parts
-                        ? box->max[c] - box->min[c]
-                        : fmaxf(-box->min[c], box->max[c]);
+        corner[c] = figure->parts ? box->max[c] - box->min[c] : fmaxf(-box->min[c], box->max[c]);
     return tp_length(tp_vec3_of(corner));
 }
 
@@ -206,7 +211,7 @@ void tp_figure_widen(const tp_emitter *emitter, const tp_kernels *kernels, tp_bo
         reach += peak(&settings, TP_FIGURE_JITTER, 0) * emitter->effect->scale * DIAGONAL;
         break;
     case TEPHRA_FIGURE_MESH:
-        reach = size * mesh_reach(figure);
+        reach = size * tp_figure_mesh_reach(figure);
         break;
     }
     *margin = fmaxf(emitter->def->hides_sprites ? 0 : *margin, fminf(reach, 1e18F));

@@ -18,6 +18,8 @@ enum
 typedef enum tp_figure_setting
 {
     TP_FIGURE_COLOR,
+    TP_FIGURE_INTENSITY,
+    TP_FIGURE_SOFTNESS,
     TP_FIGURE_WIDTH,
     TP_FIGURE_TILE,
     TP_FIGURE_SCROLL,
@@ -83,6 +85,8 @@ void tp_figure_advance(tp_emitter *emitter, const tp_slice *slice);
 void tp_figure_begin(const tp_emitter *emitter, tephra_block *lanes, const tp_birth *birth);
 /// The anchor has moved by `offset`.
 void tp_figure_reanchor(tp_emitter *emitter, const float offset[3]);
+/// Takes over the state of an emitter of an earlier definition, which has a figure too.
+void tp_figure_carry_over(tp_emitter *emitter, const tp_emitter *old);
 /// Fills the figure's columns of a block whose other columns have just come from `old`'s.
 void tp_figure_adopt(const tp_emitter *emitter, tephra_block *block, const tp_emitter *old,
                      const tephra_block *from, uint32_t count);
@@ -111,6 +115,9 @@ static inline float tp_figure_number(const tp_figure_settings *settings, tp_figu
 /// terms of the emitter's blocks. `end` picks the end of a range.
 tephra_vec3 tp_figure_offset(const tp_emitter *emitter, tp_figure_setting setting, int end,
                              double remaining);
+
+/// How far a mesh of size 1 can reach from its particle, or 0 until it has loaded.
+float tp_figure_mesh_reach(const tp_figure *figure);
 
 /// Widens `box`, in the terms of the blocks, and `margin`, in the world, to hold the figure.
 void tp_figure_widen(const tp_emitter *emitter, const tp_kernels *kernels, tp_box *box,

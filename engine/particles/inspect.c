@@ -1,5 +1,6 @@
 // What can be read of a whole effect, whatever its emitters' stores.
 #include "particles/effect.h"
+#include "particles/figure.h"
 
 uint32_t tp_effect_live(const tp_effect *effect)
 {
@@ -29,8 +30,12 @@ bool tp_effect_widen_bounds(const tp_effect *effect, tephra_bounds *bounds)
         if (emitter->count == 0)
             continue;
         tp_transform transform = tp_emitter_transform(emitter);
-        tp_box box = tp_box_transform(&emitter->extent, &transform.basis, (tephra_vec3){0});
-        double m = emitter->def->store->margin(emitter);
+        tp_box box = emitter->extent;
+        float margin = emitter->def->store->margin(emitter);
+        if (emitter->figure)
+            tp_figure_widen(emitter, &tp_kernels_portable, &box, &margin);
+        box = tp_box_transform(&box, &transform.basis, (tephra_vec3){0});
+        double m = margin;
         tephra_position low = {box.min[0] - m, box.min[1] - m, box.min[2] - m};
         tephra_position high = {box.max[0] + m, box.max[1] + m, box.max[2] + m};
         tp_bounds_merge(bounds, &(tephra_bounds){tp_position_plus(transform.origin, low, 1),

@@ -1,6 +1,7 @@
 // Carries a playing effect over to a new definition. Emitters and parameters match by name.
 #include "particles/blocks.h"
 #include "particles/effect.h"
+#include "particles/figure.h"
 
 #include <string.h>
 
@@ -31,6 +32,8 @@ static void carry_clock(tp_emitter *emitter, const tp_emitter *old)
 {
     emitter->timeline = tp_timeline_carry_over(&old->timeline, old->def, emitter->def);
     emitter->slices = old->slices;
+    if (emitter->figure && old->figure)
+        tp_figure_carry_over(emitter, old);
     emitter->home = old->home;
     emitter->next_id = old->next_id;
     emitter->first_id = old->first_id;
@@ -90,6 +93,7 @@ tp_effect *tp_effect_migrate(const tp_effect *old, tp_definition *definition, tp
     effect->handle = old->handle;
     effect->stepped = old->stepped;
     effect->stopped = old->stopped;
+    effect->breaks = old->breaks;
     effect->recoloring = old->recoloring;
     effect->barren = old->barren;
     effect->finished = old->finished && !was_cut_off(old);

@@ -20,6 +20,7 @@ void tp_effect_move(tp_effect *effect, tp_pose pose, bool teleport)
     effect->moved = !teleport;
     if (teleport)
     {
+        effect->breaks++;
         effect->previous = pose;
         effect->motion = (tp_motion){0};
     }

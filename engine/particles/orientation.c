@@ -136,14 +136,13 @@ static const char *update(void *module, const tephra_batch *batch)
 
 const tephra_builtin tp_orientation_builtin = {"orientation", TP_COUNT_OF(PARAMS), PARAMS};
 
-const tephra_module_type tp_orientation_type = {
-    .size = sizeof(tephra_module_type),
-    .param_count = TP_COUNT_OF(PARAMS),
-    .params = PARAMS,
-    .payload = "vec4 rotation; vec3 spin;",
-    .spawn = spawn,
-    .update = update,
-};
+bool tp_compile_orientation(const tp_compiler *compiler, tp_module *module)
+{
+    module->spawn = spawn;
+    module->update = update;
+    module->user = module;
+    return tp_compile_payload(compiler, "vec4 rotation; vec3 spin;", &module->info);
+}
 
 int32_t tp_orientation_column(const tp_emitter_def *emitter)
 {

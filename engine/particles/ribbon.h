@@ -1,4 +1,5 @@
-// What a ribbon keeps of each birth: which strand it is in, how far along, and where its edges were.
+// What a ribbon keeps of each birth: which strand it is in, how far along, and where its edges
+// were.
 #ifndef TEPHRA_PARTICLES_RIBBON_H
 #define TEPHRA_PARTICLES_RIBBON_H
 

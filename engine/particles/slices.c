@@ -1,5 +1,6 @@
 // An emitter's step, and the slices that a long one is cut into.
 #include "particles/effect.h"
+#include "particles/figure.h"
 
 // A step up to this long is one slice.
 static const double LONGEST_PLAIN_STEP = 0.25;
@@ -103,6 +104,8 @@ static void run_slice(tp_emitter *emitter, const tp_slice *slice, double horizon
     tp_emitter_prepare(emitter, slice->step, false);
     if (emitter->count > 0)
         def->store->update(emitter, slice);
+    if (def->figure)
+        tp_figure_advance(emitter, slice);
     if (emitter->timeline.over || def->passive)
         return;
 

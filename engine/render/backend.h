@@ -149,6 +149,7 @@ typedef struct tp_draw
     tephra_vertex_layout layout;
     tp_shading shading;
     tephra_blend blend;
+    bool repeats; ///< The texture.
     uintptr_t texture, buffer;
     size_t offset;
     uint32_t count;

@@ -1,5 +1,7 @@
 #include "render/backend.h"
 
+#include <tephra/figure.h>
+
 #define QUAD_CORNERS                                                                               \
     {                                                                                              \
         sizeof tp_quad_corners[0], 1,                                                              \
@@ -82,6 +84,36 @@ const tp_layout tp_layouts[TP_LAYOUT_COUNT] = {
                          {{TP_INPUT_FLOAT3, offsetof(tephra_mesh_instance, offset)},
                           {TP_INPUT_UINT32, offsetof(tephra_mesh_instance, first_pose)},
                           {TP_INPUT_UINT32, offsetof(tephra_mesh_instance, pose_step)}}},
+        },
+    [TEPHRA_LAYOUT_STRIP_SEGMENT] =
+        {
+            .vertex_shader = "strip.vert",
+            .fragment_shaders = {"plain.frag", "sprite.frag", "styled.frag"},
+            .vertex = QUAD_CORNERS,
+            .instance = {sizeof(tephra_strip_segment),
+                         6,
+                         {{TP_INPUT_FLOAT4, offsetof(tephra_strip_segment, tail.position)}, // and u
+                          {TP_INPUT_FLOAT3, offsetof(tephra_strip_segment, tail.side)},
+                          {TP_INPUT_HALF4, offsetof(tephra_strip_segment, tail.color)},
+                          {TP_INPUT_FLOAT4, offsetof(tephra_strip_segment, head.position)},
+                          {TP_INPUT_FLOAT3, offsetof(tephra_strip_segment, head.side)},
+                          {TP_INPUT_HALF4, offsetof(tephra_strip_segment, head.color)}}},
+        },
+    [TEPHRA_LAYOUT_MESH_PARTICLE] =
+        {
+            .vertex_shader = "mesh_particle.vert",
+            .fragment_shaders = {NULL, "mesh.frag", "mesh_styled.frag"},
+            .vertex = {sizeof(tp_part_vertex),
+                       3,
+                       {{TP_INPUT_FLOAT3, offsetof(tp_part_vertex, vertex.position)},
+                        {TP_INPUT_FLOAT3, offsetof(tp_part_vertex, vertex.normal)},
+                        {TP_INPUT_FLOAT2, offsetof(tp_part_vertex, vertex.uv)}}},
+            .instance = {sizeof(tephra_mesh_particle),
+                         4,
+                         {{TP_INPUT_FLOAT3, offsetof(tephra_mesh_particle, position)},
+                          {TP_INPUT_FLOAT4, offsetof(tephra_mesh_particle, rotation)},
+                          {TP_INPUT_FLOAT3, offsetof(tephra_mesh_particle, size)},
+                          {TP_INPUT_HALF4, offsetof(tephra_mesh_particle, color)}}},
         },
 };
 

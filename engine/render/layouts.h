@@ -8,7 +8,7 @@
 
 enum
 {
-    TP_MAX_INPUTS = 5,
+    TP_MAX_INPUTS = 6,
 };
 
 typedef enum tp_input_format

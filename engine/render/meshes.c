@@ -5,7 +5,7 @@
 static void drop(tp_mesh_copies *meshes, const tp_mesh_copy *copy)
 {
     meshes->backend->calls->destroy_buffer(meshes->backend, &copy->buffer);
-    tp_release(meshes->context, copy->ends, copy->material_count * sizeof(uint32_t));
+    tp_release(meshes->context, copy->ends, copy->count * sizeof(uint32_t));
     meshes->stats->meshes--;
 }
 
@@ -59,7 +59,8 @@ static uint32_t lay_out_indices(const tephra_mesh_data *data, uint32_t *starts)
     return total;
 }
 
-// Moves each of `cursors` from its material's start to its end.
+// Moves each material's cursor from its start to its end, and writes each surface's start after
+// them.
 static void write_parts(const tephra_mesh_data *data, tp_part_vertex *vertices, uint32_t *indices,
                         uint32_t *cursors)
 {
@@ -71,6 +72,7 @@ static void write_parts(const tephra_mesh_data *data, tp_part_vertex *vertices, 
         for (uint32_t i = 0; i < part->surface_count; i++)
         {
             const tephra_mesh_surface *surface = &data->surfaces[part->first_surface + i];
+            cursors[data->material_count + part->first_surface + i] = cursors[surface->material];
             memcpy(indices + cursors[surface->material], data->indices + surface->first_index,
                    surface->index_count * sizeof(uint32_t));
             cursors[surface->material] += surface->index_count;
@@ -98,11 +100,12 @@ bool tp_mesh_copies_upload(tp_mesh_copies *meshes, const tephra_mesh_draw *mesh)
     if (!tp_reserve(meshes->context, &meshes->copies, &meshes->capacity, meshes->count + 1,
                     sizeof(tp_mesh_copy)))
         return false;
-    size_t end_bytes = mesh->data->material_count * sizeof(uint32_t);
+    uint32_t count = mesh->data->material_count + mesh->data->surface_count;
+    size_t end_bytes = count * sizeof(uint32_t);
     tp_mesh_copy copy = {
         .id = mesh->id,
         .index_offset = mesh->data->vertex_count * sizeof(tp_part_vertex),
-        .material_count = mesh->data->material_count,
+        .count = count,
         .ends = tp_allocate_zeroed(meshes->context, end_bytes),
     };
     if (!copy.ends || !fill(meshes, &copy, mesh->data))
@@ -116,15 +119,34 @@ bool tp_mesh_copies_upload(tp_mesh_copies *meshes, const tephra_mesh_draw *mesh)
     return true;
 }
 
+// One part's surfaces of one material lie together.
+static void find_part(const tp_mesh_copy *copy, const tephra_mesh_draw *mesh, uint32_t *first,
+                      uint32_t *end)
+{
+    const tephra_mesh_data *data = mesh->data;
+    const tephra_mesh_part *part = &data->parts[mesh->first_part];
+    *first = *end;
+    for (uint32_t i = part->first_surface; i < part->first_surface + part->surface_count; i++)
+        if (data->surfaces[i].material == mesh->material)
+        {
+            uint32_t start = copy->ends[data->material_count + i];
+            *first = TP_MIN(*first, start);
+            *end = start + data->surfaces[i].index_count;
+        }
+}
+
 tp_triangles_draw tp_mesh_copies_triangles(const tp_mesh_copies *meshes,
                                            const tephra_mesh_draw *mesh)
 {
     const tp_mesh_copy *copy = &meshes->copies[find(meshes, mesh->id)];
     uint32_t first = mesh->material > 0 ? copy->ends[mesh->material - 1] : 0;
+    uint32_t end = copy->ends[mesh->material];
+    if (mesh->part_count < mesh->data->part_count)
+        find_part(copy, mesh, &first, &end);
     return (tp_triangles_draw){
         .geometry = copy->buffer.handle,
         .index_offset = copy->index_offset + first * sizeof(uint32_t),
-        .index_count = copy->ends[mesh->material] - first,
+        .index_count = end - first,
         .culls = !mesh->data->materials[mesh->material].double_sided,
     };
 }
@@ -142,5 +164,10 @@ tp_mesh_block tp_mesh_block_of(const tephra_mesh_draw *mesh, const tephra_lighti
     };
     if (material->blend == TEPHRA_BLEND_OPAQUE)
         block.color.a = 1;
+    if (mesh->unlit)
+    {
+        block.sun = (tephra_color){0};
+        block.sky = block.ground = (tephra_color){1, 1, 1, 1};
+    }
     return block;
 }

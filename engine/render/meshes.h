@@ -12,8 +12,8 @@ typedef struct tp_mesh_copy
     uint64_t id;
     tp_buffer buffer;
     size_t index_offset;
-    uint32_t material_count;
-    uint32_t *ends; ///< Of each material's indices.
+    uint32_t count;
+    uint32_t *ends; ///< Of each material's indices, and then the start of each surface's.
 } tp_mesh_copy;
 
 /// The owner sets the first three members, and zeroes the rest.

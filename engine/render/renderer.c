@@ -208,6 +208,7 @@ static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const
                 .shading = tp_shading_of(item->layout, item->material,
                                          &renderer->pass.surfaces[item->material->blend]),
                 .blend = item->material->blend,
+                .repeats = item->material->repeats,
                 .texture = *texture_of(renderer, item->material),
                 .buffer = buffer->handle,
                 .offset = span->offset[part] + (size_t)(first - part_first) * item->stride,

@@ -23,6 +23,7 @@ static bool reserve_scratch(tp_context *context, char **memory, size_t *capacity
 void tp_drawing_destroy(tp_drawing *drawing, tp_context *context)
 {
     tp_batches_destroy(&drawing->batches, context);
+    tp_figure_drawing_destroy(&drawing->figures, context);
     tp_mesh_drawing_destroy(&drawing->meshes, context);
     tp_release(context, drawing->staging, drawing->staging_capacity);
     tp_release(context, drawing->vertices, drawing->vertex_capacity);
@@ -36,13 +37,15 @@ static bool collect(tephra_world *world)
         if (tp_world_effect_at(world, i))
             most += tp_effect_drawables(tp_world_effect_at(world, i));
     if (!tp_mesh_drawing_collect(&drawing->meshes, world, &drawing->eye) ||
+        !tp_figure_drawing_collect(&drawing->figures, world, &drawing->eye) ||
         !tp_batches_begin(&drawing->batches, &world->context,
-                          most + drawing->meshes.drawable_count))
+                          most + drawing->meshes.drawable_count + drawing->figures.piece_count))
         return false;
     tp_mesh_drawing_add(&drawing->meshes, &drawing->batches, &drawing->eye);
     for (uint32_t i = 0; i < world->effects.count; i++)
         if (tp_world_effect_at(world, i))
-            tp_effect_add_drawables(tp_world_effect_at(world, i), &drawing->batches, &drawing->eye);
+            tp_effect_add_drawables(tp_world_effect_at(world, i), &drawing->figures,
+                                    &drawing->batches, &drawing->eye);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef TEPHRA_WORLD_DRAWING_H
 #define TEPHRA_WORLD_DRAWING_H
 
+#include "world/figure_drawing.h"
 #include "world/mesh_drawing.h"
 
 typedef struct tp_drawing
@@ -9,6 +10,7 @@ typedef struct tp_drawing
     tp_eye eye;
     tp_batches batches;
     tp_mesh_drawing meshes;
+    tp_figure_drawing figures;
     tephra_draw_list list;
     char *staging;  // instances that wait to be sorted, and the means to sort them
     char *vertices; // for a host that reads the list itself

@@ -32,7 +32,7 @@ static inline tephra_vec3 tp_builder_place(const tp_figure_builder *builder, tep
 void tp_builder_sort_by_depth(const tp_figure_builder *builder);
 
 /// These three return false if memory runs out.
-bool tp_builder_add_piece(const tp_figure_builder *builder, const tp_piece *piece);
+bool tp_builder_add_piece(const tp_figure_builder *builder, const tp_figure_piece *piece);
 bool tp_build_strips(const tp_figure_builder *builder);
 bool tp_build_mesh_particles(const tp_figure_builder *builder);
 

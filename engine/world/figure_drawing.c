@@ -1,3 +1,4 @@
+#include "draw/style.h"
 #include "particles/look.h"
 #include "world/figure_builder.h"
 #include "world/particle_drawing.h"
@@ -5,7 +6,7 @@
 
 void tp_figure_drawing_destroy(tp_figure_drawing *drawing, tp_context *context)
 {
-    tp_release(context, drawing->pieces, drawing->piece_capacity * sizeof(tp_piece));
+    tp_release(context, drawing->pieces, drawing->piece_capacity * sizeof(tp_figure_piece));
     tp_release(context, drawing->segments,
                drawing->segment_capacity * sizeof(tephra_strip_segment));
     tp_release(context, drawing->particles,
@@ -14,7 +15,7 @@ void tp_figure_drawing_destroy(tp_figure_drawing *drawing, tp_context *context)
     tp_release(context, drawing->appearances, drawing->appearance_capacity * sizeof(tp_appearance));
 }
 
-bool tp_builder_add_piece(const tp_figure_builder *builder, const tp_piece *piece)
+bool tp_builder_add_piece(const tp_figure_builder *builder, const tp_figure_piece *piece)
 {
     tp_figure_drawing *drawing = builder->drawing;
     if (piece->count == 0)
@@ -80,9 +81,12 @@ static bool may_be_seen(const tp_figure_builder *builder)
 static bool build(tp_figure_drawing *drawing, tephra_world *world, const tp_eye *eye,
                   const tp_emitter *emitter)
 {
-    tp_figure_builder builder = {world,   drawing,
-                                 eye,     emitter,
-                                 emitter->def->figure, .placement = tp_emitter_placement(emitter, eye)};
+    tp_figure_builder builder = {world,
+                                 drawing,
+                                 eye,
+                                 emitter,
+                                 emitter->def->figure,
+                                 .placement = tp_emitter_placement(emitter, eye)};
     if (!may_be_seen(&builder))
         return true;
     uint32_t count = emitter->count;
@@ -146,7 +150,7 @@ void tp_figure_drawing_add(tp_figure_drawing *drawing, const tp_emitter *emitter
     while (drawing->added < drawing->piece_count &&
            drawing->pieces[drawing->added].emitter == emitter)
     {
-        const tp_piece *piece = &drawing->pieces[drawing->added++];
+        const tp_figure_piece *piece = &drawing->pieces[drawing->added++];
         tp_drawable drawable = {
             .geometry = piece->mesh.data ? &mesh_particles : &strips,
             .source = piece->mesh.data ? (const void *)(drawing->particles + piece->first)

@@ -9,19 +9,19 @@
 struct tp_emitter;
 
 /// A run of one emitter's instances that one draw item takes.
-typedef struct tp_piece
+typedef struct tp_figure_piece
 {
     const struct tp_emitter *emitter;
     tephra_material material; // with no style
     tephra_mesh_draw mesh;    // with no data for a strip
     uint32_t first, count;    // among the segments or the mesh particles
     tp_box box;               // relative to the eye
-} tp_piece;
+} tp_figure_piece;
 
 /// Starts zeroed.
 typedef struct tp_figure_drawing
 {
-    tp_piece *pieces; // in the order of the world's effects and their emitters
+    tp_figure_piece *pieces; // in the order of the world's effects and their emitters
     tephra_strip_segment *segments;
     tephra_mesh_particle *particles;
     size_t piece_capacity, segment_capacity, particle_capacity;
@@ -32,8 +32,6 @@ typedef struct tp_figure_drawing
     tp_ranked *order; // twice its count, for sorting
     struct tp_appearance *appearances;
     size_t order_capacity, appearance_capacity;
-
-    const tephra_image *soft_lines[2]; // with straight alpha, and premultiplied
 } tp_figure_drawing;
 
 void tp_figure_drawing_destroy(tp_figure_drawing *drawing, tp_context *context);

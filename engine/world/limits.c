@@ -1,4 +1,5 @@
 // What the effects of untrusted packs may ask of the engine.
+#include "particles/figure.h"
 #include "world/world.h"
 
 enum
@@ -74,7 +75,8 @@ bool tp_world_confine(tephra_world *world, tp_definition *definition)
     for (uint32_t i = 0; i < info->emitter_count; i++)
     {
         room.particles += definition->emitters[i].info.max;
-        room.bytes += definition->emitters[i].memory;
+        room.bytes +=
+            definition->emitters[i].memory + tp_figure_draw_bytes(&definition->emitters[i]);
     }
     double work = total_start_work(definition) / 1e6;
     const char *source = info->source ? info->source : "?";

@@ -107,17 +107,6 @@ static tephra_mesh_instance pose(tp_poses *poses, const tephra_world *world, con
     };
 }
 
-static bool make_white(tp_mesh_drawing *drawing, tp_textures *textures)
-{
-    if (drawing->white)
-        return true;
-    tephra_texture white = tp_textures_add(textures, 1, 1, (uint8_t[]){255, 255, 255, 255});
-    if (white.generation == 0)
-        return false;
-    drawing->white = &tp_textures_acquire(textures, white, TEPHRA_BLEND_OPAQUE)->image;
-    return true;
-}
-
 // Adds two coats for each material of the mesh that `count` instances from `first` on share.
 static bool add_coats(tp_mesh_drawing *drawing, tp_context *context, uint32_t first, uint32_t count)
 {
@@ -133,9 +122,10 @@ static bool add_coats(tp_mesh_drawing *drawing, tp_context *context, uint32_t fi
     {
         bool opaque = data->materials[i].blend == TEPHRA_BLEND_OPAQUE;
         plain[i] = fading[i] = (tp_coat){
-            .draw = {mesh->serial, data, i, opaque ? 1 : 0, 1},
+            .draw = {mesh->serial, data, i, opaque ? 1 : 0, 1, .part_count = data->part_count},
             .material = {.blend = opaque ? TEPHRA_BLEND_OPAQUE : TEPHRA_BLEND_ALPHA,
-                         .image = mesh->images[i] ? mesh->images[i] : drawing->white},
+                         .image = mesh->images[i] ? mesh->images[i] : drawing->white,
+                         .repeats = true},
             .first = first,
             .count = count,
         };
@@ -163,7 +153,8 @@ bool tp_mesh_drawing_collect(tp_mesh_drawing *drawing, tephra_world *world, cons
     drawing->seen_count = drawing->coat_count = drawing->drawable_count = 0;
     if (tp_world_sight_slots(world) == 0)
         return true;
-    if (!make_white(drawing, &world->textures) || !find_objects(drawing, world, eye))
+    drawing->white = tp_textures_white(&world->textures);
+    if (!drawing->white || !find_objects(drawing, world, eye))
         return false;
     for (uint32_t i = 0, first = 0; i < drawing->seen_count; i++)
     {

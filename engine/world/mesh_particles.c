@@ -80,7 +80,7 @@ static tephra_mesh_particle cast(const caster *self, uint32_t index, uint32_t pa
     return particle;
 }
 
-static bool add_material(const caster *self, tp_piece piece, uint32_t material, bool fading)
+static bool add_material(const caster *self, tp_figure_piece piece, uint32_t material, bool fading)
 {
     const tp_figure *figure = self->builder->figure;
     const tephra_image *own = self->mesh->images[material];
@@ -96,7 +96,7 @@ static bool add_material(const caster *self, tp_piece piece, uint32_t material, 
 }
 
 // Adds a piece for each material of the run's part, or of the whole mesh.
-static bool add_run(const caster *self, tp_piece piece, uint32_t key)
+static bool add_run(const caster *self, tp_figure_piece piece, uint32_t key)
 {
     const tp_figure *figure = self->builder->figure;
     const tephra_mesh_data *data = &self->mesh->data;
@@ -152,7 +152,8 @@ bool tp_build_mesh_particles(const tp_figure_builder *builder)
     for (uint32_t rank = 0; rank < count;)
     {
         uint32_t key = drawing->order[rank].key, each = triangles_of(&self, key / 2);
-        tp_piece piece = {builder->emitter, .first = drawing->particle_count, .box = TP_EMPTY_BOX};
+        tp_figure_piece piece = {builder->emitter, .first = drawing->particle_count,
+                                 .box = TP_EMPTY_BOX};
         for (; rank < count && drawing->order[rank].key == key; rank++)
             if (each <= triangles)
             {

@@ -68,12 +68,18 @@ uint32_t tp_effect_drawables(const tp_effect *effect)
     return effect->definition->info.emitter_count;
 }
 
-void tp_effect_add_drawables(const tp_effect *effect, tp_batches *batches, const tp_eye *eye)
+void tp_effect_add_drawables(const tp_effect *effect, tp_figure_drawing *figures,
+                             tp_batches *batches, const tp_eye *eye)
 {
     uint32_t siblings = batches->drawable_count;
     for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
-        if (effect->emitters[i].count > 0)
-            add_sprites(&effect->emitters[i], batches, eye, siblings);
+    {
+        const tp_emitter *emitter = &effect->emitters[i];
+        if (emitter->count > 0 && emitter->def->figure)
+            tp_figure_drawing_add(figures, emitter, batches, eye, siblings);
+        if (emitter->count > 0 && !emitter->def->hides_sprites)
+            add_sprites(emitter, batches, eye, siblings);
+    }
 }
 
 bool tp_world_has_ring(const tephra_world *world, uint64_t id)

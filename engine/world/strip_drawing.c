@@ -10,15 +10,10 @@ static const float ARC_STEP = 0.05236F;
 // How much of an octave of jitter the next has. Above a half it is jagged at every scale.
 static const float ROUGHNESS = 0.62F;
 
-enum
-{
-    LINE_TEXELS = 64,
-};
-
 typedef struct weaver
 {
     const tp_figure_builder *builder;
-    tp_piece piece;
+    tp_figure_piece piece;
     tp_strip strip;
     uint32_t spare; // segments that arcs may still add
 } weaver;
@@ -93,7 +88,6 @@ static void add_knot(weaver *self, const tp_knot *knot, tp_strip_node node)
     tp_strip_add(&self->strip, &node);
 }
 
-// From the newest back, so that it is the oldest arcs that go straight if there are too many.
 static void weave_ribbon(weaver *self)
 {
     const tp_figure_builder *builder = self->builder;
@@ -208,10 +202,10 @@ static void weave_beam(weaver *self, uint32_t index)
     float jitter =
         tp_figure_number(&builder->settings, TP_FIGURE_JITTER, own.id) * emitter->effect->scale;
     // A clock that lands on a change of shape must not have it or not by how its steps rounded.
-    double shapes =
-        (emitter->figure->clock + 1e-6) * tp_figure_number(&builder->settings, TP_FIGURE_FLICKER, own.id);
-    uint32_t key = tp_random_key(tp_random_key(emitter->key, own.id),
-                                 (uint32_t)fmod(fmax(shapes, 0), 0x1p32));
+    double shapes = (emitter->figure->clock + 1e-6) *
+                    tp_figure_number(&builder->settings, TP_FIGURE_FLICKER, own.id);
+    uint32_t key =
+        tp_random_key(tp_random_key(emitter->key, own.id), (uint32_t)fmod(fmax(shapes, 0), 0x1p32));
     uint32_t segments = builder->figure->segments;
     for (uint32_t i = segments + 1; i-- > 0;)
     {

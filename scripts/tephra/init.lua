@@ -139,6 +139,52 @@
 ---@field random_start? boolean
 ---@field blend? boolean Each frame fades into the next.
 
+---What ribbons, trails, beams and mesh particles have in common. docs/ribbons.md has the details.
+---@class tephra.Figure
+---@field blend? "alpha"|"additive"|"premultiplied"|"opaque"
+---@field texture? string A path inside the pack.
+---@field color? tephra.Value Multiplies the particle's.
+---@field intensity? tephra.NumberValue Multiplies red, green and blue.
+---@field softness? tephra.NumberValue It fades out over this many metres in front of the scene.
+---@field sprite? boolean|tephra.Sprite Draw a sprite for each particle too.
+
+---@class tephra.Strip: tephra.Figure
+---@field width? tephra.NumberValue Multiplies the particle's.
+---@field tile? tephra.NumberValue Metres for each repeat of the texture. By default it is stretched.
+---@field scroll? tephra.NumberValue Repeats a second that the texture moves towards the tail.
+
+---@class tephra.Ribbon: tephra.Strip
+---@field from? tephra.VectorValue One edge, such as a sword's hilt. With no edges it faces the camera.
+---@field to? tephra.VectorValue The other.
+---@field attached? boolean It reaches to the emitter. True by default.
+
+---@class tephra.Trail: tephra.Strip
+---@field seconds? number How far back it goes. 0.5.
+---@field segments? integer 12.
+---@field taper? tephra.NumberValue The part of its width that it loses by its tail. 1.
+---@field fade? tephra.NumberValue The same, of its alpha. 1.
+
+---@class tephra.Beam: tephra.Strip
+---@field from? tephra.VectorValue|"particle" The effect's origin by default.
+---@field to tephra.VectorValue|"particle"
+---@field segments? integer 32.
+---@field jitter? tephra.NumberValue The most metres that it strays along each axis.
+---@field flicker? tephra.NumberValue New shapes a second. 20.
+---@field taper? tephra.NumberValue The part of its width that it loses by `to`.
+---@field fade? tephra.NumberValue The same, of its alpha.
+
+---@class tephra.MeshFigure: tephra.Figure
+---@field mesh string|tephra.BoxMesh
+---@field parts? boolean|tephra.Voronoi Each particle is one of the mesh's parts, or one cell of it.
+---@field lit? boolean True by default.
+
+---@class tephra.Orientation
+---@field angles? tephra.VectorValue Pitch, yaw and roll at birth, from the effect's rotation.
+---@field random? boolean|tephra.Param Any rotation at birth.
+---@field align? boolean|tephra.Param Its -Z follows its velocity.
+---@field spin? tephra.VectorValue Radians a second about its own axes.
+---@field tumble? tephra.NumberValue Radians a second about a random axis, or with `align` about its velocity.
+
 ---@class tephra.Burst
 ---@field time? number
 ---@field count tephra.NumberValue
@@ -159,7 +205,7 @@
 ---@field space? "world"|"local"
 ---@field prewarm? number|boolean Seconds simulated when the effect starts. With `true`, until it is steady.
 ---@field lods? tephra.Lod[]
----@field render? tephra.Sprite
+---@field render? tephra.Sprite|tephra.Figure A ring emitter has only sprites.
 
 ---@class tephra.Emitter: tephra.Spawning
 ---@field modules? tephra.ModuleInstance[]
@@ -435,6 +481,11 @@
 ---@field emitter fun(emitter: tephra.Emitter): tephra.Emitter
 ---@field ring_emitter fun(emitter: tephra.RingEmitter): tephra.RingEmitter
 ---@field sprite fun(sprite?: tephra.Sprite): tephra.Sprite
+---@field ribbon fun(ribbon?: tephra.Ribbon): tephra.Ribbon One strip through the particles, in birth order.
+---@field trail fun(trail?: tephra.Trail): tephra.Trail A strip behind each particle.
+---@field beam fun(beam: tephra.Beam): tephra.Beam A strip between two points for each particle.
+---@field mesh fun(mesh: tephra.MeshFigure): tephra.MeshFigure A mesh for each particle.
+---@field orientation fun(orientation?: tephra.Orientation): tephra.ModuleInstance Turns mesh particles.
 ---@field range fun(min: tephra.Constant|tephra.Param, max: tephra.Constant|tephra.Param): tephra.Range Drawn at birth.
 ---@field curve fun(keys: tephra.Keys): tephra.Curve
 ---@field param fun(name: string): tephra.Param One of the effect's parameters.

@@ -151,8 +151,9 @@ typedef struct tephra_emitter_desc
     uint32_t burst_count, module_count, lod_count;
     tephra_blend blend;     ///< Alpha.
     tephra_texture texture; ///< Null: a soft dot. The definition keeps its own reference.
-    const struct tephra_ring_desc *ring; ///< Null, except for a ring emitter.
-    const struct tephra_look_desc *look; ///< Null: plain sprites. See look.h.
+    const struct tephra_ring_desc *ring;     ///< Null, except for a ring emitter.
+    const struct tephra_look_desc *look;     ///< Null: plain sprites. See look.h.
+    const struct tephra_figure_desc *figure; ///< Null: only sprites. See figure.h.
 } tephra_emitter_desc;
 
 TEPHRA_API void tephra_emitter_desc_init(tephra_emitter_desc *desc, size_t size);

@@ -57,6 +57,7 @@ typedef struct tephra_material
     tephra_blend blend;
     const tephra_image *image; ///< Never null.
     const tephra_style *style; ///< Null if it would change nothing.
+    bool repeats;              ///< The image does, past its edges. Otherwise its edges go on.
 } tephra_material;
 
 typedef enum tephra_clip_depth
@@ -112,9 +113,11 @@ TEPHRA_API void tephra_view_look_at(tephra_view *view, tephra_position eye, teph
 
 typedef enum tephra_draw_kind
 {
-    TEPHRA_DRAW_SPRITES, ///< A quad for each instance.
-    TEPHRA_DRAW_RING,    ///< The same, for a ring emitter's particles: see tephra_ring.
-    TEPHRA_DRAW_MESH,    ///< A mesh's triangles of one material for each instance.
+    TEPHRA_DRAW_SPRITES,        ///< A quad for each instance.
+    TEPHRA_DRAW_RING,           ///< The same, for a ring emitter's particles: see tephra_ring.
+    TEPHRA_DRAW_MESH,           ///< A mesh's triangles of one material for each instance.
+    TEPHRA_DRAW_STRIPS,         ///< A quad of a ribbon, a trail or a beam for each instance.
+    TEPHRA_DRAW_MESH_PARTICLES, ///< As TEPHRA_DRAW_MESH, for particles.
 } tephra_draw_kind;
 
 typedef enum tephra_vertex_layout
@@ -124,6 +127,8 @@ typedef enum tephra_vertex_layout
     TEPHRA_LAYOUT_MESH_INSTANCE, ///< tephra_mesh_instance.
     TEPHRA_LAYOUT_QUAD,          ///< tephra_quad.
     TEPHRA_LAYOUT_RING_QUAD,     ///< tephra_ring_particle, under the ring's `rule`.
+    TEPHRA_LAYOUT_STRIP_SEGMENT, ///< tephra_strip_segment, in figure.h.
+    TEPHRA_LAYOUT_MESH_PARTICLE, ///< tephra_mesh_particle, in figure.h.
 } tephra_vertex_layout;
 
 /// It faces the camera. Every number in it is finite.
@@ -166,7 +171,7 @@ typedef struct tephra_mesh_instance
     uint64_t revision;
 } tephra_mesh_instance;
 
-/// What a TEPHRA_DRAW_MESH item draws: the surfaces of one material in each of the mesh's parts.
+/// What an item of meshes draws: the surfaces of one material in a run of the mesh's parts.
 typedef struct tephra_mesh_draw
 {
     uint64_t id; ///< No other data has had it, and this never changes: keep your copy by it.
@@ -175,6 +180,8 @@ typedef struct tephra_mesh_draw
     /// Parts with an opacity outside these are left to another item: an opaque material's parts are
     /// blended while they fade.
     float least_opacity, most_opacity;
+    uint32_t first_part, part_count; ///< All of them, or one.
+    bool unlit;
 } tephra_mesh_draw;
 
 /// One draw call. Skip an item whose kind or layout you do not know.
@@ -186,7 +193,7 @@ typedef struct tephra_draw_item
     size_t offset; ///< Bytes into the list's `vertices`.
     uint32_t stride, count;
     const struct tephra_ring *ring; ///< For TEPHRA_DRAW_RING, in place of `offset`.
-    const tephra_mesh_draw *mesh;   ///< For TEPHRA_DRAW_MESH.
+    const tephra_mesh_draw *mesh;   ///< For both kinds of mesh.
 } tephra_draw_item;
 
 typedef struct tephra_draw_list

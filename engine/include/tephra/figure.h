@@ -34,7 +34,8 @@ typedef struct tephra_figure_desc
     /// Null: a soft line, plain white between two edges, or a mesh's own textures. The definition
     /// keeps its own reference.
     tephra_texture texture;
-    tephra_value color; ///< White. Multiplies the particle's.
+    tephra_value color;               ///< White. Multiplies the particle's.
+    tephra_value intensity, softness; ///< As a tephra_look_desc's.
 
     tephra_value width;  ///< 1. Multiplies the particle's.
     tephra_value tile;   ///< Metres for each repeat of the texture. 0, the default, stretches it.
@@ -65,8 +66,8 @@ TEPHRA_DEFINE_DEFAULT(tephra_figure_desc)
 typedef struct tephra_strip_point
 {
     float position[3]; ///< Relative to the draw list's `eye`.
-    float u;           ///< Rises towards the tail. The texture repeats.
-    uint16_t side[4];  ///< Half floats. The last is 0.
+    float u;           ///< Rises towards the tail.
+    float side[3];
     uint16_t color[4]; ///< As a sprite's.
 } tephra_strip_point;
 
@@ -81,11 +82,9 @@ typedef struct tephra_strip_segment
 typedef struct tephra_mesh_particle
 {
     float position[3];    ///< Relative to the draw list's `eye`.
-    uint32_t id;          ///< The particle's.
     tephra_quat rotation; ///< Of length 1.
     float size[3];        ///< Not negative.
-    uint32_t reserved[3];
-    uint16_t color[4]; ///< As a sprite's. It multiplies the material's.
+    uint16_t color[4];    ///< As a sprite's. It multiplies the material's.
 } tephra_mesh_particle;
 
 #endif

@@ -22,6 +22,7 @@
 #include <tephra/destructible.h>
 #include <tephra/draw.h>
 #include <tephra/effect.h>
+#include <tephra/figure.h>
 #include <tephra/host.h>
 #include <tephra/look.h>
 #include <tephra/mesh.h>

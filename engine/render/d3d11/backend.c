@@ -250,7 +250,6 @@ static void set_layout(d3d11_backend *self, const tp_draw *next)
     ID3D11DeviceContext_VSSetShader(context, objects->vertex_shaders[next->layout], NULL, 0);
     ID3D11DeviceContext_PSSetShader(context, objects->pixel_shaders[next->layout][next->shading],
                                     NULL, 0);
-    ID3D11DeviceContext_PSSetSamplers(context, TP_IMAGE_TEXTURE, 1, &objects->samplers[is_mesh]);
 }
 
 static void set_culling(d3d11_backend *self, bool culls)
@@ -281,6 +280,9 @@ static void draw(tp_backend *backend, const tp_draw *next)
     if (!previous->texture || next->layout != previous->layout ||
         next->shading != previous->shading)
         set_layout(self, next);
+    if (!previous->texture || next->repeats != previous->repeats)
+        ID3D11DeviceContext_PSSetSamplers(context, TP_IMAGE_TEXTURE, 1,
+                                          &self->objects.samplers[next->repeats]);
     if (!previous->texture || triangles->culls != previous->triangles.culls)
         set_culling(self, triangles->culls);
     if (!previous->texture || next->blend != previous->blend)

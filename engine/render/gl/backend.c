@@ -331,9 +331,10 @@ static void draw(tp_backend *backend, const tp_draw *next)
     {
         gl->UseProgram(self->programs[next->layout][next->shading]);
         gl->BindVertexArray(self->vertex_arrays[next->layout]);
-        gl->BindSampler(TP_IMAGE_TEXTURE, triangles->geometry ? self->repeating_sampler
-                                                              : self->samplers[TP_IMAGE_TEXTURE]);
     }
+    if (!previous->texture || next->repeats != previous->repeats)
+        gl->BindSampler(TP_IMAGE_TEXTURE,
+                        next->repeats ? self->repeating_sampler : self->samplers[TP_IMAGE_TEXTURE]);
     if (!previous->texture || triangles->culls != previous->triangles.culls)
         (triangles->culls ? gl->Enable : gl->Disable)(GL_CULL_FACE);
     if (!previous->texture || next->blend != previous->blend)

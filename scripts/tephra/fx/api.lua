@@ -119,7 +119,7 @@ function api.new(pack)
     end
     if kind.furnish then kind.furnish(fx, pack) end
   end
-  for _, kind in ipairs({ "emitter", "sprite", "curve" }) do
+  for _, kind in ipairs({ "emitter", "sprite", "ribbon", "trail", "beam", "mesh", "curve" }) do
     fx[kind] = function(fields)
       local node = nodes.new(kind, pack, settings("fx." .. kind, fields))
       if pack.defined[kind] then table.insert(pack.defined[kind], node) end

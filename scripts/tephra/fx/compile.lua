@@ -3,6 +3,7 @@
 local Site = require("tephra.fx.site")
 local blame = require("tephra.fx.blame")
 local effects = require("tephra.fx.effects")
+local figures = require("tephra.fx.figures")
 local looks = require("tephra.fx.looks")
 local meshfiles = require("tephra.fx.meshfiles")
 local modules = require("tephra.fx.modules")
@@ -16,6 +17,7 @@ local values = require("tephra.fx.values")
 ---@class tephra.fx.EffectKind: tephra.fx.Kind
 local compile = { name = "effect", paths = { emitter = { settings = true }, instance = { mesh = true } } }
 for kind, keys in pairs(looks.PATHS) do compile.paths[kind] = keys end
+for kind, keys in pairs(figures.PATHS) do compile.paths[kind] = keys end
 
 ---A description in the shape of tephra_effect_desc.
 ---@class tephra.fx.EffectDefinition: tephra.fx.Definition
@@ -82,8 +84,8 @@ local function read_emitter(item, params)
       }
     end),
     modules = site:at("modules"):list(function(module) return modules.read(module, params) end),
-    render = looks.read(site:at("render"), params),
   }
+  emitter.render, emitter.figure = figures.read(site:at("render"), params)
   return site.origin.ring and rings.complete(emitter, params) or emitter
 end
 
@@ -92,6 +94,7 @@ end
 local function meshes_of(emitters)
   local used = {}
   for _, emitter in ipairs(emitters) do
+    for _, mesh in ipairs(emitter.figure and emitter.figure.meshes or {}) do used[mesh] = mesh.pack or false end
     for _, module in ipairs(emitter.modules) do
       if module.mesh then used[module.mesh] = module.mesh.pack or false end
     end
@@ -151,7 +154,7 @@ local function raise_if_about(part, message)
   local cause = text:gsub('^%a+ ".-"', "")
   if cause:gsub('".-"', ""):find("payload") then part.site:at("payload"):raise(text) end
   local word = cause:match('"(.-)"') or cause:match("burst") and "bursts"
-  local site = word and find_word(part.site, word) or part.site
+  local site = word and (find_word(part.site, word) or part.figure and find_word(part.figure.site, word)) or part.site
   site:raise(text)
 end
 

@@ -51,14 +51,11 @@ end
 ---@param figure table
 local function read_mesh(site, figure)
   local confined, parts = not site.origin.pack.trusted, site:at("parts")
-  figure.mesh = meshes.read(site:at("mesh"):required(), confined)
-  figure.whole = figure.mesh
-  if nodes.kind(parts.value) == "voronoi" then
-    figure.mesh, figure.parts = meshes.read(parts, confined, figure.whole), true
-  else
-    figure.parts = parts:optional("boolean", "true, false or fx.voronoi {...}")
-  end
-  figure.mesh_handle, figure.lit = figure.mesh.handle, site:at("lit"):boolean() ~= false
+  local mesh = meshes.read(site:at("mesh"):required(), confined) --[[@as tephra.fx.Mesh]]
+  local cut = nodes.kind(parts.value) == "voronoi" and meshes.read(parts, confined, mesh) or nil
+  figure.meshes, figure.mesh_handle = { mesh, cut }, (cut or mesh).handle
+  figure.parts = cut ~= nil or parts:optional("boolean", "true, false or fx.voronoi {...}")
+  figure.lit = site:at("lit"):boolean() ~= false
 end
 
 ---@param item tephra.fx.Site An emitter's `render`.

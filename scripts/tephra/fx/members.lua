@@ -14,6 +14,7 @@ local find, format = string.find, string.format -- Not a string's methods, which
 
 ---@class tephra.fx.ModuleLayout
 ---@field label string
+---@field name string
 ---@field column integer
 ---@field fields tephra.fx.Field[]
 ---@field params tephra.fx.Field[]

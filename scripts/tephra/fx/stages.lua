@@ -77,6 +77,13 @@ local function while_young(id, run, crawl)
   end
 end
 
+---Whether other modules may write its payload. The engine trusts nothing that it reads there.
+---@param layout tephra.fx.ModuleLayout
+---@return boolean
+local function is_open(layout)
+  return layout.name == "orientation"
+end
+
 ---@param layout tephra.fx.ModuleLayout
 ---@return boolean
 local function has_ranged_param(layout)
@@ -98,7 +105,7 @@ local function build(module, phase, binding)
   local driver = copies.of_file("tephra.fx.driver")(id, columns.life * LANES, columns.id * LANES, memory)
   local payloads = {}
   for index, used in ipairs(binding.used) do
-    payloads[index] = raw and blocks.payload(used) or members.payload(used.label, used, false)
+    payloads[index] = raw and blocks.payload(used) or members.payload(used.label, used, is_open(used))
   end
   local functions = { random = driver.random, emit = raw and driver.emit_in_run or driver.emit }
   local ctx = views.build(scope, members.context(binding.own, at_spawn, payloads, functions))
@@ -130,7 +137,7 @@ local function signature(binding)
   local parts = { tostring(binding.own.column), owed and tostring(owed.pack.account) .. owed.note }
   for _, param in ipairs(binding.own.params) do parts[#parts + 1] = tostring(param.column) end
   for _, used in ipairs(binding.used) do
-    parts[#parts + 1] = "|"
+    parts[#parts + 1] = is_open(used) and "|open" or "|"
     for _, field in ipairs(used.fields) do
       parts[#parts + 1] = ("%s %s %d"):format(field.type, field.name, field.column)
     end
