@@ -1,12 +1,12 @@
--- Paints the starter pack's textures. It needs LuaJIT and the stb library (Debian: libstb-dev).
+-- Paints the starter pack's textures, and the examples'. It needs LuaJIT and the stb library (Debian: libstb-dev).
 --
---   luajit tools/starter_textures.lua content/starter/textures
+--   luajit tools/starter_textures.lua content/starter/textures [docs/examples]
 local bit = require("bit")
 local ffi = require("ffi")
 
 ffi.cdef("int stbi_write_png(const char *path, int width, int height, int channels, const void *data, int stride);")
 local stb = ffi.load("stb")
-local folder = assert(arg[1], "usage: luajit starter_textures.lua FOLDER")
+local folder = assert(arg[1], "usage: luajit starter_textures.lua FOLDER [EXAMPLES]")
 
 ---@param value number
 ---@return number
@@ -258,4 +258,21 @@ paint_surface("bricks.png", 256, function(x, y)
   local mortar = ramp(0.032, 0.02, to_joint)
   local crease = 1 - 0.3 * ramp(0.02, 0, math.abs(to_joint - 0.032))
   return solid(mix(clay, { 0.5, 0.46, 0.4 }, mortar), (0.95 + 0.25 * grit) * crease)
+end)
+
+if not arg[2] then return end
+folder = arg[2]
+
+-- A flipbook of 4 by 4: a fireball swells, cools to smoke and thins away.
+paint_surface("puff.png", 256, function(x, y)
+  local across, down = math.min((x + 1) * 2, 3.999), math.min((1 - y) * 2, 3.999)
+  local time = (math.floor(down) * 4 + math.floor(across)) / 15
+  local radius = 0.3 + 0.45 * math.sqrt(time)
+  x, y = (across % 1 * 2 - 1) / radius, (1 - down % 1 * 2) / radius
+  local billows = noise(x * 1.7 + 3, y * 1.7 - time * 0.8, 3)
+  local body = 1 - math.sqrt(x * x + y * y) + 0.3 * billows
+  local heat = saturate(body * 1.1 + 0.4 * billows + 0.55 - 1.7 * time)
+  local soot = 0.07 + 0.06 * billows
+  return soot + ramp(0, 0.45, heat), soot + heat ^ 2 * 0.85, soot + heat ^ 5 * 0.5,
+    ramp(0, 0.25, body - time ^ 3 * 0.5) * (1 - 0.85 * time ^ 2)
 end)
