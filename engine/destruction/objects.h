@@ -41,6 +41,7 @@ typedef struct tp_object
     tephra_vec3 velocity;
     uint64_t user;
     bool cosmetic;
+    bool is_actor;   // of a scene, so its damage outlasts its removal
     uint32_t *alive; // a count of the debris that one pack's scripts have made, or null
 
     // It uses each of these kinds. They are one and the same but for a reload.

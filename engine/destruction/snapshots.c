@@ -161,6 +161,7 @@ static tephra_result check_head(tp_context *context, tp_reader *in)
 // Marks the objects whose records had damage as not `built`.
 static void forget_all(tp_destruction *self)
 {
+    self->sent = self->outgoing.size; // a client that took these would keep the damage
     tp_records *records = &self->records;
     for (tp_record *record = tp_records_next(records, NULL), *next; record; record = next)
     {

@@ -10,7 +10,7 @@
 enum
 {
     BATCH = 32,
-    CONFINED_MEASURINGS = 131072,
+    CONFINED_MEASURING = 1 << 23, // settings and keys of curves
 };
 
 static const double FARTHEST_CELL = 0x1p53;
@@ -41,7 +41,8 @@ typedef struct sorter
     TP_LIST(tp_cell) cells;
     tp_index by_place;
     arrival waiting[BATCH];
-    uint32_t waiting_count, measured;
+    uint32_t waiting_count;
+    uint64_t measured; // settings and keys
 } sorter;
 
 static uint32_t next_in_ring(const sorter *self, uint32_t node)
@@ -49,7 +50,7 @@ static uint32_t next_in_ring(const sorter *self, uint32_t node)
     return self->builder->next ? self->builder->next[node] : node;
 }
 
-// A kind is asked about once, and once for each actor as it was written that gives it params.
+// A kind is asked about once, and once for each set of params that is written for it.
 static bool own_bounds(sorter *self, uint32_t node, tephra_bounds *bounds)
 {
     const tp_builder *builder = self->builder;
@@ -58,12 +59,14 @@ static bool own_bounds(sorter *self, uint32_t node, tephra_bounds *bounds)
     tp_measurement *known = traits->param_count ? traits->measurement : &traits->kind->measurement;
     if ((actor->bounds ? known->checked_in : known->measured_in) != builder->serial)
     {
-        if (!actor->bounds && self->partition->confined && ++self->measured > CONFINED_MEASURINGS)
-            return tp_node_fail(builder, node, TEPHRA_ERROR_INVALID,
-                                "needs bounds: an untrusted scene may leave them out for at most "
-                                "%d sets of params",
-                                CONFINED_MEASURINGS);
-        if (!builder->measure(builder->user, traits, actor->bounds ? NULL : &known->bounds))
+        if (!actor->bounds && self->partition->confined && self->measured > CONFINED_MEASURING)
+            return tp_node_fail(
+                builder, node, TEPHRA_ERROR_INVALID,
+                "needs bounds: to work them out, an untrusted scene may have at most "
+                "%d settings read, which is done again for each set of params",
+                CONFINED_MEASURING);
+        if (!builder->measure(builder->user, traits, actor->bounds ? NULL : &known->bounds,
+                              &self->measured))
             return tp_node_fail(builder, node, builder->context->last_result, "cannot load: %s",
                                 builder->context->last_error);
         known->checked_in = builder->serial;

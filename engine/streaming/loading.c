@@ -102,14 +102,8 @@ static bool runs_alike(const tp_partition *old, const tp_node *was, const tp_par
     if (a->kind != b->kind || a->param_count != b->param_count || was->qualified != node->qualified)
         return false;
     for (uint32_t i = 0; i < a->param_count; i++)
-    {
-        bool same = a->params[i].count == b->params[i].count &&
-                    strcmp(a->params[i].name, b->params[i].name) == 0;
-        for (int c = 0; c < 4; c++)
-            same &= a->params[i].value[c] == b->params[i].value[c];
-        if (!same)
+        if (!tp_same_argument(&a->params[i], &b->params[i]))
             return false;
-    }
     return same_placement(tp_node_placement(old, (uint32_t)(was - old->nodes)),
                           tp_node_placement(fresh, (uint32_t)(node - fresh->nodes)));
 }

@@ -111,8 +111,10 @@ typedef struct tp_partition
 } tp_partition;
 
 /// Checks that the kind exists and takes the traits' params. Unless `bounds` is null, writes its
-/// own. Returns false with an error.
-typedef bool tp_kind_measurer(void *user, const tp_traits *traits, tephra_bounds *bounds);
+/// own, and adds the settings and keys that it read for that to `*work`. Returns false with an
+/// error.
+typedef bool tp_kind_measurer(void *user, const tp_traits *traits, tephra_bounds *bounds,
+                              uint64_t *work);
 
 /// Returns null on failure.
 tp_partition *tp_partition_build(tp_words *words, tp_scene *scene, tp_kind_measurer *measure,

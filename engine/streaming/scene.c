@@ -6,7 +6,7 @@
 
 enum
 {
-    RECENT = 61, // traits and bounds that a new actor may share
+    RECENT = 1021, // traits and bounds that a new actor may share
 };
 
 static const double SMALLEST_CELL = 1e-3;
@@ -200,17 +200,46 @@ static bool copy_params(const compiler *self, const tephra_actor_desc *desc, tp_
     return traits->measurement != NULL;
 }
 
+bool tp_same_argument(const tephra_argument *kept, const tephra_argument *other)
+{
+    bool same = kept->count == other->count && other->name && strcmp(kept->name, other->name) == 0;
+    for (uint32_t i = 0; same && i < kept->count; i++)
+        same = kept->value[i] == other->value[i];
+    return same;
+}
+
 static bool can_share(const tp_traits *kept, const tp_traits *made, const tephra_actor_desc *desc)
 {
     if (!kept || kept->kind != made->kind || kept->grid != made->grid ||
         kept->always_loaded != made->always_loaded || kept->disabled != made->disabled ||
-        kept->layer_count != desc->layer_count || strcmp(kept->source, made->source) != 0)
+        kept->layer_count != desc->layer_count || kept->param_count != desc->param_count ||
+        strcmp(kept->source, made->source) != 0)
         return false;
     for (uint32_t i = 0; i < kept->layer_count; i++)
         if (!desc->layers || !desc->layers[i] ||
             strcmp(kept->layers[i]->text, desc->layers[i]) != 0)
             return false;
+    for (uint32_t i = 0; i < kept->param_count; i++)
+        if (!desc->params || !tp_same_argument(&kept->params[i], &desc->params[i]))
+            return false;
     return true;
+}
+
+static uint32_t hash_text(uint32_t seed, const char *text)
+{
+    return text ? tp_hash_bytes(seed, text, strlen(text)) : seed;
+}
+
+// Only the lengths of the lists have been checked.
+static uint32_t hash_traits(const tephra_actor_desc *desc)
+{
+    uint32_t hash = hash_text(hash_text(desc->always_loaded, desc->kind), desc->grid);
+    for (uint32_t i = 0; desc->layers && i < desc->layer_count; i++)
+        hash = hash_text(hash, desc->layers[i]);
+    for (uint32_t i = 0; desc->params && i < desc->param_count; i++)
+        hash = tp_hash_bytes(hash, desc->params[i].value,
+                             TP_MIN(desc->params[i].count, 4) * sizeof(double));
+    return hash;
 }
 
 // Returns traits that an earlier actor has, where that one is recent and the same.
@@ -231,11 +260,9 @@ static const tp_traits *compile_traits(compiler *self, const tephra_actor_desc *
     if (desc->grid && !made.grid)
         return NULL;
 
-    bool plain = !(desc->given | desc->reference_count | desc->param_count | desc->override_count);
-    const tp_traits **recent =
-        plain ? &self->traits[tp_hash_bytes(desc->layer_count, desc->kind, strlen(desc->kind)) %
-                              RECENT]
-              : NULL;
+    bool plain = !(desc->given | desc->reference_count | desc->override_count) &&
+                 desc->layer_count <= TEPHRA_MAX_LAYERS && desc->param_count <= TEPHRA_MAX_PARAMS;
+    const tp_traits **recent = plain ? &self->traits[hash_traits(desc) % RECENT] : NULL;
     if (recent && can_share(*recent, &made, desc))
         return *recent;
 

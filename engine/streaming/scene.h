@@ -55,6 +55,9 @@ static inline bool tp_same_bounds(const tephra_bounds *a, const tephra_bounds *b
     return tp_same_position(a->min, b->min) && tp_same_position(a->max, b->max);
 }
 
+/// `other` need not have been checked.
+bool tp_same_argument(const tephra_argument *kept, const tephra_argument *other);
+
 /// What a scene comes to with all that is nested in it.
 typedef struct tp_scene_size
 {

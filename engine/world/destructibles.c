@@ -234,7 +234,7 @@ tephra_result tephra_destructible_remove(tephra_world *world, tephra_destructibl
     if (!object)
         return world->context.last_result;
     tp_destruction_linger(world->destruction, object->kind->lineage);
-    tp_object_destroy(world->destruction, object, false);
+    tp_object_destroy(world->destruction, object, object->is_actor);
     return TEPHRA_OK;
 }
 

@@ -2,9 +2,11 @@
 // function that libraries round differently, so every machine partitions a scene alike.
 #include "world/scenes.h"
 
+#include "assets/meshes.h"
 #include "ring/state.h"
 
 static const double IMMORTAL_SECONDS = 5;
+static const double FARTHEST = 1e12; // metres
 
 typedef struct span
 {
@@ -15,6 +17,7 @@ typedef struct span
 typedef struct flight
 {
     span place[3], velocity[3], gravity[3];
+    span flow[3]; // a velocity that drag does not slow
     double life, drag, size, growth, haste;
 } flight;
 
@@ -68,6 +71,19 @@ static span heading(const tp_module *module, const double *params, uint32_t comp
     return (span){share, share};
 }
 
+static span hull(span a, span b)
+{
+    return (span){fmin(a.low, b.low), fmax(a.high, b.high)};
+}
+
+static span mesh_span(tp_mesh *mesh, uint32_t component)
+{
+    tp_mesh_finish(mesh);
+    const tp_mesh_contents *contents = tp_mesh_contents_of(mesh);
+    const tp_box *box = contents ? &contents->intact->box : &(tp_box){0};
+    return (span){box->min[component], box->max[component]};
+}
+
 static void add_axis(flight *self, const tp_module *module, const double *params, uint32_t c)
 {
     const tp_input *in = module->inputs;
@@ -85,6 +101,22 @@ static void add_axis(flight *self, const tp_module *module, const double *params
     case TP_DISC:
         add(&self->place[c], span_of(&in[1].value, params, c),
             c == 1 ? 0 : magnitude(span_of(&in[0].value, params, 0)));
+        break;
+    case TP_LINE:
+        add(&self->place[c],
+            hull(span_of(&in[0].value, params, c), span_of(&in[1].value, params, c)), 0);
+        break;
+    case TP_CONE_SHAPE:
+        way = times(heading(module, params, c), hull(way, span_of(&in[1].value, params, 0)));
+        add(&self->place[c], way, magnitude(span_of(&in[2].value, params, 0)));
+        add(&self->place[c], span_of(&in[4].value, params, c), 0);
+        add(&self->velocity[c], (span){0, 0}, magnitude(span_of(&in[5].value, params, 0)));
+        break;
+    case TP_MESH_SURFACE:
+        add(&self->place[c], times(mesh_span(module->mesh, c), span_of(&in[0].value, params, 0)),
+            0);
+        add(&self->place[c], span_of(&in[1].value, params, c), 0);
+        add(&self->velocity[c], (span){0, 0}, magnitude(span_of(&in[2].value, params, 0)));
         break;
     case TP_VELOCITY:
         add(&self->velocity[c], span_of(&in[0].value, params, c), 0);
@@ -116,6 +148,54 @@ static double largest(const tp_value *value, const double *params)
     return magnitude((span){least, greatest});
 }
 
+// The last setting of a force multiplies its effect.
+static span share_of(const tp_module *force, const double *params)
+{
+    return span_of(&force->inputs[force->info.param_count - 1].value, params, 0);
+}
+
+// Air carries a particle no faster than it moves itself.
+static void add_flow(flight *self, const tp_module *module, const double *params)
+{
+    const tp_input *in = module->inputs;
+    double either_way = 0;
+    if (module->kind == TP_CURL_NOISE)
+        either_way = largest(&in[0].value, params) * magnitude(share_of(module, params));
+    else if (module->kind == TP_VORTEX)
+        either_way = largest(&in[2].value, params) + largest(&in[3].value, params) +
+                     largest(&in[4].value, params);
+    else if (module->kind == TP_WIND)
+        self->drag +=
+            fmax(times(span_of(&in[1].value, params, 0), share_of(module, params)).low, 0);
+    for (uint32_t c = 0; c < 3; c++)
+    {
+        double gust = module->kind == TP_WIND ? largest(&in[2].value, params) : 0;
+        span air = module->kind == TP_WIND ? span_of(&in[0].value, params, c) : (span){0, 0};
+        add(&self->flow[c], times(air, (span){1 - gust, 1 + gust}), either_way);
+    }
+}
+
+// How far an attractor or an orbit takes a particle from where it would be, which is `within`.
+// Unless it drives them outwards, that is at most to the other side of its centre.
+static double detour(const tp_module *module, const double *params, const span within[3],
+                     double life, double fall)
+{
+    const tp_input *in = module->inputs;
+    double arm[3];
+    for (uint32_t c = 0; c < 3; c++)
+    {
+        span centre = span_of(&in[0].value, params, c);
+        arm[c] = magnitude((span){within[c].low - centre.high, within[c].high - centre.low});
+    }
+    double radius = tp_position_length((tephra_position){arm[0], arm[1], arm[2]});
+    span share = share_of(module, params);
+    if (module->kind == TP_ORBIT)
+        return radius * fmin(largest(&in[2].value, params) * magnitude(share) * life, 2) +
+               largest(&in[3].value, params) * magnitude(share) * life;
+    span pull = times(span_of(&in[1].value, params, 0), share);
+    return fmax(fmin(pull.high * fall, 2 * radius), -pull.low * fall);
+}
+
 static void add_module(flight *self, const tp_module *module, const double *params)
 {
     if (module->kind == TP_CUSTOM)
@@ -131,6 +211,8 @@ static void add_module(flight *self, const tp_module *module, const double *para
         self->growth *= largest(first, params);
     else if (module->kind == TP_SPEED_OVER_LIFE)
         self->haste *= largest(first, params);
+    else if (module->kind >= TP_CURL_NOISE && module->kind <= TP_WIND)
+        add_flow(self, module, params);
     for (uint32_t c = 0; c < 3; c++)
         add_axis(self, module, params, c);
 }
@@ -161,21 +243,42 @@ static tephra_bounds emitter_reach(const tp_emitter_def *def, const double *para
     {
         all[c] = self.place[c];
         add(&all[c], times(self.velocity[c], (span){0, coast * self.haste}), 0);
-        add(&all[c], times(self.gravity[c], (span){0, fall * self.haste}),
-            self.size * self.growth / 2);
-        all[c] = (span){fmax(all[c].low, -1e12), fmin(all[c].high, 1e12)};
+        add(&all[c], times(self.gravity[c], (span){0, fall * self.haste}), 0);
+        add(&all[c], times(self.flow[c], (span){0, life * self.haste}), 0);
     }
+    double margin = self.size * self.growth / 2;
+    for (uint32_t i = 0; i < def->info.module_count; i++)
+        if (def->modules[i].kind == TP_ATTRACTOR || def->modules[i].kind == TP_ORBIT)
+            margin += detour(&def->modules[i], params, all, life * self.haste, fall * self.haste);
+    for (int c = 0; c < 3; c++)
+        all[c] = (span){fmin(fmax(all[c].low - margin, -FARTHEST), FARTHEST),
+                        fmax(fmin(all[c].high + margin, FARTHEST), -FARTHEST)};
     return (tephra_bounds){{all[0].low, all[1].low, all[2].low},
                            {all[0].high, all[1].high, all[2].high}};
 }
 
-tephra_bounds tp_definition_reach(const tp_definition *definition, const double *params)
+static uint64_t count_settings(const tp_emitter_def *def)
+{
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < def->info.module_count; i++)
+    {
+        const tp_module *module = &def->modules[i];
+        count += module->kind == TP_CUSTOM;
+        for (uint32_t k = 0; module->kind != TP_CUSTOM && k < module->info.param_count; k++)
+            count += 1 + module->inputs[k].value.curve.key_count;
+    }
+    return count + (def->info.ring ? TEPHRA_MAX_KEYS : 1);
+}
+
+tephra_bounds tp_definition_reach(const tp_definition *definition, const double *params,
+                                  uint64_t *work)
 {
     tephra_bounds all = definition->info.emitter_count > 0 ? TP_EMPTY_BOUNDS : (tephra_bounds){0};
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
     {
         tephra_bounds one = emitter_reach(&definition->emitters[i], params);
         tp_bounds_merge(&all, &one);
+        *work += count_settings(&definition->emitters[i]);
     }
     return all;
 }

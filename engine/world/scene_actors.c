@@ -2,6 +2,7 @@
 #include "world/scenes.h"
 
 #include "base/random.h"
+#include "world/destructibles.h"
 
 #include <tephra/destructible.h>
 
@@ -19,7 +20,8 @@ static const double LONGEST_EVEN_WARMING = 12; // seconds; beyond it a long step
 static const double IMMORTAL_WARMING = 5;      // seconds
 static const double MOST_WARMING = 2e9;        // passes of a module over a particle, if untrusted
 
-static bool measure_effect(tephra_world *world, const tp_traits *traits, tephra_bounds *bounds)
+static bool measure_effect(tephra_world *world, const tp_traits *traits, tephra_bounds *bounds,
+                           uint64_t *work)
 {
     tp_definition *definition = tp_world_resolve(world, traits->kind->text);
     if (!definition)
@@ -32,15 +34,15 @@ static bool measure_effect(tephra_world *world, const tp_traits *traits, tephra_
         if (tp_effect_set(&stand_in, &traits->params[i]) != TEPHRA_OK)
             return false;
     if (bounds)
-        *bounds = tp_definition_reach(definition, params[0]);
+        *bounds = tp_definition_reach(definition, params[0], work);
     return true;
 }
 
-static bool measure(void *user, const tp_traits *traits, tephra_bounds *bounds)
+static bool measure(void *user, const tp_traits *traits, tephra_bounds *bounds, uint64_t *work)
 {
     tephra_world *world = user;
     if (traits->kind->sort == TP_WORD_EFFECT)
-        return measure_effect(world, traits, bounds);
+        return measure_effect(world, traits, bounds, work);
     const char *name = tephra_world_find_destructible(world, traits->kind->text);
     if (name && traits->param_count > 0)
     {
@@ -191,7 +193,11 @@ static tp_handle place(tephra_world *world, const tp_partition *partition, const
     desc.scale = placement.scale;
     desc.id_text = node->qualified ? qualified : name;
     tephra_destructible object = tephra_world_place(world, node->actor->traits->kind->text, &desc);
-    world->scenes->objects += object.generation != 0;
+    if (object.generation != 0)
+    {
+        tp_destruction_object(world->destruction, object)->is_actor = true;
+        world->scenes->objects++;
+    }
     return (tp_handle){object.index, object.generation};
 }
 

@@ -35,7 +35,8 @@ typedef struct tp_scenes
 tp_stagehand tp_world_stagehand(tephra_world *world);
 
 /// A box that the effect's particles are likely to stay in, worked out from its built-in modules.
-/// `params` holds four numbers for each of its parameters.
-tephra_bounds tp_definition_reach(const tp_definition *definition, const double *params);
+/// `params` holds four numbers for each of its parameters. Adds the settings and keys to `*work`.
+tephra_bounds tp_definition_reach(const tp_definition *definition, const double *params,
+                                  uint64_t *work);
 
 #endif

@@ -72,6 +72,64 @@ t.case("bounds default to the asset's, turned and scaled with the actor", functi
   t.near(homes.fog.bounds.max, { 151, 7, 6 }, 0)
 end)
 
+t.case("an effect's default bounds hold its particles, under each shape and force", function()
+  for _, modules in ipairs {
+    "fx.line { from = { -30, 0, 5 }, to = { 10, 20, 5 } }",
+    "fx.cone_shape { direction = { -1, 0, 0 }, height = 30, radius = 8, center = { 0, 9, 0 }, speed = 1 }",
+    "fx.mesh_surface { mesh = fx.box_mesh { 20, 2, 2 }, scale = 2, center = { 0, 0, 7 }, speed = 1 }",
+    "fx.wind { velocity = { 12, 0, -4 }, drag = 5, gust = 0.3 }, fx.gravity()",
+    "fx.sphere { radius = 2 }, fx.vortex { speed = 6, lift = 8 }",
+    "fx.attractor { center = { 10, 0, 0 }, strength = 40 }",
+    "fx.sphere(), fx.attractor { strength = -10 }",
+    "fx.orbit { center = { 10, 0, 0 }, speed = 3, outward = 2 }",
+    "fx.sphere { radius = 5 }, fx.curl_noise { strength = 5 }",
+  } do
+    local world = s.world(([[fx.effect { name = "e", emitters = { fx.emitter { rate = 100, modules = {
+      fx.lifetime(2), %s } } } } fx.scene { name = "s", actors = { { name = "a", effect = "e" } } }]]):format(modules))
+    local bounds, effect, farthest = s.homes(world).a.bounds, world:play("e"), 0
+    t.advance(world, 3)
+    for _, particle in ipairs(effect:particles()) do
+      for axis, at in pairs { x = particle.position.x, y = particle.position.y, z = particle.position.z } do
+        t.between(at, bounds.min[axis], bounds.max[axis], modules)
+        farthest = math.max(farthest, math.abs(at))
+      end
+    end
+    t.between(bounds.max.x - bounds.min.x, 0, 5 * farthest, modules)
+  end
+end)
+
+t.case("an untrusted scene cannot have a large effect measured without end", function()
+  local world = t.world([[
+    local function list(count, make) local items = {} for i = 1, count do items[i] = make(i) end return items end
+    local curve = fx.curve(list(64, function(i) return { i / 64, i } end))
+    local modules = list(32, function() return fx.drag(curve) end)
+    fx.effect { name = "e", params = { p = 0 }, emitters = { fx.emitter { duration = 1, modules = modules } } }
+    fx.scene { name = "one", actors = { { name = "a", effect = "e" } } }
+    fx.scene { name = "row", actors = list(100, function(i)
+      return { name = "n" .. i, scene = "one", overrides = { a = { params = { p = i } } } }
+    end) }
+    fx.scene { name = "s", actors = list(100, function(i) return { name = "n" .. i, scene = "row" } end) }]])
+  assert(world:load_scene("row"))
+  t.fails("needs bounds", world:load_scene("s"))
+end)
+
+t.case("actors that are nearly alike keep their own params, layers and grids", function()
+  local world = s.world([[local actors = {}
+    for i = 1, 3000 do
+      actors[i] = { name = "a" .. i, effect = "e", params = { size = { i % 1500 + 1, 0, 0 } }, grid = i % 7 == 0 and "g" or nil,
+        layers = { i % 11 == 0 and "day" or "night" }, position = { 0, 0, 4096 * i } }
+    end
+    fx.effect { name = "e", params = { size = { 0, 0, 0 } }, emitters = { fx.emitter { modules = {
+      fx.box { size = fx.param("size") } } } } }
+    fx.scene { name = "s", grids = { g = {} }, layers = { day = "loaded", night = "loaded" }, actors = actors }]])
+  local homes = s.homes(world)
+  for i = 1, 3000 do
+    local cell = homes["a" .. i]
+    t.equal({ cell.bounds.max.x, cell.grid, cell.layers },
+      { (i % 1500 + 2) / 2, i % 7 == 0 and "g" or "main", { i % 11 == 0 and "day" or "night" } })
+  end
+end)
+
 t.case("a mesh file is measured when the scene loads, and is not kept", function()
   local world = t.world()
   assert(world:mount(t.pack("p", {

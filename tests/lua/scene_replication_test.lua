@@ -74,7 +74,8 @@ local function play_out(seed)
     local index, amount = random(ACTORS), random(10) == 1 and 300 or random(10, 45)
     local x, y = random(-12, 12) / 8, random(-12, 12) / 8
     models[index]:damage(amount, { point = { x, y, 0.25 }, normal = { 0, 0, -1 } })
-    visit(server, index):damage(amount, { point = { index * SPACING + x, y, edition % 2 + 0.25 }, normal = { 0, 0, -1 } })
+    local point = { index * SPACING + x, y, edition % 2 + 0.25 }
+    visit(server, index):damage(amount, { point = point, normal = { 0, 0, -1 } })
   end
   local deeds = {
     hit, hit, hit, send,
@@ -84,7 +85,10 @@ local function play_out(seed)
     function(self) visit(self, nil) end,
     function(self) compare(self, random(ACTORS)) end,
     function(self) assert(self.world:unload_scene("s") and self.world:load_scene("s")) end,
-    function(self) assert(self.world:restore(self.world:snapshot()) and (self ~= server or not send())) end,
+    function(self) -- A saved game.
+      send()
+      assert(self.world:restore(self.world:snapshot()))
+    end,
     function(self) -- A duplicate.
       local heard = #log - #self.inbox
       if self == server or heard < 1 then return end
@@ -106,11 +110,7 @@ local function play_out(seed)
       for _, each in ipairs(machines) do assert(each.world:reload()) end
     end,
   }
-  for _ = 1, 200 do
-    local deed, self = random(#deeds), machines[random(#machines)]
-    if deed == 11 then send() end
-    deeds[deed](self)
-  end
+  for _ = 1, 200 do deeds[random(#deeds)](machines[random(#machines)]) end
 
   t.advance(server.world, 3, 10)
   for _, self in ipairs(machines) do
@@ -123,8 +123,21 @@ local function play_out(seed)
   end
 end
 
-for seed = 1, tonumber(os.getenv("SEEDS") or 4) do
-  t.case("every machine shows the same damage, whatever happens in between: seed " .. seed, function() play_out(seed) end)
+for seed = 1, 4 do
+  t.case("every machine shows the same damage, whatever happens: seed " .. seed, function() play_out(seed) end)
 end
+
+t.case("a server that restores a saved game does not go on to send the damage that it undid", function()
+  local server = machine(t.script(source_of(0)), { role = "server" })
+  local saved = server.world:snapshot()
+  visit(server, 3):damage(1000)
+  t.fails("corrupt", server.world:restore(saved:sub(1, -2)))
+  t.equal(#server.world:messages(), 1, "after a refusal")
+  visit(server, 6):damage(1000)
+  assert(server.world:restore(saved))
+  t.equal(server.world:messages(), {})
+  visit(server, 6):damage(1000)
+  t.equal(#server.world:messages(), 1)
+end)
 
 t.run(...)

@@ -211,8 +211,8 @@ TEPHRA_API tephra_result tephra_destructible_move(tephra_world *world, tephra_de
                                                   const tephra_quat *rotation,
                                                   const tephra_vec3 *velocity);
 
-/// Frees the object and its fragments, and forgets its damage. No event fires, and no message is
-/// sent. Its meshes stay loaded for 10 s, in case another is placed.
+/// Frees the object and its fragments, and forgets its damage unless it is a scene's actor. No
+/// event fires, and no message is sent. Its meshes stay loaded for 10 s, in case another is placed.
 TEPHRA_API tephra_result tephra_destructible_remove(tephra_world *world,
                                                     tephra_destructible object);
 

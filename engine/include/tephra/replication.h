@@ -18,7 +18,8 @@ TEPHRA_API tephra_result tephra_world_receive(tephra_world *world, const void *b
 TEPHRA_API const void *tephra_world_snapshot(tephra_world *world, size_t *size);
 
 /// Replaces all such damage with a snapshot's. A broken object is hidden and makes no fragments.
-/// Truncated, corrupt or newer data is refused whole.
+/// Truncated, corrupt or newer data is refused whole. A server drops its unsent messages, and must
+/// send its clients a new snapshot.
 TEPHRA_API tephra_result tephra_world_restore(tephra_world *world, const void *bytes, size_t size);
 
 #endif

@@ -172,7 +172,7 @@ local function take_away(self, call)
   return ok, message
 end
 
----Frees the object and its fragments, and forgets its damage. No event fires.
+---Frees the object and its fragments, and forgets its damage unless it is a scene's actor. No event fires.
 ---@return true? ok, string? message
 function Destructible:remove()
   return take_away(self, C.tephra_destructible_remove)

@@ -56,6 +56,14 @@ function World:place(name, options)
   return object
 end
 
+---The next object with that id, which must not be placed now, is whole. So is a scene's actor, when it comes back.
+---@param id integer|string
+---@return true? ok, string? message
+function World:forget_damage(id)
+  local world, desc = open(self), place_desc { id = id or false }
+  return outcome(world, C.tephra_world_forget_damage(world, desc.identified and desc.id or C.tephra_id(desc.id_text)))
+end
+
 local made = native.new("tephra_destructible")
 
 ---Breaks a local object that exists only for the look of it. Where none is to be made, the result is already "gone".
