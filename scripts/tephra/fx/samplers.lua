@@ -13,7 +13,7 @@ local samplers = {}
 ---@return number
 function samplers.noise(x, y, z)
   if y == nil and type(x) == "userdata" then
-    x, y, z = x:unpack()
+    x, y, z = (x --[[@as any]]):unpack()
   elseif y == nil and type(x) == "table" then
     x, y, z = rawget(x, "x") or rawget(x, 1), rawget(x, "y") or rawget(x, 2), rawget(x, "z") or rawget(x, 3)
   end
