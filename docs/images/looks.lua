@@ -18,7 +18,8 @@ end
 local function in_a_row(param, values, spacing, y)
   local plays = {}
   for index, value in ipairs(values) do
-    plays[index] = { position = { (index - (#values + 1) / 2) * spacing, y, 0 }, params = { [param] = value }, seed = 1 }
+    local x = (index - (#values + 1) / 2) * spacing
+    plays[index] = { position = { x, y, 0 }, params = { [param] = value }, seed = 1 }
   end
   return plays
 end

@@ -42,11 +42,16 @@ end
 ---@return table render Its `look` is in the shape of tephra_look_desc.
 function looks.read_material(site, params)
   local blend = site:at("blend"):choice({ "alpha", "additive", "premultiplied", "opaque" })
-  if blend == "opaque" and site.value.softness ~= nil then site:at("softness"):fail('needs a blend other than "opaque"') end
+  if blend == "opaque" and site.value.softness ~= nil then
+    site:at("softness"):fail('needs a blend other than "opaque"')
+  end
   return {
     blend = blend,
     texture = read_texture(site:at("texture")),
-    look = { softness = read_amount(site:at("softness"), params), intensity = read_amount(site:at("intensity"), params) },
+    look = {
+      softness = read_amount(site:at("softness"), params),
+      intensity = read_amount(site:at("intensity"), params),
+    },
   }
 end
 
