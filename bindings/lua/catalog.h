@@ -37,7 +37,7 @@ typedef struct tp_script_definition
 
 enum
 {
-    TP_HOOKS = TEPHRA_HOOK_SHOULD_PRELOAD + 1,
+    TP_HOOKS = TEPHRA_HOOK_SPAWN_SCALE + 1,
 };
 
 typedef struct tp_rule

@@ -166,6 +166,54 @@ static void read_lod(lua_State *lua, void *item)
                                                      sizeof(const char *), read_string);
 }
 
+static void read_trigger(lua_State *lua, void *item)
+{
+    static const char *const kinds[] = {"birth", "death", "collision", "signal", NULL};
+    static const char *const colors[] = {"none", "current", "base", NULL};
+    tephra_trigger_desc *desc = item;
+    *desc = tephra_trigger_desc_default();
+    desc->on = (tephra_trigger_kind)tp_choice_field(lua, "on", kinds);
+    desc->signal = tp_string_field(lua, "signal");
+    desc->emit = tp_string_field(lua, "emit");
+    desc->event = tp_string_field(lua, "event");
+    tp_value_field(lua, "count", &desc->count);
+    tp_value_field(lua, "chance", &desc->chance);
+    tp_value_field(lua, "inherit_velocity", &desc->inherit_velocity);
+    desc->inherit_color = (tephra_inheritance)tp_choice_field(lua, "inherit_color", colors);
+    desc->min_speed = (float)tp_number_field(lua, "min_speed", desc->min_speed);
+    desc->align = tp_boolean_field(lua, "align");
+    desc->generations = (uint32_t)tp_number_field(lua, "generations", desc->generations);
+}
+
+static void read_timed_event(lua_State *lua, void *item)
+{
+    *(tephra_timed_event *)item =
+        (tephra_timed_event){tp_number_field(lua, "time", 0), tp_string_field(lua, "name")};
+}
+
+// What tephra.fx.sequences has checked.
+static void read_emitter_part(lua_State *lua, void *item)
+{
+    tephra_emitter_desc *desc = item;
+    desc->triggers = tp_read_list(lua, "triggers", &desc->trigger_count,
+                                  sizeof(tephra_trigger_desc), read_trigger);
+    tp_value_field(lua, "delay", &desc->delay);
+    desc->after = tp_string_field(lua, "after");
+    desc->priority = (int32_t)tp_number_field(lua, "priority", 0);
+    desc->scalable = tp_boolean_field(lua, "scalable");
+}
+
+static void read_sequence(lua_State *lua, void *item)
+{
+    tephra_effect_desc *desc = item;
+    desc->duration = tp_number_field(lua, "duration", desc->duration);
+    desc->loop = tp_boolean_field(lua, "loop");
+    desc->events = tp_read_list(lua, "events", &desc->event_count, sizeof(tephra_timed_event),
+                                read_timed_event);
+    desc->priority = (int32_t)tp_number_field(lua, "priority", 0);
+    desc->sleep_distance = tp_number_field(lua, "sleep_distance", 0);
+}
+
 static void read_ring(lua_State *lua, void *item)
 {
     tephra_ring_desc *ring = tp_new_array(lua, TP_SCRATCH, 1, sizeof *ring);
@@ -190,6 +238,7 @@ static void read_emitter(lua_State *lua, void *item)
     tp_read_field(lua, "render", desc, tp_read_look);
     tp_read_field(lua, "figure", desc, tp_read_figure);
     tp_read_field(lua, "ring", desc, read_ring);
+    tp_read_field(lua, "part", desc, read_emitter_part);
     desc->bursts =
         tp_read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
     desc->lods = tp_read_list(lua, "lods", &desc->lod_count, sizeof(tephra_lod), read_lod);
@@ -208,6 +257,7 @@ static void read_effect(lua_State *lua, tephra_effect_desc *desc)
         tp_read_list(lua, "params", &desc->param_count, sizeof(tephra_param), read_param);
     desc->emitters = tp_read_list(lua, "emitters", &desc->emitter_count,
                                   sizeof(tephra_emitter_desc), read_emitter);
+    tp_read_field(lua, "sequence", desc, read_sequence);
     tp_read_field(lua, "look", desc, tp_read_effect_look);
 
     desc->user = tp_new_script_definition(lua, &tp_effect_kind);

@@ -89,6 +89,17 @@ static void read_override(lua_State *lua, void *item)
         rules->only_on_full_destruction = tp_boolean_field(lua, "only_on_full_destruction");
 }
 
+static void read_effect(lua_State *lua, void *item)
+{
+    *(tephra_fragment_effect *)item = (tephra_fragment_effect){
+        .effect = tp_string_field(lua, "effect"),
+        .fragments = tp_string_field(lua, "fragments"),
+        .count = (uint32_t)tp_number_field(lua, "count", 0),
+        .duration = tp_number_field(lua, "duration", HUGE_VAL),
+        .upright = tp_boolean_field(lua, "upright"),
+    };
+}
+
 static const char *const hook_names[] = {
     [TEPHRA_EVENT_DAMAGED] = "on_damage",
     [TEPHRA_EVENT_BROKEN] = "on_break",
@@ -139,6 +150,8 @@ static int compile(lua_State *lua)
     desc.fragment = common.rules;
     desc.overrides = tp_read_list(lua, "by_pattern", &desc.override_count,
                                   sizeof(tephra_fragment_override), read_override);
+    desc.effects = tp_read_list(lua, "effects", &desc.effect_count, sizeof(tephra_fragment_effect),
+                                read_effect);
 
     tp_script_definition *user = tp_new_script_definition(lua, &tp_destructible_kind);
     for (size_t type = 0; type < TP_COUNT_OF(hook_names); type++)

@@ -1,6 +1,8 @@
 // An effect's hooks, and the natives through which they act on the world.
 #include "runtime.h"
 
+#include "base/space.h"
+
 typedef struct hook_call
 {
     const tp_script_definition *definition;
@@ -28,6 +30,9 @@ static int call_hook(lua_State *lua)
     {
         lua_pushstring(lua, call->event->name);
         push_position(lua, call->event->position);
+        push_position(lua, tp_widen(call->event->velocity));
+        push_position(lua, tp_widen(call->event->normal));
+        lua_pushnumber(lua, call->event->age);
     }
     lua_call(lua, lua_gettop(lua) - 2, 0);
     return 0;

@@ -33,6 +33,7 @@ static const struct
     [TEPHRA_HOOK_CAN_DETACH] = {true, 1, {TP_FRAGMENT, TP_OBJECT, END}},
     [TEPHRA_HOOK_DETACH_IMPULSE] = {false, FLT_MAX, {DAMAGE, TP_FRAGMENT, TP_OBJECT, END}},
     [TEPHRA_HOOK_SHOULD_PRELOAD] = {true, 1, {HEALTH_FRACTION, TP_OBJECT, END}},
+    [TEPHRA_HOOK_SPAWN_SCALE] = {false, INFINITY, {TP_STATUS, END}},
 };
 
 static void read_rule(lua_State *lua, void *item)

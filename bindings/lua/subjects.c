@@ -92,6 +92,7 @@ typedef struct view_copy
 
 static const field fields[] = {
     STATUS(DOUBLE, fps),
+    STATUS(BOOL, fps_reported),
     STATUS(DOUBLE, wave_size),
     STATUS(DOUBLE, large_wave),
     STATUS(COUNT, fragments),

@@ -79,6 +79,7 @@ struct tp_destruction
     bool awaiting;      // some object waits for meshes
     bool formless;      // and has none meanwhile
     bool starved;       // or for memory
+    bool any_fresh;     // some object is
     bool any_formers;   // some object has a former look
     uint64_t arrivals;  // of meshes, when the objects last followed
     double next_review; // when a kind stops lingering

@@ -22,7 +22,7 @@ static const char *next_letter(const char *text)
 }
 
 // Only the latest star is ever tried again, so no pattern takes more than quadratic time.
-static bool matches(const char *pattern, const char *name)
+bool tp_pattern_matches(const char *pattern, const char *name)
 {
     const char *after_star = NULL, *resume = NULL;
     while (*name)
@@ -53,7 +53,7 @@ static tephra_fragment_rules rules_for(const tephra_destructible_desc *desc, con
     for (uint32_t i = 0; i < desc->override_count; i++)
     {
         const tephra_fragment_override *each = &desc->overrides[i];
-        if (!matches(each->pattern, name))
+        if (!tp_pattern_matches(each->pattern, name))
             continue;
         if (each->given & TEPHRA_RULE_HEALTH)
             rules.health = each->rules.health;
@@ -218,7 +218,7 @@ static void advise_on_override(tp_context *context, const tp_kind *kind, const c
 {
     tp_suggestion suggestion = {.typed = pattern};
     for (uint32_t i = 0; i < kind->form.count; i++)
-        if (matches(pattern, kind->form.pieces->data.parts[i].name))
+        if (tp_pattern_matches(pattern, kind->form.pieces->data.parts[i].name))
             return;
     for (uint32_t i = 0; i < kind->form.count; i++)
         tp_suggestion_offer(&suggestion, kind->form.pieces->data.parts[i].name);

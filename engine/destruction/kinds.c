@@ -51,6 +51,22 @@ static void leave_lineage(tp_kinds *kinds, tp_lineage *lineage)
     tp_release(kinds->context, lineage, lineage_size(lineage->name));
 }
 
+static bool copy_effects(tp_arena *arena, tephra_destructible_desc *desc)
+{
+    tephra_fragment_effect *effects = tp_arena_array(arena, desc->effect_count, sizeof *effects);
+    for (uint32_t i = 0; effects && i < desc->effect_count; i++)
+    {
+        const tephra_fragment_effect *given = &desc->effects[i];
+        effects[i] = *given;
+        effects[i].effect = tp_arena_string(arena, given->effect);
+        effects[i].fragments = tp_arena_string(arena, given->fragments ? given->fragments : "*");
+        if (!effects[i].effect || !effects[i].fragments)
+            return false;
+    }
+    desc->effects = effects;
+    return effects != NULL;
+}
+
 static bool copy_texts(tp_arena *arena, tephra_destructible_desc *desc)
 {
     tephra_fragment_override *overrides =
@@ -66,7 +82,7 @@ static bool copy_texts(tp_arena *arena, tephra_destructible_desc *desc)
     }
     desc->overrides = overrides;
     desc->source = tp_arena_string(arena, desc->source ? desc->source : "");
-    return desc->source != NULL;
+    return desc->source && copy_effects(arena, desc);
 }
 
 tp_kind *tp_kind_create(tp_kinds *kinds, const tephra_destructible_desc *desc, tp_mesh *mesh,

@@ -65,6 +65,7 @@ struct tp_kind
     bool ready;    // `form` is made, and stays while there are users
     bool measured; // `box` is known
     bool warned;   // that its pieces were reset
+    bool warned_of_effects;
     tp_box box;
     tp_form form;
     tp_arena arena;
@@ -115,6 +116,9 @@ void tp_lineage_review(tp_kinds *kinds, tp_lineage *lineage);
 double tp_kinds_review(tp_kinds *kinds, double now);
 /// Uninstalls all, and drops every hold.
 void tp_kinds_clear(tp_kinds *kinds);
+
+/// * stands for any text, and ? for a letter.
+bool tp_pattern_matches(const char *pattern, const char *name);
 
 /// Fails only for want of memory.
 bool tp_form_create(tp_kinds *kinds, tp_kind *kind);

@@ -29,6 +29,7 @@ typedef struct tp_piece
     float impulse; // in N s, for when it leaves
     float ending;  // seconds that it takes to shrink or fade
     tp_piece_state state;
+    bool fresh; // it has come loose, and is yet to be offered its kind's effects
 } tp_piece;
 
 typedef struct tp_object
@@ -61,8 +62,10 @@ typedef struct tp_object
     tp_group *group;
     uint32_t standing, loose; // pieces
     bool restless;            // pieces have come loose since it last settled
-    double next_end;          // of a piece's life
-    double ending_from;       // when the first of them starts to shrink or fade
+    bool fresh;               // some piece is
+    uint8_t effects_started[TEPHRA_MAX_FRAGMENT_EFFECTS];
+    double next_end;    // of a piece's life
+    double ending_from; // when the first of them starts to shrink or fade
 
     uint32_t requests;     // in the queue
     uint64_t first_ticket; // earlier requests have been withdrawn

@@ -87,6 +87,8 @@ void tp_piece_loosen(tp_destruction *self, tp_piece *piece, double lifespan)
     self->loose++;
     object->loose++;
     object->restless = true;
+    if (object->kind->desc.effect_count > 0)
+        piece->fresh = object->fresh = self->any_fresh = true;
 }
 
 static void unlist(tp_destruction *self, tp_piece *piece)

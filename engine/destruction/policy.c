@@ -2,6 +2,7 @@
 #include "destruction/destruction.h"
 
 static const double LOWEST_FPS = 15, PRELOAD_FRACTION = 0.7;
+static const double SMOOTH_FPS = 30, LEAST_SPAWN_SCALE = 0.25, LOW_DETAIL_SCALE = 0.5;
 
 // The median, which one hitch does not move.
 static double usual_step(const double *steps)
@@ -28,7 +29,8 @@ tephra_status tp_destruction_status(tp_destruction *self)
                            .large_wave = self->settings.large_wave,
                            .fragments = self->loose,
                            .detail = self->settings.detail,
-                           .role = self->settings.role};
+                           .role = self->settings.role,
+                           .fps_reported = !isnan(self->fps)};
 }
 
 static double built_in_rule(tephra_hook hook, double given, const tephra_question *question)
@@ -48,6 +50,11 @@ static double built_in_rule(tephra_hook hook, double given, const tephra_questio
         return fmin(given * question->damage_to_impulse, question->max_impulse);
     case TEPHRA_HOOK_SHOULD_PRELOAD:
         return question->health_fraction <= PRELOAD_FRACTION;
+    case TEPHRA_HOOK_SPAWN_SCALE:
+        given *= status->detail == TEPHRA_DETAIL_LOW ? LOW_DETAIL_SCALE : 1;
+        return status->fps_reported
+                   ? given * fmin(fmax(status->fps / SMOOTH_FPS, LEAST_SPAWN_SCALE), 1)
+                   : given;
     default:
         return given;
     }
@@ -58,7 +65,7 @@ static double ask_host(tp_destruction *self, tephra_hook hook, double so_far,
 {
     static const char names[][20] = {"debris_lifespan", "fragment_budget", "fragment_lifespan",
                                      "fragment_damage", "can_detach",      "detach_impulse",
-                                     "should_preload"};
+                                     "should_preload",  "spawn_scale"};
     tp_rulers *rulers = &self->rulers;
     double answer = rulers->host(rulers->host_user, hook, so_far, question);
     if (answer >= 0)

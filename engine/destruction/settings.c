@@ -102,6 +102,30 @@ static bool check_overrides(tp_context *context, const tephra_destructible_desc 
     return true;
 }
 
+static bool check_effects(tp_context *context, const tephra_destructible_desc *desc)
+{
+    static const range COUNT = {0, TEPHRA_MAX_FRAGMENT_EFFECT_COUNT, "from 0 to 64"};
+    static const range LENGTH = {0, TEPHRA_MAX_FRAGMENT_EFFECTS, "from 0 to 4"};
+    if (!check(context, "the number of effects", desc->effect_count, LENGTH))
+        return false;
+    for (uint32_t i = 0; i < desc->effect_count; i++)
+    {
+        const tephra_fragment_effect *each = desc->effects ? &desc->effects[i] : NULL;
+        if (!each || !each->effect ||
+            (each->fragments && strlen(each->fragments) > LONGEST_PATTERN))
+        {
+            tp_fail(context, TEPHRA_ERROR_INVALID,
+                    "its effects must be named, with patterns of at most %d bytes",
+                    LONGEST_PATTERN);
+            return false;
+        }
+        if (!check(context, "the count of its effects", each->count, COUNT) ||
+            !check(context, "the duration of its effects", each->duration, NOT_NEGATIVE))
+            return false;
+    }
+    return true;
+}
+
 tephra_result tp_kind_check(tp_context *context, const tephra_destructible_desc *desc,
                             bool confined)
 {
@@ -114,7 +138,8 @@ tephra_result tp_kind_check(tp_context *context, const tephra_destructible_desc 
         tp_fail(context, TEPHRA_ERROR_INVALID, "it needs a mesh or fragments");
     else if ((unsigned)desc->ending > TEPHRA_ENDING_FADE)
         tp_fail(context, TEPHRA_ERROR_INVALID, "its ending is none of those that there are");
-    else if (check_numbers(context, desc) && check_overrides(context, desc, confined))
+    else if (check_numbers(context, desc) && check_overrides(context, desc, confined) &&
+             check_effects(context, desc))
         return TEPHRA_OK;
     return tp_fail(context, TEPHRA_ERROR_INVALID, "%s%sdestructible \"%s\": %s", source, colon,
                    desc->name, context->last_error);

@@ -2,7 +2,7 @@
 // field's name and type.
 #include "particles/custom.h"
 #include "particles/figure.h"
-#include "particles/kernels/kernels.h"
+#include "particles/triggers.h"
 
 #include "base/cpu.h"
 
@@ -21,8 +21,8 @@ typedef struct adoption
     const tp_emitter *old;
     const tp_kernels *kernels;
     uint64_t respawning; // a bit for each module with a new field and a spawn to fill it
-    int16_t sources[TEPHRA_MAX_MODULES * MOST_MODULE_COLUMNS +
-                    TP_MOST_FIGURE_COLUMNS]; // for each payload column, the old one
+    // For each column past the base, the old one.
+    int16_t sources[(TEPHRA_MAX_MODULES + 1) * MOST_MODULE_COLUMNS + TP_MOST_FIGURE_COLUMNS];
 } adoption;
 
 static int16_t *sources_of(adoption *self, const tephra_field *field)
@@ -92,6 +92,14 @@ static void plan_module(adoption *self, uint32_t index)
     for (uint32_t i = 0; i < module->info.param_count; i++)
         if (module->inputs[i].column >= 0)
             plan_field(self, &module->info.params[i], drawn_source(self, module, i, old));
+}
+
+static void plan_triggers(adoption *self)
+{
+    const tp_triggers *triggers = self->emitter->def->triggers, *old = self->old->def->triggers;
+    if (triggers && triggers->generation)
+        self->sources[triggers->generation - TEPHRA_BASE_COLUMNS] =
+            (int16_t)(old && old->generation ? (int32_t)old->generation : NO_SOURCE);
 }
 
 // The current values are for whatever reads the particles before the next step.
@@ -199,6 +207,7 @@ void tp_blocks_adopt(tp_emitter *emitter, const tp_emitter *old, const tp_step *
     adoption self = {.emitter = emitter, .old = old, .kernels = step->kernels};
     for (uint32_t i = 0; i < def->info.module_count; i++)
         plan_module(&self, i);
+    plan_triggers(&self);
     bool moves_space = tp_is_local(emitter) != tp_is_local(old);
     if (moves_space)
         emitter->anchor = emitter->effect->pose.position;

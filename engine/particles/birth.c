@@ -1,7 +1,7 @@
 // Makes particles in place at the end of an emitter, and carries each to the end of the slice.
 #include "particles/custom.h"
 #include "particles/figure.h"
-#include "particles/kernels/kernels.h"
+#include "particles/triggers.h"
 
 #include "base/cpu.h"
 
@@ -16,6 +16,7 @@ static const double ANCHOR_REACH = 512;
 typedef struct litter
 {
     tp_emitter *emitter;
+    const tp_step *step;
     const tp_kernels *kernels;
     const tp_births *births;
     tp_frame frame;
@@ -68,7 +69,18 @@ static tephra_block *begin(const litter *self, uint32_t index, tp_birth *birth)
     birth->frame = &self->frame;
     birth->count = TP_MIN(self->count - index, TEPHRA_LANES - slot % TEPHRA_LANES);
     self->kernels->begin_births(emitter, lanes, self->births, index, birth);
+    if (self->births->origins)
+        tp_place_children(emitter, lanes, self->births->origins + index, birth);
     return lanes;
+}
+
+// After their spawn modules.
+static void finish(const litter *self, uint32_t index, tephra_block *lanes, const tp_birth *birth)
+{
+    if (self->births->origins)
+        tp_tint_children(lanes, self->births->origins + index, birth->count);
+    if (self->emitter->def->triggers)
+        tp_note_births(self->emitter, self->step, lanes, birth);
 }
 
 static uint32_t blocks_touched(const litter *self)
@@ -96,6 +108,7 @@ static void bear_built_in(void *context, uint32_t task)
         tp_birth birth;
         tephra_block *lanes = begin(self, index, &birth);
         self->kernels->spawn(emitter, lanes, &birth, emitter->enabled);
+        finish(self, index, lanes, &birth);
         self->kernels->advance_lanes(emitter, lanes, birth.count, birth.ages, stage);
         if (emitter->figure)
             tp_figure_begin(emitter, lanes, &birth);
@@ -195,6 +208,7 @@ static uint32_t bear_custom(const litter *self, const tp_slice *slice, uint64_t 
         caller.batch.ages = birth.ages;
         if (!spawn_in_stages(self, &caller, &birth))
             break;
+        finish(self, index, caller.batch.blocks, &birth);
         if (slice->skims && tp_is_burst(self->births))
             self->kernels->advance_lanes(self->emitter, caller.batch.blocks, birth.count,
                                          birth.ages, (tp_stage){0, TP_BEGIN});
@@ -210,22 +224,25 @@ static uint32_t bear_custom(const litter *self, const tp_slice *slice, uint64_t 
 void tp_blocks_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_births *births,
                           const tephra_emit_desc *emit)
 {
-    litter self = {emitter, slice->step->kernels, births, .count = tp_emitter_fit(emitter, births)};
+    litter self = {emitter, slice->step, slice->step->kernels, births,
+                   .count = tp_emitter_fit(emitter, births)};
     if (self.count == 0)
         return;
 
     if (!tp_is_local(emitter))
-        anchor_near(emitter, tp_effect_birthplace(emitter->effect, slice->remaining, emit));
-    self.frame = tp_emitter_frame(emitter, slice->remaining, emit);
+        anchor_near(emitter, tp_births_place(emitter, slice, births, emit));
+    self.frame = tp_births_frame(emitter, slice, births, emit);
     // A custom update runs once in each step, so not for what the host emits between two.
+    bool from_host = emit || (births->origins && slice->dt == 0);
     uint64_t updates =
-        (emit && slice->step->between_steps) || slice->skims ? 0 : emitter->def->custom_update;
+        (from_host && slice->step->between_steps) || slice->skims ? 0 : emitter->def->custom_update;
     if (emitter->def->storage == TP_STORE_ALL)
         self.count = bear_custom(&self, slice, updates);
     else
     {
-        self.tasks = tp_jobs_split(slice->step->jobs, blocks_touched(&self), TASK_GRAIN);
-        tp_jobs_run(slice->step->jobs, bear_built_in, &self, self.tasks);
+        const tp_jobs *jobs = emitter->def->triggers ? NULL : slice->step->jobs;
+        self.tasks = tp_jobs_split(jobs, blocks_touched(&self), TASK_GRAIN);
+        tp_jobs_run(jobs, bear_built_in, &self, self.tasks);
     }
     tp_emitter_count_births(emitter, self.count);
 }

@@ -19,6 +19,15 @@ static bool is_zero(const tp_value *value)
     return value->kind == TEPHRA_VALUE_SINGLE && value->a.param < 0 && value->a.constant[0] == 0;
 }
 
+bool tp_compile_priority(const tp_compiler *compiler, int32_t priority, tp_emitter_def *emitter)
+{
+    if (priority < -TEPHRA_MAX_PRIORITY || priority > TEPHRA_MAX_PRIORITY)
+        return tp_compile_error(compiler, "needs a \"priority\" from -%d to %d, not %d",
+                                TEPHRA_MAX_PRIORITY, TEPHRA_MAX_PRIORITY, priority);
+    emitter->priority += priority;
+    return true;
+}
+
 static bool compile_scalars(const tp_compiler *compiler, const tephra_emitter_desc *desc,
                             tp_emitter_def *emitter)
 {
@@ -44,7 +53,8 @@ static bool compile_scalars(const tp_compiler *compiler, const tephra_emitter_de
     emitter->duration = desc->duration;
     emitter->loop = desc->loop && isfinite(desc->duration);
     emitter->prewarm = desc->prewarm;
-    return true;
+    emitter->scalable = desc->scalable;
+    return tp_compile_priority(compiler, desc->priority, emitter);
 }
 
 static bool compile_bursts(const tp_compiler *compiler, const tephra_emitter_desc *desc,
@@ -160,6 +170,6 @@ bool tp_compile_emitter(const tp_compiler *compiler, const tephra_emitter_desc *
 
 void tephra_emitter_desc_init(tephra_emitter_desc *desc, size_t size)
 {
-    tephra_emitter_desc defaults = {.max = 2048, .duration = HUGE_VAL};
+    tephra_emitter_desc defaults = {.max = 2048, .duration = HUGE_VAL, .scalable = true};
     tp_write_desc(desc, size, &defaults, sizeof defaults);
 }

@@ -58,4 +58,18 @@ bool tp_compile_modules(const tp_compiler *compiler, const tephra_emitter_desc *
 bool tp_compile_emitter(const tp_compiler *compiler, const tephra_emitter_desc *desc,
                         tp_emitter_def *emitter);
 
+bool tp_compile_read_emitter(const tp_compiler *compiler, const tephra_effect_desc *effect,
+                             uint32_t index, tephra_emitter_desc *desc);
+bool tp_compile_priority(const tp_compiler *compiler, int32_t priority, tp_emitter_def *emitter);
+
+// These come after all of the emitters.
+bool tp_compile_sequence(const tp_compiler *outer, const tephra_effect_desc *effect);
+/// -1 if there is none to `purpose`.
+int32_t tp_compile_find_emitter(const tp_compiler *compiler, const char *name, const char *purpose);
+const char *tp_compile_event_name(const tp_compiler *compiler, const char *name);
+bool tp_compile_triggers(const tp_compiler *compiler, const tephra_emitter_desc *desc,
+                         tp_emitter_def *emitter);
+/// Finds the triggers that lead back to their own emitters.
+void tp_compile_cycles(tp_definition *definition);
+
 #endif

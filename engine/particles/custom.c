@@ -1,28 +1,41 @@
 #include "particles/custom.h"
 
+#include "particles/figure.h"
+#include "particles/triggers.h"
+
 #include <string.h>
 
 static void raise_event(const tephra_batch *batch, uint32_t index, const char *name)
 {
     const tp_caller *caller = batch->internal;
-    if (index >= batch->count || !name || !caller->events)
+    if (index >= batch->count || !name)
         return;
     const tp_effect *effect = caller->emitter->effect;
-    const tephra_block *block =
+    const tephra_block *lanes =
         (const tephra_block *)((char *)batch->blocks +
-                               (size_t)(index / TEPHRA_LANES) * batch->block_size);
-    uint32_t lane = index % TEPHRA_LANES;
-    tp_transform transform = tp_emitter_transform(caller->emitter);
-    tephra_vec3 at = {block->position[0][lane], block->position[1][lane], block->position[2][lane]};
+                               (size_t)(index / TEPHRA_LANES) * batch->block_size +
+                               index % TEPHRA_LANES * sizeof(float));
+    // It has yet to move, so it is where it was when the slice began or it was born.
+    float age = batch->ages ? batch->ages[index] : (float)batch->dt;
+    if (caller->emitter->def->triggers)
+        tp_note_signal(caller->emitter, caller->step, lanes, name, age, batch->poses != NULL);
+    if (!caller->step->events)
+        return;
 
+    tp_transform transform = tp_emitter_transform(caller->emitter);
+    tephra_vec3 velocity = tp_vector_in(batch->poses ? lanes->base_velocity : lanes->velocity);
     tephra_event event = {.type = TEPHRA_EVENT_MODULE,
                           .effect = effect->handle,
-                          .position = tp_transform_apply(&transform, at),
-                          .user = effect->user};
+                          .position = tp_transform_apply(&transform, tp_vector_in(lanes->position)),
+                          .user = effect->user,
+                          .velocity = tp_basis_apply(&transform.basis, velocity),
+                          .age = age + (float)caller->remaining};
+    if (!tp_position_is_usable(tp_widen(event.velocity)))
+        event.velocity = (tephra_vec3){0};
     if (!tp_position_is_usable(event.position))
         event.position = effect->pose.position;
     strncpy(event.name, name, TEPHRA_MAX_NAME);
-    tp_events_push(caller->events, &event);
+    tp_events_push(caller->step->events, &event);
 }
 
 void tp_caller_init(tp_caller *caller, tp_emitter *emitter, const tp_slice *slice,
@@ -30,7 +43,8 @@ void tp_caller_init(tp_caller *caller, tp_emitter *emitter, const tp_slice *slic
 {
     tephra_position origin = tp_is_local(emitter) ? (tephra_position){0} : emitter->anchor;
     caller->emitter = emitter;
-    caller->events = slice->step->events;
+    caller->step = slice->step;
+    caller->remaining = slice->remaining;
     caller->batch = (tephra_batch){
         .block_size = emitter->def->block_size,
         .dt = slice->dt,

@@ -8,7 +8,8 @@
 typedef struct tp_caller
 {
     tp_emitter *emitter;
-    tp_events *events;
+    const tp_step *step;
+    double remaining;   // of the step, after the slice
     tephra_batch batch; // the user sets `blocks` and `count`, and for births `ages` and `poses`
 } tp_caller;
 

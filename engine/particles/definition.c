@@ -31,8 +31,8 @@ static bool compile_params(const tp_compiler *compiler, const tephra_effect_desc
     return true;
 }
 
-static bool read_emitter(const tp_compiler *compiler, const tephra_effect_desc *effect,
-                         uint32_t index, tephra_emitter_desc *desc)
+bool tp_compile_read_emitter(const tp_compiler *compiler, const tephra_effect_desc *effect,
+                             uint32_t index, tephra_emitter_desc *desc)
 {
     *desc = tephra_emitter_desc_default();
     return tp_compile_read_desc(compiler, desc, sizeof *desc, effect->emitters, index,
@@ -46,7 +46,7 @@ static bool claim_names(const tp_compiler *outer, const tephra_effect_desc *effe
     for (uint32_t i = 0; i < effect->emitter_count; i++)
     {
         tephra_emitter_desc desc;
-        if (!read_emitter(outer, effect, i, &desc))
+        if (!tp_compile_read_emitter(outer, effect, i, &desc))
             return false;
         if (!desc.name)
             continue;
@@ -84,7 +84,7 @@ static bool compile_emitters(const tp_compiler *outer, const tephra_effect_desc 
         tephra_emitter_desc desc;
         if (!names[i])
             names[i] = tp_compile_unused_name(outer, "emitter", names, count);
-        if (!names[i] || !read_emitter(outer, effect, i, &desc))
+        if (!names[i] || !tp_compile_read_emitter(outer, effect, i, &desc))
             return false;
         tp_compiler compiler = tp_compiler_enter(outer, "emitter", names[i], desc.source);
         emitters[i].info.name = names[i];
@@ -95,7 +95,23 @@ static bool compile_emitters(const tp_compiler *outer, const tephra_effect_desc 
             return false;
         definition->custom |= emitters[i].storage == TP_STORE_ALL;
         definition->passive &= emitters[i].passive;
+        definition->prewarms |= emitters[i].prewarm > 0;
     }
+    return true;
+}
+
+static bool compile_thrift(const tp_compiler *compiler, const tephra_effect_desc *desc)
+{
+    tp_definition *definition = compiler->definition;
+    if (!(desc->sleep_distance >= 0))
+        return tp_compile_error(compiler, "needs a \"sleep_distance\" above 0, not %g",
+                                desc->sleep_distance);
+    bool audible = definition->audible || (definition->custom && desc->on_event);
+    definition->sleep_distance =
+        desc->sleep_distance == 0 && audible ? HUGE_VAL : desc->sleep_distance;
+    for (uint32_t i = 0; i < definition->info.emitter_count; i++)
+        if (!tp_compile_priority(compiler, desc->priority, &definition->emitters[i]))
+            return false;
     return true;
 }
 
@@ -112,7 +128,8 @@ static bool compile_effect(tp_definition *definition, const tephra_effect_desc *
         definition->info.source = tp_arena_string(compiler.arena, desc->source);
     return definition->info.name && (definition->info.source || !desc->source) &&
            compile_params(&compiler, desc) && tp_compile_effect_look(&compiler, desc) &&
-           compile_emitters(&compiler, desc, compile_ring);
+           compile_emitters(&compiler, desc, compile_ring) &&
+           tp_compile_sequence(&compiler, desc) && compile_thrift(&compiler, desc);
 }
 
 tp_definition *tp_definition_compile(tp_textures *textures, tp_meshes *meshes,
@@ -199,5 +216,5 @@ int32_t tp_definition_emitter(const tp_definition *definition, const char *name)
 
 void tephra_effect_desc_init(tephra_effect_desc *desc, size_t size)
 {
-    tp_write_desc(desc, size, &(tephra_effect_desc){0}, sizeof *desc);
+    tp_write_desc(desc, size, &(tephra_effect_desc){.duration = HUGE_VAL}, sizeof *desc);
 }

@@ -85,6 +85,9 @@ typedef struct tp_emitter_def
     bool bursts_only; // so it is over after the last, with no duration
     bool warned;      // of positions that were not finite
     bool rehearsed;   // see tp_effect_rehearse()
+    bool scalable;
+    int32_t priority;             // with its effect's
+    struct tp_triggers *triggers; // may be null
     uint32_t name_hash;
     uint32_t uniform_count, custom_param_count;
     uint32_t burst_count, lod_count;
@@ -115,7 +118,12 @@ typedef struct tp_definition
     tp_emitter_def *emitters;
     bool custom; // has a custom module, so it steps on the calling thread
     bool has_figures;
-    bool passive; // every emitter is
+    bool passive;  // every emitter is
+    bool prewarms; // some emitter does
+    bool raises;   // has triggers or timed events, so it steps on the calling thread
+    bool audible;  // the game may be listening to it
+    const struct tp_sequence *sequence; // null if each emitter goes its own way
+    double sleep_distance;              // 0: the world's
     tp_room room; // what each of its effects takes of the pool's quota; zero if it is trusted
     tp_standing standing;
     uint32_t references;

@@ -1,8 +1,9 @@
 #include "particles/effect.h"
 
 #include "base/cpu.h"
-#include "particles/blocks.h"
 #include "particles/figure.h"
+#include "particles/sequence.h"
+#include "particles/triggers.h"
 
 #include <string.h>
 
@@ -191,9 +192,11 @@ void tp_effect_start(tp_effect *effect, const tp_step *step)
     {
         tp_emitter *emitter = &effect->emitters[i];
         tp_emitter_prepare(emitter, step, true);
-        if (emitter->count == 0)
+        if (emitter->count == 0 && !effect->definition->sequence)
             tp_emitter_prewarm(emitter, step);
     }
+    if (effect->definition->sequence)
+        tp_sequence_start(effect, step, false);
     effect->motion = motion;
 }
 
@@ -222,8 +225,11 @@ void tp_effect_step(tp_effect *effect, const tp_step *step, double dt)
 {
     if (effect->moved)
         tp_effect_travel(effect, dt);
-    for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
-        tp_emitter_advance(&effect->emitters[i], step, dt);
+    if (effect->definition->sequence)
+        tp_sequence_advance(effect, step, dt);
+    else
+        for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
+            tp_emitter_advance(&effect->emitters[i], step, dt);
 }
 
 void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
@@ -239,7 +245,8 @@ void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
     def->store->give_birth(emitter, &(tp_slice){.step = step}, &births, desc);
     if (emitter->count > first)
         def->store->admit(emitter, step, first);
-    if (emitter->count > 0)
+    tp_effect_fire_triggers(effect, &(tp_slice){.step = step});
+    if (tp_effect_count(effect) > 0)
         effect->finished = false;
 }
 
@@ -255,7 +262,8 @@ bool tp_effect_would_be_done(const tp_effect *effect, bool orphaned)
         if (emitter->count > 0 || (waits && !emitter->timeline.over && !orphaned))
             return false;
     }
-    return true;
+    return !definition->sequence || effect->stopped || orphaned ||
+           tp_sequence_time_left(effect) == 0;
 }
 
 bool tp_effect_is_done(const tp_effect *effect)

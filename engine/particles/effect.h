@@ -28,6 +28,30 @@ typedef struct tp_recoloring
     float tint[4], hue;
 } tp_recoloring;
 
+/// Where a sequence has got to.
+typedef struct tp_playhead
+{
+    double time; // within the lap
+    uint32_t lap, next_cue;
+} tp_playhead;
+
+typedef struct tp_sleep
+{
+    double owed;  // seconds
+    double nap;   // the most that it may owe
+    double reach; // of its particles, from its position
+} tp_sleep;
+
+/// The fragment that an effect rides on, unless `object` is null.
+typedef struct tp_mount
+{
+    tephra_destructible object;
+    uint32_t fragment;
+    tephra_vec3 offset;
+    bool upright;
+    double until; // on the world's clock
+} tp_mount;
+
 typedef struct tp_effect
 {
     tp_definition *definition;
@@ -35,11 +59,13 @@ typedef struct tp_effect
     bool stepped;  // by a worker, in the step that is under way
     bool finished; // and said so
     bool keep;
-    bool stopped;        // by the host or a hook
-    bool orphaned;       // its definition has been removed, so it runs out
-    bool barren;         // on a dedicated server: its clocks run, but it makes no particles
-    bool held;           // so `keep` is set, in case the definition comes back
-    bool host_keeps;     // what `keep` was before that
+    bool stopped;    // by the host or a hook
+    bool orphaned;   // its definition has been removed, so it runs out
+    bool barren;     // on a dedicated server: its clocks run, but it makes no particles
+    bool held;       // so `keep` is set, in case the definition comes back
+    bool host_keeps; // what `keep` was before that
+    bool asleep;
+    bool drawn;          // since the latest step
     tp_basis gravity[2]; // from the world into each tephra_space, scale included
     tp_motion motion;
     tp_recoloring recoloring;
@@ -57,8 +83,11 @@ typedef struct tp_effect
     /// unstepped.
     struct tp_effect *former;
     struct tp_effect *successor; // while a migration is being prepared
-    double *params;              // four numbers each
-    size_t size;                 // of this allocation
+    tp_playhead playhead;
+    tp_sleep sleep; // while it is asleep
+    tp_mount mount;
+    double *params; // four numbers each
+    size_t size;    // of this allocation
     tp_emitter emitters[];
 } tp_effect;
 

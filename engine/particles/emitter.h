@@ -49,8 +49,22 @@ typedef struct tp_emitter
     tephra_position home;
     double remaining;                     // of the step, after the slice that is under way
     const struct tp_colliders *colliders; // null unless it collides
-    bool excused; // it had failed before a reload too, so failing does not undo that
+    bool excused;        // it had failed before a reload too, so failing does not undo that
+    uint32_t settled_id; // `next_id` when the world's budget was last kept
+    double start;        // in a sequence, on its effect's clock
 } tp_emitter;
+
+/// The triggers that have fired: see triggers.h. A world has one, for whichever effect is in a
+/// slice.
+typedef struct tp_causes
+{
+    tp_context *context;
+    struct tp_cause *items;
+    uint64_t *order; // scratch, as long as `items`
+    size_t count, capacity, order_capacity;
+    uint64_t dropped;
+    bool starved; // one was dropped for want of memory
+} tp_causes;
 
 /// What a step needs from the world.
 typedef struct tp_step
@@ -61,6 +75,8 @@ typedef struct tp_step
     tp_events *events;             // null where nobody must hear of them
     bool between_steps;
     const struct tp_colliders *colliders; // may be null
+    struct tp_causes *causes;             // null where no trigger must fire
+    double spawn_scale;
 } tp_step;
 
 /// A part of a step.
@@ -119,6 +135,40 @@ double tp_most_slices(const tp_emitter_def *def, double dt);
 
 void tp_emitter_advance(tp_emitter *emitter, const tp_step *step, double dt);
 
+// The parts of that, for emitters that take their slices together.
+
+/// A step up to this long is one slice.
+#define TP_LONGEST_PLAIN_STEP 0.25
+
+enum
+{
+    TP_COARSE_SLICES = 64,
+};
+
+/// Where the next slice of a longer one ends, in seconds before the step does. `coarse` starts at
+/// TP_COARSE_SLICES.
+double tp_plan_common_slice(double left, int *coarse);
+/// In seconds, where nothing that comes of a birth lasts beyond `longest_life`.
+double tp_prewarm_time(const tp_emitter_def *def, double prewarm, double longest_life);
+/// Carries the live particles through a slice. The caller has advanced the timeline's `time`.
+void tp_emitter_carry(tp_emitter *emitter, const tp_slice *slice);
+/// Then makes the births of `span` seconds, which end `later` before the slice does. Those that
+/// would be older than `horizon` when the step ends are only counted.
+void tp_emitter_spawn(tp_emitter *emitter, const tp_slice *slice, double span, double later,
+                      double horizon);
+
+static inline double tp_emitter_spawn_scale(const tp_emitter *emitter, const tp_step *step)
+{
+    return emitter->def->scalable ? step->spawn_scale : 1;
+}
+
+/// Counts births that lived and died unseen.
+static inline void tp_emitter_skip_births(tp_emitter *emitter, double count)
+{
+    emitter->tally.spawned += (uint64_t)count;
+    emitter->next_id += (uint32_t)(uint64_t)count;
+}
+
 /// How an emitter keeps its particles: in payload blocks, or in a ring. All that decides when and
 /// where they are born is the same for both.
 typedef struct tp_store
@@ -134,6 +184,9 @@ typedef struct tp_store
                        const tephra_emit_desc *emit);
     /// Takes the particles from `first` on into the bounds, and removes those that died at birth.
     void (*admit)(tp_emitter *emitter, const tp_step *step, uint32_t first);
+    /// Removes some: the last to be born, which nobody has seen yet, or else any. Null where it is
+    /// enough to lower `count`.
+    void (*shed)(tp_emitter *emitter, uint32_t count, bool unseen);
     /// Fills an empty emitter from one of an earlier definition. `scratch` has room for a block.
     void (*adopt)(tp_emitter *emitter, const tp_emitter *old, const tp_step *step,
                   tephra_block *scratch);

@@ -1,7 +1,7 @@
 // Carries a playing effect over to a new definition. Emitters and parameters match by name.
 #include "particles/blocks.h"
-#include "particles/effect.h"
 #include "particles/figure.h"
+#include "particles/sequence.h"
 
 #include <string.h>
 
@@ -35,7 +35,7 @@ static void carry_clock(tp_emitter *emitter, const tp_emitter *old)
     if (emitter->figure && old->figure)
         tp_figure_carry_over(emitter, old);
     emitter->home = old->home;
-    emitter->next_id = old->next_id;
+    emitter->next_id = emitter->settled_id = old->next_id;
     emitter->first_id = old->first_id;
     emitter->longest_life = old->longest_life;
     emitter->since_emit = old->since_emit;
@@ -57,7 +57,7 @@ static bool carry_emitter(tp_emitter *emitter, const tp_emitter *old, tp_pool *p
         carry_clock(emitter, old);
     emitter->timeline.over |= emitter->effect->stopped || emitter->effect->finished;
     tp_emitter_prepare(emitter, step, true);
-    if (!old)
+    if (!old && !emitter->effect->definition->sequence)
         tp_emitter_prewarm(emitter, step);
     if (!old || old->count == 0 || old->def->store != def->store)
         return true;
@@ -92,7 +92,10 @@ tp_effect *tp_effect_migrate(const tp_effect *old, tp_definition *definition, tp
     tp_effect_move(effect, old->pose, true);
     effect->handle = old->handle;
     effect->stepped = old->stepped;
-    effect->stopped = old->stopped;
+    effect->stopped = old->stopped || (old->finished && !was_cut_off(old) && definition->sequence);
+    effect->asleep = old->asleep;
+    effect->sleep.owed = old->sleep.owed; // with no nap, so that the next step wakes it
+    effect->mount = old->mount;
     effect->breaks = old->breaks;
     effect->recoloring = old->recoloring;
     effect->barren = old->barren;
@@ -105,12 +108,15 @@ tp_effect *tp_effect_migrate(const tp_effect *old, tp_definition *definition, tp
 
     tp_step quiet = *step;
     quiet.events = NULL;
+    quiet.causes = NULL;
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
         if (!carry_emitter(&effect->emitters[i], namesake(old, &effect->emitters[i]), pool, &quiet))
         {
             tp_effect_destroy(effect, pool);
             return NULL;
         }
+    if (definition->sequence)
+        tp_sequence_resume(effect, old);
     // Last, so that a new emitter's prewarm happens where the effect stands.
     effect->previous = old->previous;
     effect->motion = old->motion;
@@ -128,6 +134,7 @@ static void rehearse(tp_emitter *emitter, tp_pool *pool, const tp_step *step)
     emitter->def->rehearsed = true;
     tp_step quiet = *step;
     quiet.events = NULL;
+    quiet.causes = NULL;
     tp_emitter_prepare(&stand_in, &quiet, true);
     tp_blocks_give_birth(&stand_in, &(tp_slice){.step = &quiet}, &(tp_births){.count = 1}, NULL);
     emitter->failed = stand_in.failed;

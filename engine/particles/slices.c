@@ -1,10 +1,9 @@
 // An emitter's step, and the slices that a long one is cut into.
-#include "particles/effect.h"
 #include "particles/figure.h"
+#include "particles/triggers.h"
 
-// A step up to this long is one slice.
-static const double LONGEST_PLAIN_STEP = 0.25;
-// A longer one ends with FINE_SECONDS at FINE_SLICE, and spreads the rest over COARSE_SLICES.
+// A step that is not plain ends with FINE_SECONDS at FINE_SLICE, and spreads the rest over
+// TP_COARSE_SLICES.
 static const double FINE_SLICE = 1.0 / 60;
 static const double FINE_SECONDS = 2;
 // A custom update gets no slice longer than this, and so only the end of a very long step.
@@ -13,8 +12,8 @@ static const double CUSTOM_SECONDS = 32;
 
 enum
 {
-    COARSE_SLICES = 64,
-    MOST_ROUNDS = 64, // of filling an emitter with births that die within the slice
+    MOST_ROUNDS = 64,   // of filling an emitter with births that die within the slice
+    MOST_TURNOVER = 16, // times its `max` that a run of births may be, for all to fire triggers
 };
 
 typedef struct nursery
@@ -22,6 +21,7 @@ typedef struct nursery
     tp_emitter *emitter;
     const tp_slice *slice;
     double horizon; // a particle that is older than this when the step ends is not worth making
+    double later;   // from the end of the span that is being scheduled to the slice's
     uint32_t admitted;
 } nursery;
 
@@ -46,8 +46,7 @@ static void skip_older(tp_emitter *emitter, tp_births *births, double age)
 {
     double skipped = tp_births_older_than(births, age);
     pass_over(births, skipped);
-    emitter->tally.spawned += (uint64_t)skipped;
-    emitter->next_id += (uint32_t)(uint64_t)skipped;
+    tp_emitter_skip_births(emitter, skipped);
 }
 
 static uint32_t room_in(const tp_emitter *emitter)
@@ -61,8 +60,12 @@ static void make_room(nursery *self, tp_births *births)
     tp_emitter *emitter = self->emitter;
     const tp_store *store = emitter->def->store;
     admit(self);
-    if (emitter->def->storage != TP_STORE_ALL)
+    const tp_emitter_def *def = emitter->def;
+    double due = births->count;
+    if (def->triggers ? due > (double)MOST_TURNOVER * def->info.max : def->storage != TP_STORE_ALL)
         skip_older(emitter, births, store->longest_life(emitter));
+    if (def->triggers)
+        self->slice->step->causes->dropped += (uint64_t)(due - births->count);
     for (int round = 0; round < MOST_ROUNDS && !emitter->failed; round++)
     {
         tp_births earliest = *births;
@@ -83,6 +86,7 @@ static void give_birth(void *context, const tp_births *due)
     if (emitter->failed || emitter->effect->orphaned || emitter->effect->barren)
         return;
     tp_births births = *due;
+    births.age += self->later;
     births.count = fmin(births.count, tp_emitter_births_left(emitter));
     skip_older(emitter, &births, self->horizon - self->slice->remaining);
     if (births.count > room_in(emitter))
@@ -91,11 +95,9 @@ static void give_birth(void *context, const tp_births *due)
         emitter->def->store->give_birth(emitter, self->slice, &births, NULL);
 }
 
-// The old move first, so that the room which their deaths make is there for the births.
-static void run_slice(tp_emitter *emitter, const tp_slice *slice, double horizon)
+void tp_emitter_carry(tp_emitter *emitter, const tp_slice *slice)
 {
     const tp_emitter_def *def = emitter->def;
-    emitter->timeline.time += slice->dt;
     emitter->since_emit += slice->dt;
     emitter->remaining = slice->remaining;
     emitter->slices++;
@@ -106,21 +108,36 @@ static void run_slice(tp_emitter *emitter, const tp_slice *slice, double horizon
         def->store->update(emitter, slice);
     if (def->figure)
         tp_figure_advance(emitter, slice);
+}
+
+void tp_emitter_spawn(tp_emitter *emitter, const tp_slice *slice, double span, double later,
+                      double horizon)
+{
+    const tp_emitter_def *def = emitter->def;
     if (emitter->timeline.over || def->passive)
         return;
 
-    nursery born = {emitter, slice, horizon, emitter->count};
+    nursery born = {emitter, slice, horizon, later, emitter->count};
     tp_schedule schedule = {
         .def = def,
         .rate = def->lods[emitter->lod].rate,
         .params = emitter->effect->params,
         .speed = emitter->effect->motion.speed,
+        .scale = tp_emitter_spawn_scale(emitter, slice->step),
         .key = emitter->key,
         .give_birth = give_birth,
         .context = &born,
     };
-    tp_timeline_advance(&emitter->timeline, &schedule, slice->dt);
+    tp_timeline_advance(&emitter->timeline, &schedule, span);
     admit(&born);
+}
+
+// The old move first, so that the room which their deaths make is there for the births.
+static void run_slice(tp_emitter *emitter, const tp_slice *slice, double horizon)
+{
+    emitter->timeline.time += slice->dt;
+    tp_emitter_carry(emitter, slice);
+    tp_emitter_spawn(emitter, slice, slice->dt, 0, horizon);
 }
 
 // Where the next slice ends, in seconds before the step does. `coarse` counts the slices that are
@@ -136,10 +153,21 @@ static double plan_slice(double left, double window, double longest, int *coarse
     return fmax(fmin(evenly, left - FINE_SLICE), left - longest);
 }
 
+// A trigger fires where a particle is at some moment, which a long slice would put far off.
+double tp_plan_common_slice(double left, int *coarse)
+{
+    if (left <= CUSTOM_SECONDS)
+        return left > FINE_SECONDS ? left - CUSTOM_SLICE
+                                   : plan_slice(left, left, FINE_SLICE, &(int){1});
+    double evenly = CUSTOM_SECONDS + (left - CUSTOM_SECONDS) * (*coarse - 1) / *coarse;
+    *coarse = TP_MAX(*coarse - 1, 1);
+    return fmin(evenly, left - CUSTOM_SLICE);
+}
+
 static void advance_far(tp_emitter *emitter, const tp_step *step, double left)
 {
     const tp_emitter_def *def = emitter->def;
-    int coarse = COARSE_SLICES;
+    int coarse = TP_COARSE_SLICES;
     tp_emitter_prepare(emitter, step, false);
     while (left > 0)
     {
@@ -158,16 +186,16 @@ static void advance_far(tp_emitter *emitter, const tp_step *step, double left)
         double remaining = plan_slice(left, window, scripted ? CUSTOM_SLICE : HUGE_VAL, &coarse);
         double dt = left - remaining;
         left = remaining;
-        run_slice(emitter, &(tp_slice){step, dt, left, scripted && dt > LONGEST_PLAIN_STEP},
+        run_slice(emitter, &(tp_slice){step, dt, left, scripted && dt > TP_LONGEST_PLAIN_STEP},
                   horizon);
     }
 }
 
 double tp_most_slices(const tp_emitter_def *def, double dt)
 {
-    if (dt <= LONGEST_PLAIN_STEP)
+    if (dt <= TP_LONGEST_PLAIN_STEP)
         return 1;
-    double most = FINE_SECONDS / FINE_SLICE + COARSE_SLICES + 3;
+    double most = FINE_SECONDS / FINE_SLICE + TP_COARSE_SLICES + 3;
     if (!def || def->storage == TP_STORE_ALL)
         most += fmin(dt, 2 * CUSTOM_SECONDS) / CUSTOM_SLICE;
     return ceil(fmin(dt / FINE_SLICE, most));
@@ -175,24 +203,27 @@ double tp_most_slices(const tp_emitter_def *def, double dt)
 
 void tp_emitter_advance(tp_emitter *emitter, const tp_step *step, double dt)
 {
-    if (dt > LONGEST_PLAIN_STEP)
+    if (dt > TP_LONGEST_PLAIN_STEP)
         advance_far(emitter, step, dt);
     else
         run_slice(emitter, &(tp_slice){.step = step, .dt = dt}, HUGE_VAL);
 }
 
 // Steady means one longest life, and a whole number of loops.
+double tp_prewarm_time(const tp_emitter_def *def, double prewarm, double longest_life)
+{
+    if (isfinite(prewarm))
+        return prewarm;
+    double seconds = isinf(longest_life) ? CUSTOM_SECONDS : longest_life;
+    return def->loop ? ceil(seconds / def->duration) * def->duration : fmin(seconds, def->duration);
+}
+
 void tp_emitter_prewarm(tp_emitter *emitter, const tp_step *step)
 {
     const tp_emitter_def *def = emitter->def;
-    double seconds = def->prewarm;
-    if (isinf(seconds))
-    {
-        seconds = def->store->longest_life(emitter);
-        seconds = isinf(seconds) ? CUSTOM_SECONDS : seconds;
-        seconds = def->loop ? ceil(seconds / def->duration) * def->duration
-                            : fmin(seconds, def->duration);
-    }
+    double seconds = def->prewarm > 0
+                         ? tp_prewarm_time(def, def->prewarm, def->store->longest_life(emitter))
+                         : 0;
     if (seconds > 0)
         tp_emitter_advance(emitter, step, seconds);
 }

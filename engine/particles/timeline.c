@@ -41,7 +41,7 @@ static double rate_at(const tp_schedule *schedule, double cycle_time)
     if (schedule->speed > 0)
         rate += schedule->speed *
                 amount_at(schedule, &schedule->def->per_meter, DRAW_PER_METER, cycle_time);
-    return rate;
+    return rate * schedule->scale;
 }
 
 static double next_key(const tp_value *value, double duration, double after, double limit)
@@ -60,15 +60,25 @@ static double next_bend(const tp_schedule *schedule, double cycle_time)
                     next_key(schedule->rate, duration, cycle_time, duration));
 }
 
-// A range gives each whole number between its ends an equal chance.
+double tp_draw_count(const tp_value *count, const double *params, double phase, double draw)
+{
+    double a = round(tp_value_number(count, params, phase, 0));
+    double b = round(tp_value_number(count, params, phase, 1));
+    double drawn = TP_MIN(a, b) + floor(draw * (fabs(b - a) + 1));
+    return TP_MIN(TP_MAX(drawn, 0), MOST_BIRTHS);
+}
+
+double tp_scale_count(double count, double scale)
+{
+    return scale == 1 ? count : fmin(fmax(ceil(count * scale - BIRTH_SLACK), 0), MOST_BIRTHS);
+}
+
 static double burst_count(const tp_schedule *schedule, uint32_t index, double draw)
 {
     const tp_burst *burst = &schedule->def->bursts[index];
     double phase = tp_timeline_phase(schedule->def, burst->time);
-    double a = round(tp_value_number(&burst->count, schedule->params, phase, 0));
-    double b = round(tp_value_number(&burst->count, schedule->params, phase, 1));
-    double count = TP_MIN(a, b) + floor(draw * (fabs(b - a) + 1));
-    return TP_MIN(TP_MAX(count, 0), MOST_BIRTHS);
+    return tp_scale_count(tp_draw_count(&burst->count, schedule->params, phase, draw),
+                          schedule->scale);
 }
 
 static void fire_burst(tp_timeline *timeline, const tp_schedule *schedule, double left)

@@ -22,6 +22,7 @@ typedef struct tp_births
     double cycle_time; // at the run's start
     double first;      // how much must flow before the first birth
     double rate, slope;
+    const struct tp_origin *origins; // null, or one for each if they are a trigger's children
 } tp_births;
 
 static inline bool tp_is_burst(const tp_births *births)
@@ -35,6 +36,7 @@ typedef struct tp_schedule
     const tp_value *rate;
     const double *params;
     double speed; // of the effect, for per_meter
+    double scale; // of rates and counts
     uint32_t key;
     void (*give_birth)(void *context, const tp_births *births);
     void *context;
@@ -49,6 +51,12 @@ tp_timeline tp_timeline_carry_over(const tp_timeline *old, const tp_emitter_def 
 
 /// How far through its duration an emitter is at `time`, from 0 to 1.
 double tp_timeline_phase(const tp_emitter_def *def, double time);
+
+/// A range gives each whole number between its ends an equal chance.
+double tp_draw_count(const tp_value *count, const double *params, double phase, double draw);
+
+/// Rounded up, so that only a scale of 0 leaves none.
+double tp_scale_count(double count, double scale);
 
 /// How many of the births are more than `age` old when the slice ends.
 double tp_births_older_than(const tp_births *births, double age);

@@ -1,6 +1,6 @@
 // One slice for the particles that are already alive.
 #include "particles/custom.h"
-#include "particles/kernels/kernels.h"
+#include "particles/triggers.h"
 
 #include "base/cpu.h"
 
@@ -51,7 +51,8 @@ static void sweep_run(sweep *self, const tp_jobs *jobs, tp_stage stage)
     tp_jobs_run(jobs, sweep_task, self, self->tasks);
 }
 
-static void sweep_finish(const sweep *self, const tp_jobs *jobs)
+// The particles from `first` on are those that it was for.
+static void sweep_finish(const sweep *self, const tp_step *step, uint32_t first, bool moved)
 {
     tp_emitter *emitter = self->emitter;
     uint32_t deaths[TP_MAX_TASKS], any = 0;
@@ -64,8 +65,10 @@ static void sweep_finish(const sweep *self, const tp_jobs *jobs)
         emitter->strayed |= survey->strayed;
         any |= deaths[task] = survey->deaths;
     }
+    if (emitter->def->triggers)
+        tp_note_fates(emitter, step, first, moved);
     if (any)
-        tp_blocks_bury(emitter, jobs, self->first_block, deaths, self->tasks);
+        tp_blocks_bury(emitter, step->jobs, self->first_block, deaths, self->tasks);
     if (emitter->count == 0)
         emitter->largest = 0;
 }
@@ -117,6 +120,8 @@ void tp_blocks_update(tp_emitter *emitter, const tp_slice *slice)
     sweep self;
     sweep_init(&self, emitter, slice->step, slice->dt, 0);
     uint64_t custom = def->custom_update & emitter->enabled;
+    if (def->triggers)
+        tp_foresee_deaths(emitter, self.dt);
     if (slice->skims)
         sweep_run(&self, slice->step->jobs, (tp_stage){0, TP_BEGIN | TP_SURVEY});
     else if (custom)
@@ -128,14 +133,13 @@ void tp_blocks_update(tp_emitter *emitter, const tp_slice *slice)
     emitter->extent = TP_EMPTY_BOX;
     if (def->storage == TP_STORE_ALL)
         emitter->largest = 0;
-    sweep_finish(&self, slice->step->jobs);
+    sweep_finish(&self, slice->step, 0, !slice->skims);
 }
 
 void tp_blocks_admit(tp_emitter *emitter, const tp_step *step, uint32_t first)
 {
-
     sweep self;
     sweep_init(&self, emitter, step, 0, first / TEPHRA_LANES);
     sweep_run(&self, step->jobs, (tp_stage){0, TP_SURVEY | TP_NEWBORN});
-    sweep_finish(&self, step->jobs);
+    sweep_finish(&self, step, first, true);
 }

@@ -1,6 +1,6 @@
 // Births go through the ordinary spawn kernels in a scratch block, and are then packed into the
 // ring.
-#include "particles/kernels/kernels.h"
+#include "particles/triggers.h"
 #include "ring/state.h"
 
 #include "base/cpu.h"
@@ -105,9 +105,8 @@ void tp_ring_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_bir
     uint32_t count = count_admitted(emitter, *births, emit != NULL);
     if (count == 0)
         return;
-    packer self =
-        begin_packing(emitter, tp_effect_birthplace(emitter->effect, slice->remaining, emit));
-    tp_frame frame = tp_emitter_frame(emitter, slice->remaining, emit);
+    packer self = begin_packing(emitter, tp_births_place(emitter, slice, births, emit));
+    tp_frame frame = tp_births_frame(emitter, slice, births, emit);
     const tephra_ring *ring = &self.state->ring;
     if (!emit)
         self.state->latest_dt = slice->dt;
@@ -121,6 +120,8 @@ void tp_ring_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_bir
         birth.count = TP_MIN(TP_MIN(count - index, before_wrap), (uint32_t)TEPHRA_LANES);
         tp_prefetch(tp_ring_at(ring, ring->written), birth.count * sizeof *ring->particles);
         slice->step->kernels->begin_births(emitter, &block, births, index, &birth);
+        if (births->origins)
+            tp_place_children(emitter, &block, births->origins + index, &birth);
         slice->step->kernels->spawn(emitter, &block, &birth, emitter->enabled);
         pack(&self, &block, &birth);
     }
@@ -131,4 +132,17 @@ void tp_ring_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_bir
         tp_position_plus(self.state->anchor, (tephra_position){max[0], max[1], max[2]}, 1)};
     tp_bounds_merge(&self.state->newer.positions, &born);
     tp_emitter_count_births(emitter, count);
+}
+
+// A renderer may have a copy of those that have been seen, so they can only go from the old end.
+void tp_ring_shed(tp_emitter *emitter, uint32_t count, bool unseen)
+{
+    tp_ring_state *state = tp_ring_of(emitter);
+    if (unseen)
+        state->ring.written -= count;
+    else
+        state->ring.expired += count;
+    state->generation_start = TP_MIN(state->generation_start, state->ring.written);
+    state->read_valid = state->live_valid = false;
+    emitter->count -= count;
 }

@@ -244,6 +244,7 @@ const tp_store tp_ring_store = {
     .update = update,
     .give_birth = tp_ring_give_birth,
     .admit = admit,
+    .shed = tp_ring_shed,
     .adopt = adopt,
     .longest_life = longest_life,
     .margin = margin,

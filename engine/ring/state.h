@@ -86,6 +86,7 @@ tephra_vec3 tp_ring_split(tephra_position position, uint16_t cell[4]);
 // The members of tp_ring_store that are in births.c and reading.c.
 void tp_ring_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_births *births,
                         const tephra_emit_desc *emit);
+void tp_ring_shed(tp_emitter *emitter, uint32_t count, bool unseen);
 uint32_t tp_ring_live(const tp_emitter *emitter);
 bool tp_ring_read(const tp_emitter *emitter, const struct tp_kernels *kernels, uint32_t index,
                   tephra_particle *particle);

@@ -92,10 +92,13 @@ static void start(tephra_world *world, tp_effect *effect)
         if (!effect)
             return;
     }
+    if (effect->definition->prewarms)
+        tp_world_ask_spawn_scale(world);
     tp_simulation simulation = tp_world_begin_simulation(world);
-    for (; effect; effect = effect->former, simulation.step.events = NULL)
-        tp_effect_start(effect, &simulation.step);
+    for (tp_effect *each = effect; each; each = each->former, simulation.step.events = NULL)
+        tp_effect_start(each, &simulation.step);
     tp_world_end_simulation(world, &simulation);
+    tp_world_keep_budget(world, effect);
 }
 
 tephra_effect tp_world_play(tephra_world *world, const char *name, const tephra_play_desc *given,
@@ -251,6 +254,7 @@ tephra_result tephra_effect_emit(tephra_world *world, tephra_effect handle, cons
     if (effect->barren)
         return TEPHRA_OK;
 
+    tp_world_wake(world, effect);
     tp_simulation simulation = tp_world_begin_simulation(world);
     tp_effect_emit(effect, &simulation.step, (uint32_t)index, &desc);
     index = effect->former ? tp_definition_emitter(effect->former->definition, emitter) : -1;
@@ -258,6 +262,7 @@ tephra_result tephra_effect_emit(tephra_world *world, tephra_effect handle, cons
     if (index >= 0)
         tp_effect_emit(effect->former, &simulation.step, (uint32_t)index, &desc);
     tp_world_end_simulation(world, &simulation);
+    tp_world_keep_budget(world, effect);
     return TEPHRA_OK;
 }
 
@@ -266,6 +271,7 @@ tephra_result tephra_effect_stop(tephra_world *world, tephra_effect handle)
     tp_effect *effect = find_to_change(world, handle, "stop");
     if (!effect)
         return world->context.last_result;
+    tp_world_wake(world, effect);
     for (; effect; effect = effect->former)
         tp_effect_stop(effect);
     return TEPHRA_OK;
@@ -286,6 +292,7 @@ tephra_result tephra_effect_restart(tephra_world *world, tephra_effect handle)
         check_start(world, "restart") == TEPHRA_OK ? find(world, handle, "restart") : NULL;
     if (!effect)
         return world->context.last_result;
+    tp_world_wake(world, effect);
     for (tp_effect *each = effect; each; each = each->former)
         tp_effect_rewind(each);
     start(world, effect);
@@ -300,7 +307,9 @@ bool tephra_effect_alive(const tephra_world *world, tephra_effect handle)
 
 uint32_t tephra_effect_count(const tephra_world *world, tephra_effect handle, const char *emitter)
 {
-    const tp_effect *effect = tp_world_effect(world, handle);
+    tp_effect *effect = tp_world_effect(world, handle);
+    if (effect) // catching up only does work that was put off
+        tp_world_wake((tephra_world *)world, effect);
     if (!effect || !emitter)
         return effect ? tp_effect_live(effect) : 0;
     int32_t index = tp_definition_emitter(effect->definition, emitter);
@@ -320,10 +329,11 @@ bool tephra_effect_bounds(const tephra_world *world, tephra_effect handle, tephr
 const tephra_particle *tephra_effect_particle(tephra_world *world, tephra_effect handle,
                                               const char *emitter, uint32_t index)
 {
-    const tp_effect *effect = find(world, handle, "particle");
+    tp_effect *effect = find(world, handle, "particle");
     int32_t which = effect ? tp_definition_emitter(effect->definition, emitter) : -1;
     if (which < 0)
         return NULL;
+    tp_world_wake(world, effect);
     const tp_emitter *source = &effect->emitters[which];
     return source->def->store->read(source, world->kernels, index, &world->particle)
                ? &world->particle

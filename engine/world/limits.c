@@ -40,25 +40,29 @@ uint64_t tp_world_texture_bytes(const tephra_world *world, tephra_texture textur
     return found ? (uint64_t)found->image.width * found->image.height * 4 : 0;
 }
 
-static double start_work(const tp_emitter_def *def)
+// In a sequence each emitter may be busy for the longest prewarm of any, which is `lead`.
+static double start_work(const tp_emitter_def *def, double lead)
 {
-    double slices = tp_most_slices(def, def->prewarm);
-    double cycles = def->loop ? fmin(def->prewarm / def->duration, slices * MOST_CYCLES) : 0;
+    double prewarm = fmax(def->prewarm, lead);
+    double slices = tp_most_slices(lead > 0 ? NULL : def, prewarm);
+    double cycles = def->loop ? fmin(prewarm / def->duration, slices * MOST_CYCLES) : 0;
     double stops = 1.0 + def->burst_count + def->per_meter.curve.key_count;
     for (uint32_t i = 0; i < def->lod_count; i++)
         stops += def->lods[i].rate->curve.key_count;
     double stack = 1.0 + def->info.module_count + (def->collision >= 0 ? COLLISION_WORK : 0);
     for (uint32_t i = 0; i < def->info.module_count; i++)
         stack += def->modules[i].kind == TP_CURL_NOISE ? NOISE_WORK : 0;
-    double passes = def->prewarm > 0 ? slices * stack : 1;
+    double passes = prewarm > 0 ? slices * stack : 1;
     return passes * (EMITTER_WORK + (double)def->info.max) + cycles * stops * STOP_WORK;
 }
 
 static double total_start_work(const tp_definition *definition)
 {
-    double work = EMITTER_WORK;
+    double work = EMITTER_WORK, lead = 0;
+    for (uint32_t i = 0; definition->sequence && i < definition->info.emitter_count; i++)
+        lead = fmax(lead, definition->emitters[i].prewarm);
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
-        work += start_work(&definition->emitters[i]);
+        work += start_work(&definition->emitters[i], lead);
     return work;
 }
 

@@ -69,6 +69,7 @@ tephra_result tp_world_migrate(tephra_world *world, bool on_trial)
             effect->orphaned = !tp_world_installed(world, effect->definition->info.name);
     }
     world->on_trial |= ready && on_trial;
+    tp_world_keep_budget(world, NULL);
     return ready ? TEPHRA_OK : TEPHRA_ERROR_MEMORY;
 }
 
@@ -100,6 +101,8 @@ static tp_definition *run_trial(tephra_world *world, double dt)
         if (!effect || effect->orphaned || effect->definition->standing != TP_ON_TRIAL ||
             !effect->definition->custom)
             continue;
+        if (effect->asleep)
+            tp_world_catch_up(world, effect, &simulation.step);
         if (!effect->stepped)
             tp_effect_step(effect, &simulation.step, dt);
         effect->stepped = true;

@@ -68,8 +68,8 @@ uint32_t tp_effect_drawables(const tp_effect *effect)
     return effect->definition->info.emitter_count;
 }
 
-void tp_effect_add_drawables(const tp_effect *effect, tp_figure_drawing *figures,
-                             tp_batches *batches, const tp_eye *eye)
+void tp_effect_add_drawables(tp_effect *effect, tp_figure_drawing *figures, tp_batches *batches,
+                             const tp_eye *eye)
 {
     uint32_t siblings = batches->drawable_count;
     for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
@@ -80,6 +80,7 @@ void tp_effect_add_drawables(const tp_effect *effect, tp_figure_drawing *figures
         if (emitter->count > 0 && !emitter->def->hides_sprites)
             add_sprites(emitter, batches, eye, siblings);
     }
+    effect->drawn |= batches->drawable_count > siblings;
 }
 
 bool tp_world_has_ring(const tephra_world *world, uint64_t id)

@@ -1,6 +1,8 @@
 // What an actor is to the rest of the world: an effect or an object, and its assets.
 #include "world/scenes.h"
 
+#include "particles/sequence.h"
+
 #include "base/random.h"
 #include "world/destructibles.h"
 
@@ -93,7 +95,7 @@ static void warm_emitter(tp_emitter *emitter, const tp_step *step, double *passe
 {
     const tp_emitter_def *def = emitter->def;
     double seconds = seconds_to_steady(emitter);
-    if (seconds < 1e-3)
+    if (seconds < 1e-3 || emitter->effect->definition->sequence)
         return;
     bool even = seconds <= LONGEST_EVEN_WARMING;
     double slices = even ? ceil(seconds * WARMING_RATE) : tp_most_slices(def, seconds);
@@ -102,12 +104,25 @@ static void warm_emitter(tp_emitter *emitter, const tp_step *step, double *passe
         tp_emitter_advance(emitter, step, seconds / count);
 }
 
+static void warm_sequence(tp_effect *effect, const tp_step *step, double passes)
+{
+    for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
+    {
+        const tephra_emitter_info *info = &effect->emitters[i].def->info;
+        passes -= tp_most_slices(NULL, HUGE_VAL) * (1 + info->module_count) * info->max;
+    }
+    if (passes >= 0 && !effect->definition->prewarms)
+        tp_sequence_start(effect, step, true);
+}
+
 // Nobody hears of what happened before the effect was there. Returns the work, with the prewarm's.
 static double warm(tephra_world *world, tp_effect *effect, bool confined)
 {
     double work = 0, passes = confined ? MOST_WARMING : HUGE_VAL;
     tp_simulation simulation = tp_world_begin_simulation(world);
     simulation.step.events = NULL;
+    if (effect->definition->sequence)
+        warm_sequence(effect, &simulation.step, passes);
     for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
     {
         tp_emitter *emitter = &effect->emitters[i];
@@ -117,6 +132,7 @@ static double warm(tephra_world *world, tp_effect *effect, bool confined)
         work += emitter->slices * (1 + (double)emitter->count / PARTICLES_IN_A_UNIT);
     }
     tp_world_end_simulation(world, &simulation);
+    tp_world_keep_budget(world, effect);
     // A prewarm can be dear in ways that its slices do not show.
     return confined ? fmax(work, tp_world_start_work(world, effect->definition->info.name) /
                                      MOST_WARMING * TP_MOST_CONFINED_WORK)

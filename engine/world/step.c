@@ -15,9 +15,15 @@ tp_simulation tp_world_begin_simulation(tephra_world *world)
     tp_world_begin_turn(world);
     world->simulating = true;
     const tephra_position *camera = world->has_camera ? &world->camera.position : NULL;
-    return (tp_simulation){
-        {world->kernels, &world->jobs, camera, &world->raised, !world->stepping, world->colliders},
-        tp_float_mode_enter()};
+    return (tp_simulation){{.kernels = world->kernels,
+                            .jobs = &world->jobs,
+                            .camera = camera,
+                            .events = &world->raised,
+                            .between_steps = !world->stepping,
+                            .colliders = world->colliders,
+                            .causes = &world->governor.causes,
+                            .spawn_scale = world->governor.spawn_scale},
+                           tp_float_mode_enter()};
 }
 
 void tp_world_end_simulation(tephra_world *world, const tp_simulation *simulation)
@@ -38,6 +44,7 @@ static void look_ahead(const tephra_world *world, uint32_t index, uint32_t end)
 typedef struct crowd
 {
     const tephra_world *world;
+    const tp_watcher *watcher;
     tp_step step;
     double dt;
     uint32_t tasks;
@@ -51,22 +58,25 @@ static void step_small_effects(void *context, uint32_t task)
     for (uint32_t i = tp_share(slots, self->tasks, task); i < end; i++)
     {
         tp_effect *effect = tp_world_effect_at(self->world, i);
-        if (!effect || effect->stepped || effect->definition->custom ||
-            tp_effect_count(effect) >= LARGE_EFFECT)
+        if (!effect || effect->stepped || effect->asleep || effect->definition->custom ||
+            effect->definition->raises || tp_effect_count(effect) >= LARGE_EFFECT)
             continue;
         look_ahead(self->world, i, end);
-        tp_effect_step(effect, &self->step, self->dt);
+        if (!self->watcher || !tp_effect_sleeps(effect, self->watcher, &self->step, self->dt))
+            tp_effect_step(effect, &self->step, self->dt);
         effect->stepped = true;
     }
     tp_float_mode_leave(mode);
 }
 
-static void share_small_effects(const tephra_world *world, const tp_step *step, double dt)
+static void share_small_effects(const tephra_world *world, const tp_watcher *watcher,
+                                const tp_step *step, double dt)
 {
     uint32_t tasks =
         tp_jobs_split(&world->jobs, (uint32_t)TP_MIN(world->load, UINT32_MAX), TASK_LOAD);
-    crowd self = {world, *step, dt, TP_MIN(tasks, world->effects.count)};
+    crowd self = {world, watcher, *step, dt, TP_MIN(tasks, world->effects.count)};
     self.step.jobs = NULL;
+    self.step.causes = NULL;
     if (self.tasks > 1)
         tp_jobs_run(&world->jobs, step_small_effects, &self, self.tasks);
 }
@@ -90,20 +100,29 @@ static void warn_of_strays(tephra_world *world, const tp_effect *effect)
 static uint32_t step_effects(tephra_world *world, double dt)
 {
     tp_simulation simulation = tp_world_begin_simulation(world);
-    share_small_effects(world, &simulation.step, dt);
+    tp_watcher camera = tp_world_watcher(world);
+    const tp_watcher *watcher = world->has_camera ? &camera : NULL;
+    share_small_effects(world, watcher, &simulation.step, dt);
     uint32_t ending = 0;
     world->load = 0;
+    world->governor.any_asleep = false;
     for (uint32_t i = 0; i < world->effects.count; i++)
     {
         tp_effect *effect = tp_world_effect_at(world, i);
         if (!effect)
             continue;
-        if (!effect->stepped)
+        if (!effect->stepped &&
+            !(watcher && tp_effect_sleeps(effect, watcher, &simulation.step, dt)))
         {
             look_ahead(world, i, world->effects.count);
+            if (effect->asleep)
+                tp_world_catch_up(world, effect, &simulation.step);
             tp_effect_step(effect, &simulation.step, dt);
         }
         effect->stepped = false;
+        world->governor.any_asleep |= effect->asleep;
+        if (effect->asleep)
+            continue;
         uint32_t count = tp_effect_count(effect);
         world->load += EFFECT_LOAD + (count < LARGE_EFFECT ? count : 0);
         warn_of_strays(world, effect);
@@ -111,6 +130,7 @@ static uint32_t step_effects(tephra_world *world, double dt)
             world->ending[ending++] = effect->handle;
     }
     tp_world_end_simulation(world, &simulation);
+    tp_world_keep_budget(world, NULL);
     return ending;
 }
 
@@ -184,6 +204,8 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
         extension->before_step(extension->state, dt);
     world->time += dt;
     tephra_result result = step_systems(world, dt);
+    if (world->effects.count > 0)
+        tp_world_ask_spawn_scale(world);
     while (world->on_trial)
         tp_world_hold_trial(world, dt);
     uint32_t ending = step_effects(world, dt);
@@ -198,8 +220,8 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
         extension->after_step(extension->state);
     world->stepping = false;
 
-    bool starved = world->raised.starved || world->unread.starved;
-    world->raised.starved = world->unread.starved = false;
+    bool starved = world->raised.starved || world->unread.starved || world->governor.causes.starved;
+    world->raised.starved = world->unread.starved = world->governor.causes.starved = false;
     return starved ? tp_fail(context, TEPHRA_ERROR_MEMORY, "out of memory: the step lost events")
                    : result;
 }

@@ -8,8 +8,13 @@
 #include <stdalign.h>
 #include <string.h>
 
-const tp_system *const tp_systems[] = {&tp_mesh_system, &tp_scene_system, &tp_collider_system,
-                                       &tp_destruction_system, NULL};
+const tp_system *const tp_systems[] = {&tp_mesh_system,
+                                       &tp_scene_system,
+                                       &tp_collider_system,
+                                       &tp_destruction_system,
+                                       &tp_attachment_system,
+                                       &tp_governor_system,
+                                       NULL};
 
 void tephra_world_desc_init(tephra_world_desc *desc, size_t size)
 {
@@ -22,7 +27,9 @@ void tephra_world_desc_init(tephra_world_desc *desc, size_t size)
                                   .max_impulse_speed = 26,
                                   .fragment_budget = 240,
                                   .large_wave = 100,
-                                  .max_fragments = 32768};
+                                  .max_fragments = 32768,
+                                  .particle_budget = HUGE_VAL,
+                                  .sleep_distance = 250};
     tp_write_desc(desc, size, &defaults, sizeof defaults);
 }
 
@@ -210,6 +217,7 @@ tephra_result tephra_world_set_camera(tephra_world *world, const tephra_camera *
                        "a camera needs a finite position and target");
     world->camera = *camera;
     world->has_camera = true;
+    tp_world_wake_seen(world);
     return TEPHRA_OK;
 }
 

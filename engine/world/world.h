@@ -4,6 +4,7 @@
 
 #include "particles/effect.h"
 #include "world/drawing.h"
+#include "world/governor.h"
 #include "world/systems.h"
 
 enum
@@ -31,6 +32,7 @@ struct tephra_world
     tp_events raised; // by modules, until the step's hooks have seen them
     tp_events unread; // by the host
     tp_drawing drawing;
+    tp_governor governor;
     tp_extension extension;
     struct tp_meshes *meshes;
     struct tp_colliders *colliders;

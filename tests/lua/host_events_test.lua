@@ -49,7 +49,9 @@ t.case("an unread event outlives a kill, and follows a shift of the origin", fun
   local ping = assert(world:play("ping", { position = { 10, 0, 0 }, user = "mine" }))
   world:step(1 / 60)
   assert(ping:kill() and world:play("pop", { user = "other" }) and world:shift_origin { 4, 0, 0 })
-  t.equal(world:events(), { { type = "ping", object = ping, user = "mine", position = { x = 6, y = 0, z = 0 } } })
+  local events = world:events()
+  t.equal({ #events, events[1].type, events[1].object, events[1].user }, { 1, "ping", ping, "mine" })
+  t.equal(events[1].position, { x = 6, y = 0, z = 0 })
 end)
 
 t.case("an effect that a pack started has one object in all its events", function()

@@ -13,6 +13,10 @@ enum
     TEPHRA_MAX_MODULES = 64,         ///< In one emitter.
     TEPHRA_MAX_BURSTS = 256,         ///< In one emitter.
     TEPHRA_MAX_LODS = 8,             ///< In one emitter.
+    TEPHRA_MAX_TRIGGERS = 8,         ///< In one emitter.
+    TEPHRA_MAX_GENERATIONS = 64,     ///< Of a cycle of triggers.
+    TEPHRA_MAX_TIMED_EVENTS = 256,   ///< In one effect.
+    TEPHRA_MAX_PRIORITY = 1000,      ///< And its negative is the least.
     TEPHRA_MAX_KEYS = 64,            ///< In one curve.
     TEPHRA_MAX_PARTICLES = 16777216, ///< The largest `max`.
 };
@@ -130,6 +134,46 @@ typedef enum tephra_space
     TEPHRA_SPACE_LOCAL, ///< Particles move and turn with the effect.
 } tephra_space;
 
+typedef enum tephra_trigger_kind
+{
+    TEPHRA_ON_BIRTH,
+    TEPHRA_ON_DEATH,     ///< Of old age, or by a module. Not by the budget or tephra_effect_kill().
+    TEPHRA_ON_COLLISION, ///< The emitter needs a collide module.
+    TEPHRA_ON_SIGNAL,    ///< One of the emitter's custom modules emits `signal`.
+} tephra_trigger_kind;
+
+/// What a child's red, green and blue are multiplied by.
+typedef enum tephra_inheritance
+{
+    TEPHRA_INHERIT_NONE,
+    TEPHRA_INHERIT_CURRENT, ///< Its parent's colour at that moment.
+    TEPHRA_INHERIT_BASE,    ///< Its parent's base colour, which does not fade.
+} tephra_inheritance;
+
+/// When something happens to a particle, makes children there, or tells the game, or both. A curve
+/// runs over the parent's life.
+typedef struct tephra_trigger_desc
+{
+    uint32_t size;
+    tephra_trigger_kind on;
+    const char *signal;
+    const char *emit;    ///< An emitter of the same effect, or null.
+    const char *event;   ///< The name of a TEPHRA_EVENT_MODULE to raise, or null.
+    tephra_value count;  ///< 1.
+    tephra_value chance; ///< 1.
+    /// 0: the share of the parent's velocity that a child gets, mirrored in a surface that it hit.
+    tephra_value inherit_velocity;
+    tephra_inheritance inherit_color;
+    float min_speed; ///< 0. For a collision, into the surface.
+    bool align;      ///< True: at a collision, the children's +Y is the surface's normal.
+    /// 3. Where `emit` leads back to this emitter, how many triggers of that cycle one line of
+    /// descent may go through.
+    uint32_t generations;
+} tephra_trigger_desc;
+
+TEPHRA_API void tephra_trigger_desc_init(tephra_trigger_desc *desc, size_t size);
+TEPHRA_DEFINE_DEFAULT(tephra_trigger_desc)
+
 /// In an array of descriptors, all have the same `size`.
 typedef struct tephra_emitter_desc
 {
@@ -154,10 +198,25 @@ typedef struct tephra_emitter_desc
     const struct tephra_ring_desc *ring;     ///< Null, except for a ring emitter.
     const struct tephra_look_desc *look;     ///< Null: plain sprites. See look.h.
     const struct tephra_figure_desc *figure; ///< Null: only sprites. See figure.h.
+    const tephra_trigger_desc *triggers;
+    uint32_t trigger_count;
+    /// It starts `delay` seconds after the effect does, or after the emitter named `after` stops
+    /// spawning. A range is drawn for each play, and for each loop of the effect.
+    tephra_value delay;
+    const char *after;
+    int32_t priority; ///< Added to the effect's.
+    bool scalable;    ///< True: TEPHRA_HOOK_SPAWN_SCALE applies to it.
 } tephra_emitter_desc;
 
 TEPHRA_API void tephra_emitter_desc_init(tephra_emitter_desc *desc, size_t size);
 TEPHRA_DEFINE_DEFAULT(tephra_emitter_desc)
+
+/// Raised as a TEPHRA_EVENT_MODULE at the effect, `time` seconds into each loop.
+typedef struct tephra_timed_event
+{
+    double time;
+    const char *name;
+} tephra_timed_event;
 
 /// The hooks may make any call on the world but step and destroy.
 typedef struct tephra_effect_desc
@@ -178,6 +237,15 @@ typedef struct tephra_effect_desc
     /// the world.
     void (*on_release)(void *user);
     const struct tephra_effect_look *look; ///< Null: as its emitters say. See look.h.
+    /// Infinity (the default): as long as its emitters take. Otherwise all spawning ends then, or
+    /// with `loop` starts again.
+    double duration;
+    bool loop;
+    const tephra_timed_event *events;
+    uint32_t event_count;
+    int32_t priority; ///< At the world's particle budget, the lowest give way first.
+    /// 0: the world's, or never if the effect has events for the game. Infinity: never.
+    double sleep_distance;
 } tephra_effect_desc;
 
 TEPHRA_API void tephra_effect_desc_init(tephra_effect_desc *desc, size_t size);

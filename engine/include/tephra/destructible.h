@@ -34,6 +34,22 @@ typedef enum tephra_ending
     TEPHRA_ENDING_FADE,
 } tephra_ending;
 
+enum
+{
+    TEPHRA_MAX_FRAGMENT_EFFECTS = 4,       ///< In one kind.
+    TEPHRA_MAX_FRAGMENT_EFFECT_COUNT = 64, ///< The largest `count`.
+};
+
+/// An effect that fragments carry from when they come loose, as if by tephra_effect_attach().
+typedef struct tephra_fragment_effect
+{
+    const char *effect;
+    const char *fragments; ///< A pattern, as for an override. Null: any.
+    uint32_t count;        ///< Of one object's fragments, the largest first.
+    double duration;       ///< Infinity: for as long as the fragment lasts.
+    bool upright;
+} tephra_fragment_effect;
+
 /// A kind of object.
 typedef struct tephra_destructible_desc
 {
@@ -73,6 +89,8 @@ typedef struct tephra_destructible_desc
     void (*on_event)(void *user, const tephra_event *event);
     /// Once nothing uses the definition. Not called if defining fails. It must not call the world.
     void (*on_release)(void *user);
+    const tephra_fragment_effect *effects;
+    uint32_t effect_count;
 } tephra_destructible_desc;
 
 TEPHRA_API void tephra_destructible_desc_init(tephra_destructible_desc *desc, size_t size);
@@ -204,6 +222,26 @@ tephra_destructible_fragment(tephra_world *world, tephra_destructible object, ui
 TEPHRA_API tephra_result tephra_destructible_impulse(tephra_world *world,
                                                      tephra_destructible object, uint32_t fragment,
                                                      tephra_vec3 impulse);
+
+typedef struct tephra_attach_desc
+{
+    uint32_t size;
+    tephra_vec3 offset; ///< From the fragment's centre of mass, in the mesh's axes and units.
+    double duration;    ///< Infinity. After this many seconds the effect is stopped.
+    bool upright;       ///< The effect keeps its own rotation.
+} tephra_attach_desc;
+
+TEPHRA_API void tephra_attach_desc_init(tephra_attach_desc *desc, size_t size);
+TEPHRA_DEFINE_DEFAULT(tephra_attach_desc)
+
+/// Teleports the effect to a fragment, loose or not, and in each step moves it to where that is
+/// drawn. It is stopped when the fragment goes. A null `desc` is the default.
+TEPHRA_API tephra_result tephra_effect_attach(tephra_world *world, tephra_effect effect,
+                                              tephra_destructible object, uint32_t fragment,
+                                              const tephra_attach_desc *desc);
+
+/// It plays on where it is.
+TEPHRA_API tephra_result tephra_effect_detach(tephra_world *world, tephra_effect effect);
 
 /// Moves what is attached. A null `position`, `rotation` or `velocity` stays as it is.
 TEPHRA_API tephra_result tephra_destructible_move(tephra_world *world, tephra_destructible object,

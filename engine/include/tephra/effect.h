@@ -102,6 +102,10 @@ TEPHRA_API tephra_result tephra_effect_restart(tephra_world *world, tephra_effec
 /// False once the effect has finished, kept or not.
 TEPHRA_API bool tephra_effect_alive(const tephra_world *world, tephra_effect effect);
 
+/// Whether it is far out of view, and takes no steps. It catches up when the camera turns to it,
+/// and before a call that stops, restarts, emits from, counts or reads it.
+TEPHRA_API bool tephra_effect_asleep(const tephra_world *world, tephra_effect effect);
+
 /// Live particles in one emitter, or in all if `emitter` is null. 0 for a stale handle.
 TEPHRA_API uint32_t tephra_effect_count(const tephra_world *world, tephra_effect effect,
                                         const char *emitter);
@@ -133,7 +137,7 @@ TEPHRA_API const tephra_particle *tephra_effect_particle(tephra_world *world, te
 typedef enum tephra_event_type
 {
     TEPHRA_EVENT_FINISHED, ///< The effect has stopped spawning and its last particle has died.
-    TEPHRA_EVENT_MODULE,   ///< A module raised it, at a particle.
+    TEPHRA_EVENT_MODULE,   ///< A module or a trigger raised it at a particle, or it was timed.
     TEPHRA_EVENT_DAMAGED,  ///< An object took a hit.
     TEPHRA_EVENT_BROKEN,   ///< It has come apart, after any wait for the budget.
     TEPHRA_EVENT_DETACHED, ///< One fragment has left an object that still stands.
@@ -152,6 +156,9 @@ typedef struct tephra_event
     tephra_vec3 normal;             ///< With `position` and `amount`, the hit that caused it.
     float amount;
     uint32_t fragment; ///< The one that detached.
+    /// For TEPHRA_EVENT_MODULE: the particle's, before any impact, which also gives a `normal`.
+    tephra_vec3 velocity;
+    float age; ///< For that type too: seconds from it to the end of the step.
 } tephra_event;
 
 /// Takes the oldest unread event, or returns null. Valid until the next call on this world. Past

@@ -1,4 +1,4 @@
-// The rules of destruction: how much, whether and for how long.
+// The rules of destruction and spawning: how much, whether and for how long.
 #ifndef TEPHRA_POLICY_H
 #define TEPHRA_POLICY_H
 
@@ -13,6 +13,7 @@ typedef struct tephra_status
     uint32_t fragments; ///< Loose ones.
     tephra_detail detail;
     tephra_role role;
+    bool fps_reported; ///< Otherwise `fps` comes from the steps' lengths.
 } tephra_status;
 
 /// A null number stays as it is. Until `fps` is reported, it is smoothed from the steps.
@@ -52,6 +53,7 @@ typedef enum tephra_hook
     TEPHRA_HOOK_CAN_DETACH,
     TEPHRA_HOOK_DETACH_IMPULSE, ///< N s.
     TEPHRA_HOOK_SHOULD_PRELOAD,
+    TEPHRA_HOOK_SPAWN_SCALE, ///< Multiplies rates and counts in this step, by at most 16.
 } tephra_hook;
 
 /// Returns `so_far` to leave the matter as it is, as it must for a hook that it does not know. It

@@ -22,7 +22,7 @@ typedef enum tephra_role
 typedef enum tephra_detail
 {
     TEPHRA_DETAIL_HIGH,
-    TEPHRA_DETAIL_LOW, ///< No cosmetic debris.
+    TEPHRA_DETAIL_LOW, ///< No cosmetic debris, and half as many particles.
 } tephra_detail;
 
 /// What to do about debris whose meshes have not loaded.
@@ -68,6 +68,10 @@ typedef struct tephra_world_desc
     double large_wave;      ///< 100: the wave size from which there is no cosmetic debris.
     uint32_t max_fragments; ///< 32,768 loose at once. Past it, the oldest sleepers go first.
     tephra_debris_loading debris_loading;
+    double particle_budget; ///< Infinity. See tephra_world_set_particle_budget().
+    /// 250. An effect sleeps while it is wholly behind the camera and this far away, or 20 times as
+    /// far in any direction. Infinity: none does.
+    double sleep_distance;
 } tephra_world_desc;
 
 TEPHRA_API void tephra_world_desc_init(tephra_world_desc *desc, size_t size);
@@ -83,6 +87,10 @@ TEPHRA_API void tephra_world_destroy(tephra_world *world);
 /// A step over 0.25 s is cut into a bounded number of slices and ends in the steady state.
 TEPHRA_API tephra_result tephra_world_step(tephra_world *world, double dt);
 
+/// The most particles that may be alive when a call returns. Those of the lowest priority give way,
+/// their newborn first. Infinity: no limit.
+TEPHRA_API tephra_result tephra_world_set_particle_budget(tephra_world *world, double particles);
+
 /// Why the latest failing call failed. Valid until the next call on this world.
 TEPHRA_API const char *tephra_world_last_error(const tephra_world *world);
 
@@ -95,7 +103,8 @@ typedef struct tephra_camera
     tephra_position position, target;
 } tephra_camera;
 
-/// Levels of detail go by the distance from this camera. Until one is set, all are at full detail.
+/// Levels of detail and sleep go by this camera. Until one is set, every effect is awake and at
+/// full detail. Those that it wakes catch up in this call.
 TEPHRA_API tephra_result tephra_world_set_camera(tephra_world *world, const tephra_camera *camera);
 
 /// Null until a camera is set.
@@ -123,7 +132,7 @@ typedef struct tephra_stats
     uint64_t particles;
     uint64_t spawned;        ///< Births so far, with those that lived and died inside a long step.
     uint64_t dropped;        ///< Births refused so far because an emitter was at its `max`.
-    uint64_t events_dropped; ///< Events lost so far because too many were waiting.
+    uint64_t events_dropped; ///< Events and triggers lost so far because too many were waiting.
     uint64_t bytes;          ///< Held from the allocator now, scripts included.
     uint64_t allocations;    ///< Calls to the allocator so far.
     uint64_t script_bytes;
@@ -135,6 +144,9 @@ typedef struct tephra_stats
     uint64_t fragments_asleep;
     uint64_t queued_breaks; ///< With debris, and hits whose fragments wait to leave.
     uint64_t meshes_loaded, meshes_loading;
+    uint64_t over_budget; ///< Particles removed so far, most at birth, to keep to the budget.
+    uint64_t effects_asleep;
+    double spawn_scale; ///< The policy's latest answer.
 } tephra_stats;
 
 /// Valid until the next call of this function.

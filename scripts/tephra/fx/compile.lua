@@ -11,6 +11,7 @@ local native = require("tephra.fx.native")
 local nodes = require("tephra.fx.nodes")
 local places = require("tephra.fx.places")
 local rings = require("tephra.fx.rings")
+local sequences = require("tephra.fx.sequences")
 local stages = require("tephra.fx.stages")
 local values = require("tephra.fx.values")
 
@@ -26,9 +27,13 @@ for kind, keys in pairs(figures.PATHS) do compile.paths[kind] = keys end
 ---@field emitters table[]
 ---@field liabilities table<function, tephra.fx.Liability>? Of its hooks.
 
-local EFFECT_KEYS = { "name", "params", "emitters", "on_start", "on_event", "on_finish", unpack(looks.EFFECT_KEYS) }
+local EFFECT_KEYS = {
+  "name", "params", "emitters", "duration", "loop", "events", "priority", "sleep_distance",
+  "on_start", "on_event", "on_finish", unpack(looks.EFFECT_KEYS),
+}
 local EMITTER_KEYS = {
   "name", "rate", "bursts", "per_meter", "duration", "loop", "max", "space", "prewarm", "modules", "lods", "render",
+  "triggers", "delay", "after", "priority", "scalable",
 }
 local MAX_PARTICLES = 16777216
 
@@ -84,6 +89,7 @@ local function read_emitter(item, params)
       }
     end),
     modules = site:at("modules"):list(function(module) return modules.read(module, params) end),
+    part = sequences.read_part(site, params),
   }
   emitter.render, emitter.figure = figures.read(site:at("render"), params)
   return site.origin.ring and rings.complete(emitter, params) or emitter
@@ -123,6 +129,7 @@ function compile.read(site)
     params_by_name = by_name,
     emitters = emitters,
     meshes = meshes_of(emitters),
+    sequence = sequences.read(site),
     look = looks.read_effect(site, by_name),
     on_start = site:at("on_start"):callback(),
     on_event = site:at("on_event"):callback(),

@@ -1,6 +1,7 @@
 -- The kind of definition that fx.destructible makes. Types and names are checked here; the engine has the last word on
 -- numbers.
 local arguments = require("tephra.fx.arguments")
+local assets = require("tephra.fx.assets")
 local meshes = require("tephra.fx.meshes")
 local meshfiles = require("tephra.fx.meshfiles")
 local names = require("tephra.common.names")
@@ -20,7 +21,7 @@ local destructibles = {
 local HOOKS = { "on_damage", "on_break", "on_detach", "on_settle" }
 local KEYS = {
   "name", "mesh", "fragments", "health", "density", "friction", "restitution", "impulse", "collide_fragments",
-  "lifespan", "ending", "cull_distance", "partial", "fragment", "overrides", unpack(HOOKS),
+  "lifespan", "ending", "cull_distance", "partial", "fragment", "overrides", "effects", unpack(HOOKS),
 }
 
 -- Each setting's name in tephra_destructible_desc, by the table that it is written in.
@@ -35,6 +36,7 @@ local GROUPS = {
     support = "support",
   },
 }
+local EFFECT_COUNT, MAX_EFFECT_COUNT = 4, 64
 local DEFAULTS = native.destructible_defaults()
 
 ---@param site tephra.fx.Site
@@ -88,6 +90,21 @@ local function read_overrides(site)
 end
 
 ---@param site tephra.fx.Site
+---@return table description In the shape of tephra_fragment_effect.
+local function read_effect(site)
+  site:only({ "effect", "fragments", "count", "duration", "upright" })
+  local name = site:at("effect"):required():string() --[[@as string]]
+  return {
+    site = site:at("effect"),
+    effect = name:find(":", 1, true) and name or assets.home(site.origin).name .. ":" .. name,
+    fragments = site:at("fragments"):string(),
+    count = site:at("count"):whole(0, MAX_EFFECT_COUNT) or EFFECT_COUNT,
+    duration = site:at("duration"):number(),
+    upright = site:at("upright"):boolean(),
+  }
+end
+
+---@param site tephra.fx.Site
 ---@return table<string, number|boolean>
 local function read_all_settings(site)
   local settings = { partial = site.value.partial and true }
@@ -119,6 +136,7 @@ function destructibles.read(site, confined)
     settings = read_all_settings(site),
     fragment = read_rules(site:at("fragment")),
     by_pattern = read_overrides(site:at("overrides")),
+    effects = site:at("effects"):list(read_effect),
   }
   for _, mesh in pairs({ whole, pieces }) do definition.meshes[mesh] = mesh.pack or false end
   for _, hook in ipairs(HOOKS) do definition[hook] = site:at(hook):callback() end
@@ -142,6 +160,25 @@ function destructibles.compile(definition)
   if compiled then return end
   local cause = fault:match('destructible ".*": (.*)$') or error(fault, 0)
   find_setting(definition.site, cause):raise(("%s: %s"):format(definition.site.subject, cause))
+end
+
+---What belongs to another pack, or to the host, need not exist until a fragment comes loose.
+---@param definition any
+---@param editions table<string, tephra.fx.Edition>
+function destructibles.link(definition, editions)
+  for _, entry in ipairs(definition.effects) do
+    local site, edition = entry.site, editions[entry.effect]
+    local prefix = assets.home(site.origin).name .. ":"
+    if edition and edition.kind.name ~= "effect" or not edition and entry.effect:sub(1, #prefix) == prefix then
+      local known = {}
+      for name, other in pairs(editions) do
+        local bare = entry.effect ~= site.value and name:sub(1, #prefix) == prefix and name:sub(#prefix + 1)
+        known[bare or name] = other.kind.name == "effect" or nil
+      end
+      site:fail(("cannot be %s: there is no such effect%s"):format(names.describe(site.value),
+        names.suggest(site.value, known)))
+    end
+  end
 end
 
 ---@param definition any
@@ -176,7 +213,10 @@ end
 
 ---A patch finds the defaults filled in, so that it can scale a setting without asking whether it was given.
 ---@param def table
-function destructibles.draft(def)
+---@param tools tephra.fx.DraftTools
+function destructibles.draft(def, tools)
+  def.effects = def.effects or {}
+  for _, entry in ipairs(def.effects) do entry.effect = tools.qualify(entry.effect) end
   def.impulse, def.fragment, def.overrides = def.impulse or {}, def.fragment or {}, def.overrides or {}
   def.partial = def.partial == true and {} or def.partial
   fill(def, PLAIN)

@@ -104,14 +104,32 @@ function effects.is_object(value)
   return meta and rawget(meta, HANDLE) ~= nil or false
 end
 
+---@param name string?
+---@param object userdata
+---@param ... number Its position, velocity, normal and age.
+---@return table event
+function effects.event(name, object, ...)
+  local px, py, pz, vx, vy, vz, nx, ny, nz, age = ...
+  local vec3 = effects.vec3
+  return {
+    type = name, object = object, age = age,
+    position = vec3(px, py, pz), velocity = vec3(vx, vy, vz), normal = vec3(nx, ny, nz),
+  }
+end
+
 ---@param event any From a script.
 ---@param object userdata
 ---@return table event With nothing of the script's in it.
 function effects.copy_event(event, object)
   local name = type(event) == "table" and rawget(event, "type")
   if type(name) ~= "string" then error("on_event must be passed an event, with a type and a position", 0) end
-  local position = requests.vector(rawget(event, "position"), "the event's position")
-  return { type = name, object = object, position = effects.vec3(unpack(position)) }
+  local age = rawget(event, "age")
+  local copy = { type = name, object = object, age = type(age) == "number" and age or 0 }
+  for _, key in ipairs({ "position", "velocity", "normal" }) do
+    local given = rawget(event, key) or key ~= "position" and { 0, 0, 0 } or nil
+    copy[key] = effects.vec3(unpack(requests.vector(given, "the event's " .. key)))
+  end
+  return copy
 end
 
 ---@param check_in_hook fun(call: string)

@@ -47,19 +47,19 @@ function Running:economize()
   local of_effect, of_event = bytecode.fields_read(self.fn, 1), bytecode.fields_read(self.fn, 2)
   if not of_event or of_event.object then return end
   self.ignores_effect = of_effect ~= nil and next(of_effect) == nil
-  self.event = of_event.position ~= "taken" and { position = effects.vec3(0, 0, 0) } or nil
+  local kept = of_event.position == "taken" or of_event.velocity == "taken" or of_event.normal == "taken"
+  self.event = not kept and effects.event(nil, nil, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0) or nil
 end
 
 ---@param effect userdata?
 ---@param name string
----@param x number With `y` and `z`, its position.
----@param y number
----@param z number
+---@param ... number Its position, velocity, normal and age.
 ---@return table event
-function Running:event_for(effect, name, x, y, z)
+function Running:event_for(effect, name, ...)
   local event = self.event
-  if not event then return { type = name, object = effect, position = effects.vec3(x, y, z) } end
-  event.type, event.position.x, event.position.y, event.position.z = name, x, y, z
+  if not event then return effects.event(name, effect, ...) end
+  local p, v, n = event.position, event.velocity, event.normal
+  event.type, p.x, p.y, p.z, v.x, v.y, v.z, n.x, n.y, n.z, event.age = name, ...
   return event
 end
 
@@ -118,7 +118,7 @@ end
 ---@param hook string
 ---@param index integer With `generation`, the effect's handle.
 ---@param generation integer
----@param ... any An event's name and position.
+---@param ... any An event's name and numbers.
 function hooks.of_effect(id, hook, index, generation, ...)
   local source = source_of(id, hook)
   if not source or source.pack.stopped then return end

@@ -13,7 +13,7 @@ local policy = {}
 -- In the order of tephra_hook.
 local HOOKS = {
   "debris_lifespan", "fragment_budget", "fragment_lifespan", "fragment_damage", "can_detach", "detach_impulse",
-  "should_preload",
+  "should_preload", "spawn_scale",
 }
 local WANTED = {
   can_detach = "true or false", should_preload = "true or false", detach_impulse = "a finite number, 0 or more",

@@ -10,6 +10,7 @@ local rings = {}
 
 local KEYS = {
   "name", "rate", "bursts", "per_meter", "duration", "loop", "max", "space", "prewarm", "lods", "render",
+  "triggers", "delay", "after", "priority", "scalable",
   "shape", "velocity", "lifetime", "lifetime_randomness", "end_velocity", "gravity", "start_size", "end_size", "spin",
   "color", "color_amount", "motion", "min_interval", "total", "settings",
 }

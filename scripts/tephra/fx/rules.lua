@@ -3,6 +3,7 @@ local rules = {}
 
 local MIN_FPS = 15
 local PRELOAD_AT = 0.7 -- Of an object's health.
+local SMOOTH_FPS, LEAST_SPAWN_SCALE, LOW_DETAIL_SCALE = 30, 0.25, 0.5
 
 ---@param status tephra.Status
 ---@return boolean
@@ -63,6 +64,16 @@ end
 ---@return boolean
 function rules.should_preload(_, health_fraction)
   return health_fraction <= PRELOAD_AT
+end
+
+---What rates and counts of particles are multiplied by. Long steps alone do not say that the machine is struggling.
+---@param scale number 1.
+---@param status tephra.Status
+---@return number
+function rules.spawn_scale(scale, status)
+  if status.detail == "low" then scale = scale * LOW_DETAIL_SCALE end
+  if not status.fps_reported then return scale end
+  return scale * math.min(math.max(status.fps / SMOOTH_FPS, LEAST_SPAWN_SCALE), 1)
 end
 
 return rules

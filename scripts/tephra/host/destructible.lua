@@ -2,6 +2,7 @@
 local ffi = require("ffi")
 local names = require("tephra.common.names")
 local check = require("tephra.host.check")
+local Effect = require("tephra.host.effect")
 local native = require("tephra.host.native")
 
 local C, outcome = native.C, native.outcome
@@ -135,6 +136,35 @@ local function find_fragment(self, name)
   return nil, ("%s has no fragment %s%s"):format(self, names.describe(name), names.suggest(name, valid))
 end
 
+---@param self tephra.host.Destructible
+---@param fragment any
+---@return integer? index, string? message
+local function index_of(self, fragment)
+  if type(fragment) == "string" then return find_fragment(self, fragment) end
+  return check.integer(type(fragment) == "table" and fragment.index or fragment, "the fragment's index", 1, 2 ^ 32)
+end
+
+local ATTACH_OPTIONS = { offset = "any", duration = "number", upright = "boolean" }
+
+---Has an effect follow a fragment, loose or not, and stop when that goes.
+---@param fragment integer|string|tephra.host.Fragment Its `index`, its name, or an entry of `fragments`.
+---@param effect tephra.host.Effect
+---@param options? {offset: tephra.VectorLike?, duration: number?, upright: boolean?}
+---@return true? ok, string? message
+function Destructible:attach(fragment, effect, options)
+  local world, handle = open(self)
+  if getmetatable(effect) ~= Effect or effect._world ~= self._world then
+    check.fail("attach needs an effect that this world's play returned, not %s", names.describe(effect))
+  end
+  options = check.options(options, "attach", ATTACH_OPTIONS)
+  local desc = native.default("tephra_attach_desc")
+  if options.offset ~= nil then check.vector(desc.offset, options.offset, "offset") end
+  desc.duration, desc.upright = options.duration or desc.duration, options.upright == true
+  local index, message = index_of(self, fragment)
+  if not index then return nil, message end
+  return outcome(world, C.tephra_effect_attach(world, effect._handle, handle, index - 1, desc))
+end
+
 ---Gives a loose fragment an impulse in N s, through its centre of mass.
 ---@param fragment integer|string|tephra.host.Fragment Its `index`, its name, or an entry of `fragments`.
 ---@param impulse tephra.VectorLike
@@ -142,10 +172,8 @@ end
 function Destructible:impulse(fragment, impulse)
   local world, handle = open(self)
   check.vector(scratch.vector, impulse, "the impulse")
-  local index, message = type(fragment) == "table" and fragment.index or fragment, nil ---@type any, string?
-  if type(fragment) == "string" then index, message = find_fragment(self, fragment) end
-  if message then return nil, message end
-  check.integer(index, "the fragment's index", 1, 2 ^ 32)
+  local index, message = index_of(self, fragment)
+  if not index then return nil, message end
   return outcome(world, C.tephra_destructible_impulse(world, handle, index - 1, scratch.vector))
 end
 

@@ -190,6 +190,19 @@ function Effect:restart()
   return outcome(world, C.tephra_effect_restart(world, handle))
 end
 
+---Lets go of the fragment that a destructible's `attach` put it on. It plays on where it is.
+---@return true? ok, string? message
+function Effect:detach()
+  local world, handle = open(self)
+  return outcome(world, C.tephra_effect_detach(world, handle))
+end
+
+---Whether it is far out of view, and takes no steps. Counting or reading its particles has it catch up.
+---@return boolean
+function Effect:asleep()
+  return C.tephra_effect_asleep(open(self))
+end
+
 ---False once the effect has finished, kept or not.
 ---@return boolean
 function Effect:alive()

@@ -10,12 +10,14 @@ local native = require("tephra.host.native")
 local C = native.C
 
 ---@class tephra.host.Event
----@field type string "finished", "damaged", "broken", "detached", "gone", or the name that a module emitted.
+---@field type string "finished", "damaged", "broken", "detached", "gone", or a name that the effect gave.
 ---@field object tephra.host.Effect|tephra.host.Destructible The very object that `play` or `place` returned.
 ---@field position tephra.host.Vector
 ---@field user any What was given to `play` or `place`.
 ---@field normal tephra.host.Vector? With `position` and `amount`, the hit that caused a destructible's event.
 ---@field amount number?
+---@field velocity tephra.host.Vector? For an event that an effect named. At a collision it has a `normal` too.
+---@field age number? Likewise: seconds from it to the end of its step.
 ---@field fragment integer? The `index` of the one that detached.
 
 ---@class tephra.host.Events
@@ -82,6 +84,9 @@ end
 function Events:copy(event)
   local copy = { type = ffi.string(event.name), position = native.vector(event.position) }
   if event.object.generation == 0 then
+    if event.type == C.TEPHRA_EVENT_MODULE then
+      copy.velocity, copy.normal, copy.age = native.vector(event.velocity), native.vector(event.normal), event.age
+    end
     copy.object = self:object(native.new("tephra_effect", event.effect))
   else
     copy.normal, copy.amount = native.vector(event.normal), event.amount

@@ -54,6 +54,8 @@ end
 ---@field large_wave? number The wave size from which there is no cosmetic debris: 100 by default.
 ---@field max_impulse_speed? number A fragment this fast takes no impulse: 26 m/s by default.
 ---@field debris_loading? "skip"|"wait" What to do about debris whose meshes have not loaded.
+---@field particle_budget? number The most particles alive at once. No limit by default.
+---@field sleep_distance? number Effects this far behind the camera sleep: 250 m by default. `math.huge`: none do.
 
 local WORLD_OPTIONS = {
   script_budget = "any", script_memory = "any",
@@ -61,6 +63,7 @@ local WORLD_OPTIONS = {
   deterministic = "boolean", watch = "boolean",
   role = "any", detail = "any", debris_loading = "any", gravity = "any", max_fragments = "any",
   fragment_budget = "number", large_wave = "number", max_impulse_speed = "number",
+  particle_budget = "number", sleep_distance = "number",
 }
 
 local CHOICES = {
@@ -74,14 +77,18 @@ local CHOICES = {
 
 ---@param desc any A tephra_world_desc.
 ---@param options tephra.host.WorldOptions
-local function add_destruction(desc, options)
+local function add_limits(desc, options)
   for key, valid in pairs(CHOICES) do
     if options[key] ~= nil then desc[key] = check.choice(options[key], key, valid) end
   end
-  for _, key in ipairs({ "fragment_budget", "large_wave", "max_impulse_speed" }) do
+  for _, key in ipairs({ "fragment_budget", "large_wave", "max_impulse_speed", "particle_budget" }) do
     local limit = options[key] or desc[key]
     if limit < 0 or limit ~= limit then check.fail("%s must be 0 or more, not %s", key, limit) end
     desc[key] = limit
+  end
+  desc.sleep_distance = options.sleep_distance or desc.sleep_distance
+  if desc.sleep_distance <= 0 or desc.sleep_distance ~= desc.sleep_distance then
+    check.fail("sleep_distance must be above 0, not %s", desc.sleep_distance)
   end
   local most = options.max_fragments == math.huge and 2 ^ 32 - 1 or options.max_fragments
   if most ~= nil then desc.max_fragments = check.integer(most, "max_fragments", 1, 2 ^ 32 - 1) end
@@ -107,7 +114,7 @@ function World.new(options)
   desc.watch, desc.deterministic = options.watch ~= false, options.deterministic == true
   if not options.quiet then desc.logger.write = native.log end
   desc.default_pack = options.default_pack
-  add_destruction(desc, options)
+  add_limits(desc, options)
 
   -- The collector sees only a pointer, not the megabytes and threads behind it, so dropped worlds would pile up.
   ---@diagnostic disable-next-line: param-type-mismatch -- LuaJIT 2.1 has this option.
@@ -201,6 +208,14 @@ function World:step(dt)
   return outcome(world, C.tephra_world_step(world, check.type(dt, "number", "dt")))
 end
 
+---The most particles that may be alive. Those of the lowest priority give way, at once if need be.
+---@param particles number `math.huge` for no limit.
+---@return true? ok, string? message
+function World:set_particle_budget(particles)
+  local world = open(self)
+  return outcome(world, C.tephra_world_set_particle_budget(world, check.type(particles, "number", "the budget")))
+end
+
 ---Takes the unread events, oldest first.
 ---@return tephra.host.Event[]
 function World:events()
@@ -238,11 +253,15 @@ end
 ---@field queued_breaks integer
 ---@field meshes_loaded integer
 ---@field meshes_loading integer
+---@field over_budget integer Particles removed so far, most at birth, to keep to the budget.
+---@field effects_asleep integer
+---@field spawn_scale number The policy's latest answer.
 ---@field cpu_path "avx2"|"portable"
 
 local COUNTERS = {
   "time", "effects", "particles", "spawned", "dropped", "events_dropped", "bytes", "allocations", "script_bytes",
   "threads", "reloads", "objects", "fragments", "fragments_asleep", "queued_breaks", "meshes_loaded", "meshes_loading",
+  "over_budget", "effects_asleep", "spawn_scale",
 }
 
 ---@return tephra.host.Stats
@@ -271,7 +290,7 @@ local CAMERA_OPTIONS = { position = "any", target = "any" }
 local camera = native.new("tephra_camera")
 local eye, target = camera.position, camera.target
 
----Levels of detail go by the distance from the camera, and screenshots look through it.
+---Levels of detail and sleep go by the camera, and screenshots look through it.
 ---@param options {position: tephra.VectorLike, target: tephra.VectorLike?} With no target it looks along -Z.
 ---@return true? ok, string? message
 function World:set_camera(options)
