@@ -17,9 +17,9 @@ end
 picture("comet", { position = { 0, 1.5, 3.4 }, target = { 0, 1.5, 0 } }, 90, 60, function(time)
   return { 2 * math.sin(4 * time + 1), 1.5 + 0.9 * math.sin(8 * time + 2), 0 }
 end)
-picture("slash", { position = { 0, 2.4, 3.2 }, target = { 0, 2.4, 0 } }, 4, 30, function(time)
+picture("slash", { position = { 0, 2.2, 4.2 }, target = { 0, 2.2, 0 } }, 4, 30, function(time)
   return { 0, 2, 0 }, { roll = 2 * math.pi - 15 * math.pi * time }
 end)
-picture("fireworks", { position = { 0, 3.6, 5 }, target = { 0, 3.6, 0 } }, 45, 60, function() return { 0, 4, 0 } end)
+picture("fireworks", { position = { 0, 3.6, 4.4 }, target = { 0, 3.6, 0 } }, 45, 60, function() return { 0, 4, 0 } end)
 picture("lightning", { position = { 2, 1.2, 3 }, target = { 2, 1, 0 } }, 30, 60, function() return { 0, 1.5, 0 } end)
 picture("rubble", { position = { 0, 1.4, 3.4 }, target = { 0, 0.9, 0 } }, 90, 60)

@@ -11,7 +11,7 @@ if(NOT MSVC)
   target_compile_options(image_fixture PUBLIC -Wno-missing-field-initializers)
 endif()
 
-set(names color decode geometry guest looks mesh ring upload)
+set(names color decode figure geometry guest looks mesh ring upload)
 if(WIN32)
   target_sources(image_fixture PRIVATE gpu_d3d11.c)
   target_link_libraries(image_fixture PUBLIC d3d11)
