@@ -206,8 +206,26 @@
 ---@field prewarm? number|boolean Seconds simulated when the effect starts. With `true`, until it is steady.
 ---@field lods? tephra.Lod[]
 ---@field render? tephra.Sprite|tephra.Figure A ring emitter has only sprites.
+---@field delay? number|tephra.Param|tephra.Range Seconds before it starts.
+---@field after? string The delay counts from when this emitter stops spawning.
+---@field priority? integer Added to the effect's.
+---@field scalable? boolean False exempts it from the policy's `spawn_scale`.
+
+---A curve here runs over the parent's life.
+---@class tephra.Trigger
+---@field on "birth"|"death"|"collision"|string Or a name that one of the emitter's modules gives to ctx.emit.
+---@field emit? string The emitter that gets the children.
+---@field event? string Tells the game, and `on_event`.
+---@field count? tephra.NumberValue 1 by default.
+---@field chance? number|tephra.Param|tephra.Curve 1 by default.
+---@field inherit_velocity? tephra.NumberValue|boolean A share of the parent's; 0 by default.
+---@field inherit_color? boolean|"base"
+---@field min_speed? number At a collision, into the surface.
+---@field align? boolean At a collision, the children's +Y is the normal. True by default.
+---@field generations? integer Limits a cycle of triggers; 3 by default.
 
 ---@class tephra.Emitter: tephra.Spawning
+---@field triggers? tephra.Trigger[]
 ---@field modules? tephra.ModuleInstance[]
 
 ---Its particles are written once, at birth, and the GPU works out the rest. docs/rings.md has the formulas.
@@ -250,9 +268,12 @@
 ---@field alive fun(self: tephra.Effect): boolean
 
 ---@class tephra.Event
----@field type string The name that a module gave to ctx.emit.
+---@field type string The name that ctx.emit, a trigger or a timed event gave.
 ---@field object tephra.Effect
 ---@field position tephra.Vec3 The particle's, in the world.
+---@field velocity tephra.Vec3 Before any impact.
+---@field normal tephra.Vec3 Zero except at a collision.
+---@field age number Seconds from it to the end of the step.
 
 ---@class tephra.EffectDefinition
 ---@field name string
@@ -260,6 +281,11 @@
 ---@field emitters? (tephra.Emitter|tephra.RingEmitter)[]
 ---@field tint? tephra.ColorValue Multiplies all that the effect draws.
 ---@field hue? tephra.NumberValue Turns the hue of all that it draws, textures too: math.pi makes orange blue.
+---@field duration? number All spawning ends then.
+---@field loop? boolean It starts again instead.
+---@field events? {time: number, name: string}[]
+---@field priority? integer At the world's particle budget, the lowest give way first.
+---@field sleep_distance? number In place of the world's. `math.huge` never sleeps.
 ---@field on_start? fun(effect: tephra.Effect)
 ---@field on_event? fun(effect: tephra.Effect, event: tephra.Event)
 ---@field on_finish? fun(effect: tephra.Effect)
@@ -399,10 +425,19 @@
 ---@field partial? tephra.Partial|boolean Without it the object breaks whole.
 ---@field fragment? tephra.FragmentRules
 ---@field overrides? table<string, tephra.FragmentRules> By fragment name, with * and ?. The more specific wins.
+---@field effects? tephra.FragmentEffect[]
 ---@field on_damage? fun(object: tephra.Object, hit: tephra.Hit)
 ---@field on_break? fun(object: tephra.Object, hit: tephra.Hit)
 ---@field on_detach? fun(object: tephra.Object, fragment: tephra.Fragment)
 ---@field on_settle? fun(object: tephra.Object)
+
+---An effect that fragments carry from when they come loose.
+---@class tephra.FragmentEffect
+---@field effect string
+---@field fragments? string A name, with * and ?.
+---@field count? integer Of one object's fragments, the largest first; 4 by default.
+---@field duration? number Seconds until it is stopped.
+---@field upright? boolean It does not tumble with the fragment.
 
 ---Read-only. One that a destructible's own hook is given may be kept, and one that a rule is given may not.
 ---@class tephra.Object
@@ -441,6 +476,7 @@
 ---Read-only, and only while its rule runs.
 ---@class tephra.Status
 ---@field fps number
+---@field fps_reported boolean Otherwise `fps` comes from the steps' lengths.
 ---@field wave_size number
 ---@field large_wave number
 ---@field fragments integer Loose ones.
@@ -456,6 +492,7 @@
 ---@field can_detach? fun(allowed: boolean, piece: tephra.Fragment, object: tephra.Object): boolean
 ---@field detach_impulse? fun(strength: number, damage: number, piece: tephra.Fragment, object: tephra.Object): number
 ---@field should_preload? fun(preload: boolean, health_fraction: number, object: tephra.Object): boolean
+---@field spawn_scale? fun(scale: number, status: tephra.Status): number
 
 ---@class tephra.DebrisOptions
 ---@field position? tephra.VectorLike|tephra.Vec3

@@ -65,7 +65,8 @@ end)
 
 t.case("a destructible's effects go to its largest fragments, or to those that it names", function()
   for keys, places in pairs {
-    ["count = 2"] = { 0, 2 }, ['fragments = "*m*", count = 1'] = { 2 }, ['fragments = "S*"'] = { -2 }, ["count = 0"] = {},
+    ["count = 2"] = { 0, 2 }, ['fragments = "*m*", count = 1'] = { 2 }, ['fragments = "S*"'] = { -2 },
+    ["count = 0"] = {},
   } do
     local world, object = pile(('effects = { { effect = "smoke", duration = 0.5, %s } }'):format(keys))
     t.advance(world, 0.1)
