@@ -3,6 +3,7 @@
 #include "world/scenes.h"
 
 #include "assets/meshes.h"
+#include "particles/triggers.h"
 #include "ring/state.h"
 
 static const double IMMORTAL_SECONDS = 5;
@@ -270,15 +271,47 @@ static uint64_t count_settings(const tp_emitter_def *def)
     return count + (def->info.ring ? TEPHRA_MAX_KEYS : 1);
 }
 
+typedef struct family
+{
+    const tp_definition *definition;
+    const double *params;
+    uint64_t met; // a bit for each emitter
+    uint64_t work;
+    tephra_bounds reach[TEPHRA_MAX_EMITTERS];
+} family;
+
+// With its sub-emitters', which start wherever its particles get to. A cycle counts once.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than TEPHRA_MAX_EMITTERS
+static tephra_bounds family_reach(family *self, uint32_t index)
+{
+    if (self->met >> index & 1)
+        return self->reach[index];
+    self->met |= (uint64_t)1 << index;
+    const tp_emitter_def *def = &self->definition->emitters[index];
+    const tephra_bounds own = self->reach[index] = emitter_reach(def, self->params);
+    tephra_bounds all = own;
+    self->work += count_settings(def) + (def->triggers ? def->triggers->count : 0);
+    for (uint32_t i = 0; def->triggers && i < def->triggers->count; i++)
+    {
+        int32_t target = def->triggers->items[i].target;
+        tephra_bounds child =
+            target < 0 ? (tephra_bounds){0} : family_reach(self, (uint32_t)target);
+        tp_bounds_merge(&all, &(tephra_bounds){tp_position_plus(own.min, child.min, 1),
+                                               tp_position_plus(own.max, child.max, 1)});
+    }
+    return self->reach[index] = all;
+}
+
 tephra_bounds tp_definition_reach(const tp_definition *definition, const double *params,
                                   uint64_t *work)
 {
+    family self = {.definition = definition, .params = params};
     tephra_bounds all = definition->info.emitter_count > 0 ? TP_EMPTY_BOUNDS : (tephra_bounds){0};
     for (uint32_t i = 0; i < definition->info.emitter_count; i++)
     {
-        tephra_bounds one = emitter_reach(&definition->emitters[i], params);
+        tephra_bounds one = family_reach(&self, i);
         tp_bounds_merge(&all, &one);
-        *work += count_settings(&definition->emitters[i]);
     }
+    *work += self.work;
     return all;
 }
