@@ -111,7 +111,7 @@ static bool add_member(sorter *self, cluster *group, uint32_t node)
     tephra_bounds own;
     if (!tp_node_lot(self->builder, node, &lot) || !own_bounds(self, node, &own))
         return false;
-    group->extent = tp_placement_extent(&lot.placement, &own);
+    group->extent = tp_siting_extent(&lot.placement, &own);
     tephra_bounds bounds = tp_extent_bounds(&group->extent);
     if (group->count++ == 0)
     {

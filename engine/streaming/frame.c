@@ -45,17 +45,17 @@ static tephra_position magnitudes(tephra_position v)
     return (tephra_position){fabs(v.x), fabs(v.y), fabs(v.z)};
 }
 
-tephra_position tp_placement_apply(const tp_placement *placement, tephra_position point)
+tephra_position tp_siting_apply(const tp_siting *placement, tephra_position point)
 {
     matrix axes = axes_of(placement->rotation);
     return tp_position_plus(placement->position, times(&axes, point), placement->scale);
 }
 
-tp_placement tp_placement_nest(const tp_placement *outer, const tp_placement *inner)
+tp_siting tp_siting_nest(const tp_siting *outer, const tp_siting *inner)
 {
-    return (tp_placement){tp_placement_apply(outer, inner->position),
-                          tp_quat_times(outer->rotation, inner->rotation),
-                          outer->scale * inner->scale};
+    return (tp_siting){tp_siting_apply(outer, inner->position),
+                       tp_quat_times(outer->rotation, inner->rotation),
+                       outer->scale * inner->scale};
 }
 
 tp_extent tp_extent_of(const tephra_bounds *bounds)
@@ -71,7 +71,7 @@ tephra_bounds tp_extent_bounds(const tp_extent *extent)
                            tp_position_plus(extent->centre, extent->sides, 0.5)};
 }
 
-tp_extent tp_placement_extent(const tp_placement *placement, const tephra_bounds *bounds)
+tp_extent tp_siting_extent(const tp_siting *placement, const tephra_bounds *bounds)
 {
     tp_extent own = tp_extent_of(bounds);
     matrix axes = axes_of(placement->rotation);

@@ -5,16 +5,16 @@
 
 #include "base/space.h"
 
-typedef struct tp_placement
+typedef struct tp_siting
 {
     tephra_position position;
     tephra_quat rotation;
     float scale;
-} tp_placement;
+} tp_siting;
 
 /// `inner` is given in the frame of `outer`.
-tp_placement tp_placement_nest(const tp_placement *outer, const tp_placement *inner);
-tephra_position tp_placement_apply(const tp_placement *placement, tephra_position point);
+tp_siting tp_siting_nest(const tp_siting *outer, const tp_siting *inner);
+tephra_position tp_siting_apply(const tp_siting *placement, tephra_position point);
 
 /// A box by its centre and its sides, which moving it leaves exact.
 typedef struct tp_extent
@@ -25,6 +25,6 @@ typedef struct tp_extent
 tp_extent tp_extent_of(const tephra_bounds *bounds);
 tephra_bounds tp_extent_bounds(const tp_extent *extent);
 /// The box round `bounds`, once that is placed.
-tp_extent tp_placement_extent(const tp_placement *placement, const tephra_bounds *bounds);
+tp_extent tp_siting_extent(const tp_siting *placement, const tephra_bounds *bounds);
 
 #endif

@@ -88,7 +88,7 @@ void tp_streamer_unload(tp_streamer *self, uint32_t index)
             (self->loaded.count - index) * sizeof self->loaded.items[0]);
 }
 
-static bool same_placement(tp_placement a, tp_placement b)
+static bool same_placement(tp_siting a, tp_siting b)
 {
     return tp_same_position(a.position, b.position) && a.scale == b.scale &&
            a.rotation.x == b.rotation.x && a.rotation.y == b.rotation.y &&

@@ -100,11 +100,11 @@ const char *tp_node_name(const tp_partition *partition, uint32_t node, char buff
     return start;
 }
 
-tp_placement tp_node_placement(const tp_partition *partition, uint32_t node)
+tp_siting tp_node_placement(const tp_partition *partition, uint32_t node)
 {
     const tp_node *self = &partition->nodes[node];
-    return tp_placement_nest(&partition->containers[self->container].lot.placement,
-                             &self->actor->placement);
+    return tp_siting_nest(&partition->containers[self->container].lot.placement,
+                          &self->actor->placement);
 }
 
 uint32_t tp_set_names(const tp_partition *partition, uint32_t set,

@@ -34,7 +34,7 @@ typedef struct tp_node
 /// What an actor takes from the containers round it, or comes to with its own settings.
 typedef struct tp_lot
 {
-    tp_placement placement;
+    tp_siting placement;
     uint32_t layers; // a set
     uint8_t grid;
     bool always_loaded, disabled;
@@ -130,7 +130,7 @@ static inline tp_scene *tp_partition_root(const tp_partition *partition)
 uint32_t tp_partition_find(const tp_partition *partition, uint32_t container, const char *path);
 /// Returns the full name, which is somewhere in `buffer`.
 const char *tp_node_name(const tp_partition *partition, uint32_t node, char buffer[TP_NAME_SIZE]);
-tp_placement tp_node_placement(const tp_partition *partition, uint32_t node);
+tp_siting tp_node_placement(const tp_partition *partition, uint32_t node);
 
 /// Writes the names of a set's layers in alphabetical order, and returns how many there are.
 uint32_t tp_set_names(const tp_partition *partition, uint32_t set,

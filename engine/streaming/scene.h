@@ -28,7 +28,7 @@ typedef struct tp_traits
 
 typedef struct tp_actor
 {
-    tp_placement placement;
+    tp_siting placement;
     const char *name;
     const tp_traits *traits;
     const tephra_bounds *bounds; // may be null

@@ -152,15 +152,15 @@ static void place_params(tephra_world *world, const tp_partition *partition, con
             continue;
         double *value = params[i].value;
         tephra_position point =
-            tp_placement_apply(&partition->containers[node->container].lot.placement,
-                               (tephra_position){value[0], value[1], value[2]});
+            tp_siting_apply(&partition->containers[node->container].lot.placement,
+                            (tephra_position){value[0], value[1], value[2]});
         point = tp_position_minus(point, world->scenes->origin);
         memcpy(value, &point, sizeof point);
     }
 }
 
 static tp_handle play(tephra_world *world, const tp_partition *partition, const tp_node *node,
-                      const char *name, tp_placement placement, double *work)
+                      const char *name, tp_siting placement, double *work)
 {
     const tp_traits *traits = node->actor->traits;
     const tp_definition *definition = tp_world_resolve(world, traits->kind->text);
@@ -190,7 +190,7 @@ static tp_handle play(tephra_world *world, const tp_partition *partition, const 
 }
 
 static tp_handle place(tephra_world *world, const tp_partition *partition, const tp_node *node,
-                       const char *name, tp_placement placement)
+                       const char *name, tp_siting placement)
 {
     if (partition->confined && world->scenes->objects >= CONFINED_OBJECTS)
     {
@@ -223,7 +223,7 @@ static tp_handle start(void *user, const tp_partition *partition, uint32_t index
     const tp_node *node = &partition->nodes[index];
     char buffer[TP_NAME_SIZE];
     const char *name = tp_node_name(partition, index, buffer);
-    tp_placement placement = tp_node_placement(partition, index);
+    tp_siting placement = tp_node_placement(partition, index);
     placement.position = tp_position_minus(placement.position, world->scenes->origin);
     *work += 1;
     return node->actor->traits->kind->sort == TP_WORD_EFFECT

@@ -71,7 +71,7 @@ static const tephra_actor_info *describe_actor(tephra_world *world, uint32_t sce
     const tp_partition *partition = loaded_at(world, scene);
     const tp_node *node = &partition->nodes[index];
     const tp_word *kind = node->actor->traits->kind;
-    tp_placement placement = tp_node_placement(partition, index);
+    tp_siting placement = tp_node_placement(partition, index);
     tephra_actor_info *info = &world->scenes->answers.actor;
     *info = (tephra_actor_info){
         .name = tp_node_name(partition, index, world->scenes->answers.actor_name),

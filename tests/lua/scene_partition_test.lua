@@ -98,6 +98,16 @@ t.case("an effect's default bounds hold its particles, under each shape and forc
   end
 end)
 
+t.case("a sub-emitter's default bounds start wherever its parent's particles get to", function()
+  local homes = s.homes(s.world([[fx.effect { name = "e", emitters = {
+    fx.emitter { name = "spark", modules = { fx.lifetime(1), fx.velocity { 10, 0, 0 }, fx.size(0) } },
+    fx.emitter { rate = 1, modules = { fx.lifetime(2), fx.velocity { 3, 40, 0 }, fx.size(0) },
+      triggers = { { on = "death", emit = "spark" }, { on = "birth", event = "launch" } } },
+  } } fx.scene { name = "s", actors = { { name = "a", effect = "e" } } }]]))
+  t.near(homes.a.bounds.min, { 0, 0, 0 }, 0)
+  t.near(homes.a.bounds.max, { 2 * 3 + 10, 2 * 40, 0 }, 0)
+end)
+
 t.case("an untrusted scene cannot have a large effect measured without end", function()
   local world = t.world([[
     local function list(count, make) local items = {} for i = 1, count do items[i] = make(i) end return items end
