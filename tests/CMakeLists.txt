@@ -1,5 +1,11 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# All that the tests with the label "threads" need.
+add_custom_target(thread_tests)
+if(TARGET tephra)
+  add_dependencies(thread_tests tephra)
+endif()
+
 # tephra_add_test(name COMMAND word... [BOTH_CPU_PATHS] [LABELS label...] [ENVIRONMENT a=b...])
 # With BOTH_CPU_PATHS the test runs again, as name.portable, without AVX2. The label "threads"
 # selects it for ThreadSanitizer.
@@ -23,6 +29,9 @@ function(tephra_add_c_test name)
     ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE
     ${test_LIBRARIES} tephra_static tephra_options PkgConfig::cmocka)
+  if("threads" IN_LIST test_LABELS)
+    add_dependencies(thread_tests test_${name})
+  endif()
   if(test_BOTH_CPU_PATHS)
     set(paths BOTH_CPU_PATHS)
   endif()

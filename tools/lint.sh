@@ -3,6 +3,9 @@
 
 lint_parts=(format includes shell luacheck luals warnings tidy)
 
+# A strict release build already takes warnings as errors, so nothing need be compiled twice.
+if [[ ${TEPHRA_STRICT:-} ]]; then lint_build=build; else lint_build=build-lint; fi
+
 # sources PATTERN: the matching files, each ended by a zero byte.
 sources() {
   find . \( -path './build' -o -path './build-*' -o -path './.*' \) -prune -o -name "$1" -print0
@@ -48,23 +51,24 @@ lint_luals() {
 
 configure_lint() {
   need "${build_packages[@]}" "${test_packages[@]}"
-  configure build-lint -DTEPHRA_TESTS=ON -DTEPHRA_WERROR=ON
+  configure "$lint_build" -DTEPHRA_TESTS=ON -DTEPHRA_WERROR=ON
 }
 
 lint_warnings() {
   configure_lint
-  compile build-lint all tephra_bench
+  compile "$lint_build" all tephra_bench
 }
 
 lint_tidy() {
   need clang-tidy:clang-tidy
   configure_lint
   # Clang refuses GCC's own tuning flags.
-  mkdir -p build-lint/tidy
-  sed 's/ -fno-tree-[a-z-]*//g' build-lint/compile_commands.json >build-lint/tidy/compile_commands.json
+  mkdir -p "$lint_build/tidy"
+  sed 's/ -fno-tree-[a-z-]*//g' "$lint_build/compile_commands.json" \
+    >"$lint_build/tidy/compile_commands.json"
   # Files for Windows meet only MinGW's warnings, which `./dev windows` takes as errors.
   sources '*.c' | grep -zv -e '_windows\.c$' -e d3d11 -e '/headless_glfw\.c$' |
-    xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p build-lint/tidy \
+    xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p "$lint_build/tidy" \
       --extra-arg=-Wno-unknown-warning-option 2>&1 |
     sed '/^[0-9]* warnings\? generated\.$/d'
 }
