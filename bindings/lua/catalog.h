@@ -42,7 +42,8 @@ enum
 
 typedef struct tp_rule
 {
-    int slot; ///< Of its tephra.fx.Rule in the catalog's table.
+    int slot;  ///< Of its tephra.fx.Rule in the catalog's table. Its function and handler follow.
+    int arity; ///< The arguments that it has names for.
     bool reported;
     struct tp_account *account; ///< Null if it is trusted.
 } tp_rule;

@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-// A rule's table starts with these.
+// These follow a rule's slot, and its table starts with them.
 enum
 {
     FUNCTION = 1,
@@ -42,6 +42,12 @@ static void read_rule(lua_State *lua, void *item)
     rule->slot = (int)lua_objlen(lua, TP_SCRATCH) + 1;
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, TP_SCRATCH, rule->slot);
+    for (int part = FUNCTION; part <= HANDLER; part++)
+    {
+        lua_rawgeti(lua, -1, part);
+        lua_rawseti(lua, TP_SCRATCH, rule->slot + part);
+    }
+    rule->arity = (int)tp_number_field(lua, "arity", 0);
     lua_getfield(lua, -1, "account");
     rule->account = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
@@ -53,7 +59,8 @@ void tp_read_chain(lua_State *lua, void *item)
     chain->rules = tp_read_list(lua, "rules", &chain->count, sizeof(tp_rule), read_rule);
 }
 
-static int push_arguments(const tp_runtime *runtime, tephra_hook hook, double so_far)
+static int push_arguments(const tp_runtime *runtime, const tp_rule *rule, tephra_hook hook,
+                          double so_far)
 {
     lua_State *lua = runtime->thread;
     const tephra_question *question = runtime->subjects->question;
@@ -62,7 +69,8 @@ static int push_arguments(const tp_runtime *runtime, tephra_hook hook, double so
     else
         lua_pushnumber(lua, so_far);
     int count = 1;
-    for (const int *argument = forms[hook].arguments; *argument != END; argument++, count++)
+    for (const int *argument = forms[hook].arguments; *argument != END && count < rule->arity;
+         argument++, count++)
         if (*argument < TP_VIEWS)
             tp_push_view(runtime, lua, (tp_view)*argument);
         else
@@ -82,35 +90,33 @@ static bool accept(lua_State *lua, tephra_hook hook, double *so_far)
     return true;
 }
 
-// The catalog's table is on top of the stack, here and below.
-static void consult(tp_runtime *runtime, tp_rule *rule, tephra_hook hook, double *so_far)
+// The catalog's table is at `catalog` in the stack. This and the next leave their results there.
+static void consult(tp_runtime *runtime, int catalog, tp_rule *rule, tephra_hook hook,
+                    double *so_far)
 {
     lua_State *lua = runtime->thread;
-    lua_rawgeti(lua, -1, rule->slot);
-    lua_rawgeti(lua, -1, HANDLER);
-    lua_rawgeti(lua, -2, FUNCTION);
-    int count = push_arguments(runtime, hook, *so_far);
+    lua_rawgeti(lua, catalog, rule->slot + HANDLER);
+    lua_rawgeti(lua, catalog, rule->slot + FUNCTION);
+    int count = push_arguments(runtime, rule, hook, *so_far);
     tp_outcome outcome = tp_meter_call(runtime, lua, rule->account, count, 0);
     bool returned = outcome == TP_RETURNED;
-    if (outcome != TP_STOPPED && !(returned && accept(lua, hook, so_far)) && !rule->reported)
-    {
-        rule->reported = true;
-        tp_report_failure(runtime, lua, "rule_failed", returned);
-    }
-    lua_pop(lua, 3);
+    if (outcome == TP_STOPPED || (returned && accept(lua, hook, so_far)) || rule->reported)
+        return;
+    rule->reported = true;
+    lua_rawgeti(lua, catalog, rule->slot);
+    lua_insert(lua, -3);
+    tp_report_failure(runtime, lua, "rule_failed", returned);
 }
 
 // The built-in rule needs no account, and if it fails the engine's own answers.
-static void consult_built_in(const tp_runtime *runtime, const tp_rule *rule, tephra_hook hook,
-                             double *so_far)
+static void consult_built_in(const tp_runtime *runtime, int catalog, const tp_rule *rule,
+                             tephra_hook hook, double *so_far)
 {
     lua_State *lua = runtime->thread;
-    lua_rawgeti(lua, -1, rule->slot);
-    lua_rawgeti(lua, -1, FUNCTION);
-    int count = push_arguments(runtime, hook, *so_far);
+    lua_rawgeti(lua, catalog, rule->slot + FUNCTION);
+    int count = push_arguments(runtime, rule, hook, *so_far);
     if (lua_pcall(lua, count, 1, 0) != LUA_OK || !accept(lua, hook, so_far))
         *so_far = NAN;
-    lua_pop(lua, 2);
 }
 
 static double decide(void *state, tephra_hook hook, double given, const tephra_question *question,
@@ -136,10 +142,14 @@ static double decide(void *state, tephra_hook hook, double given, const tephra_q
     const tp_catalog *catalog = runtime->held.current;
     const tp_chain *chain = &catalog->chains[hook];
     lua_rawgeti(runtime->thread, LUA_REGISTRYINDEX, catalog->anchor);
-    consult_built_in(runtime, chain->rules, hook, &given);
+    int top = lua_gettop(runtime->thread);
+    consult_built_in(runtime, top, chain->rules, hook, &given);
     for (tp_rule *rule = chain->rules + 1; rule < chain->rules + chain->count; rule++)
-        consult(runtime, rule, hook, &given);
-    lua_pop(runtime->thread, 1);
+    {
+        lua_settop(runtime->thread, top);
+        consult(runtime, top, rule, hook, &given);
+    }
+    lua_settop(runtime->thread, top - 1);
     runtime->subjects = outer;
     return hook == TEPHRA_HOOK_FRAGMENT_DAMAGE && given > FLT_MAX ? FLT_MAX : given;
 }

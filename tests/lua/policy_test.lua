@@ -157,7 +157,8 @@ local function pinging(hook)
 end
 
 t.case("a hook that acts through tables of its own makes no garbage", function()
-  local world = d.world("local blast = { origin = { 0, 0, 0 }, radius = 1, amount = 1 }\n" .. pinging([[function(_, event)
+  local options = "local blast = { origin = { 0, 0, 0 }, radius = 1, amount = 1 }\n"
+  local world = d.world(options .. pinging([[function(_, event)
     blast.origin[1] = event.position.x
     fx.radial_damage(blast)
   end]]), { trusted = true })
@@ -287,8 +288,8 @@ t.case("however a script keeps a hit, it goes on showing that hit", function()
 end)
 
 t.case("what a rule keeps goes on showing what it was asked about", function()
-  local world = d.world(d.wall([[partial = { radius = 0.25 }, on_damage = function(object) assert(object == seen[1][3]) end
-    ]]) .. d.crate() .. [[
+  local world = d.world(d.wall([[partial = { radius = 0.25 },
+    on_damage = function(object) assert(object == seen[1][3]) end]]) .. d.crate() .. [[
     seen = {}
     fx.policy {
       fragment_damage = function(amount, hit, fragment, object)

@@ -18,16 +18,25 @@ local HOOKS = {
 local WANTED = {
   can_detach = "true or false", should_preload = "true or false", detach_impulse = "a finite number, 0 or more",
 }
+local MOST_ARGUMENTS = 4
 local MOST_RULES = 64 -- Of an untrusted pack.
 
 ---@class tephra.fx.Rule
 ---@field [1] function
 ---@field [2] function Handles its errors.
+---@field arity integer
 ---@field hook string
 ---@field pack tephra.fx.Pack
 ---@field place tephra.fx.Place
 ---@field account userdata? Its author's.
 ---@field reported boolean?
+
+---@param fn function
+---@return integer count Of the arguments that are worth passing to it.
+local function arity_of(fn)
+  local info = debug.getinfo(fn, "u")
+  return info.isvararg and MOST_ARGUMENTS or info.nparams
+end
 
 ---@param pack tephra.fx.Pack
 ---@return tephra.fx.Rule[] rules In the order that it gave them.
@@ -41,7 +50,7 @@ function policy.read(pack)
       if fn then
         local place = places.of_function(fn) or site.origin.place
         rules[#rules + 1] = {
-          subjects.guard(fn, 2, 4), places.handler(function() return place end),
+          subjects.guard(fn, 2, MOST_ARGUMENTS), places.handler(function() return place end), arity = arity_of(fn),
           hook = hook, pack = pack, place = place, account = (sandbox.author(fn) or pack).payer.account,
         }
       end
@@ -54,11 +63,11 @@ function policy.read(pack)
 end
 
 ---@param order tephra.fx.Pack[]
----@return {rules: table[]}[] chains By hook. Each starts with a built-in rule, which is only a function.
+---@return {rules: table[]}[] chains By hook. Each starts with a built-in rule, which has no handler.
 function policy.chains(order)
   local chains = {}
   for index, hook in ipairs(HOOKS) do
-    local rules = { { built_in[hook] } }
+    local rules = { { built_in[hook], false, arity = arity_of(built_in[hook]) } }
     for _, pack in ipairs(order) do
       for _, rule in ipairs(pack.rules) do
         if rule.hook == hook then rules[#rules + 1] = rule end
