@@ -1,13 +1,6 @@
 #version 330 core
 // The player's own shapes, which arrive in clip space. Each fragment shader says what the value is.
-
-#ifdef VULKAN // as in sprite.vert
-#extension GL_ARB_separate_shader_objects : require
-#extension GL_ARB_shading_language_420pack : require
-#define SLOT(slot) layout(slot)
-#else
-#define SLOT(slot)
-#endif
+#include "slots.glsl"
 
 layout(location = 0) in vec4 clip;
 layout(location = 1) in vec4 vertex_value;

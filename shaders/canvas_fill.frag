@@ -1,13 +1,6 @@
 #version 330 core
 // A plain colour, for the player's overlay.
-
-#ifdef VULKAN // as in sprite.vert
-#extension GL_ARB_separate_shader_objects : require
-#extension GL_ARB_shading_language_420pack : require
-#define SLOT(slot) layout(slot)
-#else
-#define SLOT(slot)
-#endif
+#include "slots.glsl"
 
 SLOT(location = 0) in vec4 value;
 

@@ -21,8 +21,11 @@ endfunction()
 
 function(declare_shaders header folder)
   set(declarations "")
+  read_source(slots shaders/slots.glsl)
+  string(HEX "#include \"slots.glsl\"" directive) # which OpenGL lacks
   foreach(file IN LISTS ARGN)
     read_source(hex ${folder}/${file})
+    string(REPLACE ${directive} ${slots} hex ${hex})
     string(MAKE_C_IDENTIFIER ${file} name)
     declare_text(declarations ${name} ${hex})
   endforeach()
@@ -46,7 +49,8 @@ function(declare_template header)
 endfunction()
 
 declare_template(template_files.h)
-set(shaders canvas.vert canvas_fill.frag canvas_grid.frag canvas_resolve.frag)
+set(shaders canvas.vert canvas_fill.frag canvas_ground.frag canvas_excess.frag canvas_blur.frag
+  canvas_resolve.frag)
 declare_shaders(canvas_shaders.h shaders ${shaders})
 
 # The image tests and the benchmarks draw through this too.

@@ -1,14 +1,15 @@
 #include "canvas.h"
 
 #include "camera.h"
+#include "develop.h"
+#include "ground.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 struct tp_canvas
 {
     tp_painter *painter;
-    uint32_t width, height;
+    tp_drawn drawn;
     uint32_t vertex_count;
     tp_vertex vertices[TP_MAX_VERTICES];
 };
@@ -54,89 +55,112 @@ tephra_renderer *tp_canvas_create_renderer(tp_canvas *canvas, tephra_world *worl
     return renderer;
 }
 
-bool tp_canvas_begin(tp_canvas *canvas, uint32_t width, uint32_t height, tephra_color background,
-                     tp_reason *reason)
+tp_frame tp_frame_of(const tp_options *options)
 {
-    if (width != canvas->width || height != canvas->height)
-    {
-        canvas->width = 0;
-        if (!canvas->painter->resize(canvas->painter, width, height))
-            return tp_because(reason, "the graphics driver cannot draw at %ux%u", width, height);
-        canvas->width = width;
-        canvas->height = height;
-    }
-    canvas->painter->to_scene(canvas->painter, background);
+    return (tp_frame){
+        .background = options->background,
+        .exposure = (float)options->exposure,
+        .bloom = options->given & TP_FLAG_BLOOM ? (float)options->bloom : 1,
+        .has_ground = options->given & TP_FLAG_GROUND && options->ground != TP_GROUND_NONE,
+        .ground_height = options->ground_height,
+    };
+}
+
+typedef struct subject
+{
+    tephra_world *world;
+    tephra_renderer *renderer;
+} subject;
+
+static bool draw_pass(tp_canvas *canvas, subject of, const tephra_view *view, bool counts,
+                      tp_reason *reason)
+{
+    if (tephra_renderer_draw(of.renderer, view) != TEPHRA_OK)
+        return tp_because(reason, "%s", tephra_world_last_error(of.world));
+    const tephra_render_stats *stats = tephra_renderer_stats(of.renderer);
+    canvas->drawn.calls += stats->draw_calls;
+    if (counts) // an object may be in both passes
+        canvas->drawn.things +=
+            stats->sprites + (view->pass == TEPHRA_PASS_SOLID ? stats->objects : 0);
     return true;
 }
 
-static void flush(tp_canvas *canvas, tp_program program)
+// Something out of sight may cast its shadow into view.
+static bool draw_ground(tp_canvas *canvas, subject of, const tp_frame *frame,
+                        const tephra_view *view, tp_reason *reason)
 {
-    canvas->painter->draw(canvas->painter, program, canvas->vertices, canvas->vertex_count);
-    canvas->vertex_count = 0;
+    tp_painter *painter = canvas->painter;
+    uint32_t side = frame->extent.height > 400 ? 2048 : 1024, calls = canvas->drawn.calls;
+    tp_ground ground = {&frame->camera, view, frame->ground_height, side};
+    tephra_view from_sun = tp_ground_shadow_view(&ground);
+    if (!tp_painter_fit(painter, TP_SHEET_SHADOW, (tp_extent){side, side}, reason))
+        return false;
+    painter->target(painter, TP_SHEET_NONE, TP_SHEET_SHADOW);
+    painter->clear(painter, frame->background);
+    if (!draw_pass(canvas, of, &from_sun, false, reason))
+        return false;
+    if (canvas->drawn.calls == calls)
+        ground.shadow_side = 0;
+    painter->target(painter, TP_SHEET_SCENE, TP_SHEET_DEPTH);
+    tp_ground_draw(&ground, painter);
+    return true;
 }
 
-// Bit 0 of a corner's index picks the side along one axis, and bit 1 along the other.
-static void add_quad(tp_canvas *canvas, const tp_vertex *corners)
+// What blends reads the depth of all that is solid, so that it can have soft edges.
+bool tp_canvas_draw(tp_canvas *canvas, tephra_world *world, tephra_renderer *renderer,
+                    const tp_frame *frame, tp_reason *reason)
 {
-    static const int order[6] = {0, 1, 2, 2, 1, 3};
-    for (int i = 0; i < 6; i++)
-        canvas->vertices[canvas->vertex_count++] = corners[order[i]];
+    tp_painter *painter = canvas->painter;
+    subject of = {world, renderer};
+    if (!tp_painter_fit(painter, TP_SHEET_SCENE, frame->extent, reason) ||
+        !tp_painter_fit(painter, TP_SHEET_DEPTH, frame->extent, reason) ||
+        !tp_painter_fit(painter, TP_SHEET_RESULT, frame->extent, reason))
+        return false;
+    canvas->drawn = (tp_drawn){0};
+    painter->target(painter, TP_SHEET_SCENE, TP_SHEET_DEPTH);
+    painter->clear(painter, frame->background);
+
+    tephra_view view =
+        tp_camera_view(&frame->camera, (double)frame->extent.width / frame->extent.height);
+    bool sees_ground = frame->has_ground && frame->camera.position.y > frame->ground_height;
+    view.pass = TEPHRA_PASS_SOLID;
+    if ((sees_ground && !draw_ground(canvas, of, frame, &view, reason)) ||
+        !draw_pass(canvas, of, &view, true, reason))
+        return false;
+
+    view.pass = TEPHRA_PASS_BLENDED;
+    if (sees_ground || canvas->drawn.calls > 0)
+        view.scene_depth = painter->texture(painter, TP_SHEET_DEPTH);
+    painter->target(painter, TP_SHEET_SCENE, TP_SHEET_NONE);
+    return draw_pass(canvas, of, &view, true, reason) &&
+           tp_develop(painter, frame->exposure, frame->bloom, reason);
 }
 
-static void transform(const float *matrix, const float *point, float *result)
+tp_drawn tp_canvas_drawn(const tp_canvas *canvas)
 {
-    for (int row = 0; row < 4; row++)
-        result[row] = matrix[row] * point[0] + matrix[4 + row] * point[1] +
-                      matrix[8 + row] * point[2] + matrix[12 + row] * point[3];
-}
-
-void tp_canvas_draw_grid(tp_canvas *canvas, const tephra_camera *camera, const tephra_view *view)
-{
-    double reach = 1.5 * tp_camera_distance(camera);
-    double cell = pow(10, floor(log10(reach / 2.5)));
-    tp_vertex corners[4];
-    for (int i = 0; i < 4; i++)
-    {
-        float side_x = i & 1 ? 1 : -1;
-        float side_z = i & 2 ? 1 : -1;
-        double x = camera->target.x + side_x * reach;
-        double z = camera->target.z + side_z * reach;
-        float relative[4] = {(float)(x - view->origin.x), (float)-view->origin.y,
-                             (float)(z - view->origin.z), 1};
-        float seen[4];
-        transform(view->view, relative, seen);
-        corners[i] = (tp_vertex){.value = {(float)(x / cell), (float)(z / cell), side_x, side_z}};
-        transform(view->projection, seen, corners[i].clip);
-    }
-    add_quad(canvas, corners);
-    flush(canvas, TP_PROGRAM_GRID);
-}
-
-void tp_canvas_resolve(tp_canvas *canvas)
-{
-    canvas->painter->to_result(canvas->painter);
-    tp_canvas_fill(canvas, 0, 0, (float)canvas->width, (float)canvas->height,
-                   (tephra_color){1, 1, 1, 1});
-    flush(canvas, TP_PROGRAM_RESOLVE);
+    return canvas->drawn;
 }
 
 void tp_canvas_fill(tp_canvas *canvas, float x, float y, float width, float height,
                     tephra_color color)
 {
     if (canvas->vertex_count == TP_MAX_VERTICES)
-        flush(canvas, TP_PROGRAM_FILL);
+        tp_canvas_end(canvas);
+    tp_extent whole = canvas->painter->extents[TP_SHEET_RESULT];
     tp_vertex corners[4];
     for (int i = 0; i < 4; i++)
-        corners[i] =
-            (tp_vertex){{2 * (i & 1 ? x + width : x) / (float)canvas->width - 1,
-                         1 - 2 * (i & 2 ? y + height : y) / (float)canvas->height, 0.5F, 1},
-                        {color.r, color.g, color.b, color.a}};
-    add_quad(canvas, corners);
+        corners[i] = (tp_vertex){{2 * (i & 1 ? x + width : x) / (float)whole.width - 1,
+                                  1 - 2 * (i & 2 ? y + height : y) / (float)whole.height, 0.5F, 1},
+                                 {color.r, color.g, color.b, color.a}};
+    tp_quad_vertices(corners, canvas->vertices + canvas->vertex_count);
+    canvas->vertex_count += 6;
 }
 
 void tp_canvas_end(tp_canvas *canvas)
 {
-    flush(canvas, TP_PROGRAM_FILL);
+    canvas->painter->draw(canvas->painter, &(tp_paint){TP_PROGRAM_FILL, .blends = true},
+                          canvas->vertices, canvas->vertex_count);
+    canvas->vertex_count = 0;
 }
 
 bool tp_canvas_read(tp_canvas *canvas, uint8_t *pixels)

@@ -15,17 +15,35 @@ void tp_canvas_destroy(tp_canvas *canvas);
 tephra_renderer *tp_canvas_create_renderer(tp_canvas *canvas, tephra_world *world,
                                            tp_reason *reason);
 
-/// Starts a frame. A renderer's draws now go to the scene.
-bool tp_canvas_begin(tp_canvas *canvas, uint32_t width, uint32_t height, tephra_color background,
-                     tp_reason *reason);
+/// How a world is to be pictured.
+typedef struct tp_frame
+{
+    tephra_camera camera;
+    tp_extent extent;
+    tephra_color background;
+    float exposure; ///< In stops.
+    float bloom;
+    bool has_ground;
+    double ground_height;
+} tp_frame;
 
-/// The ground plane, at a height of 0, with lines to suit the camera's distance. It hides nothing.
-void tp_canvas_draw_grid(tp_canvas *canvas, const tephra_camera *camera, const tephra_view *view);
+/// What the command line asks for. The camera and the size are the caller's to set.
+tp_frame tp_frame_of(const tp_options *options);
 
-/// Encodes the scene as sRGB.
-void tp_canvas_resolve(tp_canvas *canvas);
+/// What a frame drew.
+typedef struct tp_drawn
+{
+    uint32_t things, calls;
+} tp_drawn;
 
-/// After resolving: a rectangle in pixels from the top left, in an sRGB colour.
+/// Draws the renderer's world, and leaves the result open for rectangles.
+bool tp_canvas_draw(tp_canvas *canvas, tephra_world *world, tephra_renderer *renderer,
+                    const tp_frame *frame, tp_reason *reason);
+
+/// Of the latest frame.
+tp_drawn tp_canvas_drawn(const tp_canvas *canvas);
+
+/// After that: a rectangle in pixels from the top left, in an sRGB colour.
 void tp_canvas_fill(tp_canvas *canvas, float x, float y, float width, float height,
                     tephra_color color);
 

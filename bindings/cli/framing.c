@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-static const double fill = 0.92;         // of the picture's width or height
+static const double fill = 0.92; // of the picture's width or height
+static const double most_buried = 0.2;
 static const float least_alpha = 0.005F; // anything fainter is not worth room
 
 enum
@@ -71,6 +72,9 @@ static void add_spot(tp_framing *framing, tephra_position centre, double half_wi
         if (!framing->has_points || reach[side] > framing->reach[side])
             framing->reach[side] = reach[side];
     framing->has_points = true;
+    framing->spots++;
+    framing->buried += fmin(fmax((half_height - centre.y) / fmax(2 * half_height, 1e-9), 0), 1);
+    framing->lowest = fmin(framing->lowest, centre.y - half_height);
 }
 
 static tephra_position moved(tephra_position from, const float *by)
@@ -186,6 +190,11 @@ static tephra_position to_world(bearing from, double x, double up, double nearne
     return (tephra_position){x * from.cos_yaw + z * from.sin_yaw,
                              up * from.cos_pitch + nearness * from.sin_pitch,
                              z * from.cos_yaw - x * from.sin_yaw};
+}
+
+double tp_framing_ground(const tp_framing *framing)
+{
+    return framing->buried > most_buried * framing->spots ? framing->lowest : 0;
 }
 
 tephra_camera tp_framing_camera(const tp_framing *framing)

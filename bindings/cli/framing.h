@@ -19,6 +19,8 @@ typedef struct tp_framing
     bool oblique; ///< It has objects, which look flat from straight ahead.
     /// How far out each side of the view must lie: right, left, top, bottom, near and far.
     double reach[TP_FRAMING_SIDES];
+    double spots, buried; ///< How many have been taken in, and how much of them is below 0.
+    double lowest;
 } tp_framing;
 
 /// Takes in what can be seen now, and returns whether there is anything.
@@ -26,6 +28,9 @@ bool tp_framing_add(tp_framing *framing, tephra_world *world);
 
 /// Takes in a box that objects are in.
 void tp_framing_add_box(tp_framing *framing, const tephra_bounds *box);
+
+/// A height for the ground: 0, unless that would hide much of what was taken in.
+double tp_framing_ground(const tp_framing *framing);
 
 /// Looks along -Z and a little down, or at objects from the right and higher up. With nothing to
 /// see it looks at the origin.

@@ -28,6 +28,11 @@ static uint32_t read_numbers(const char *text, double *numbers, uint32_t most)
     return 0;
 }
 
+static bool read_within(const char *text, double least, double most, double *value)
+{
+    return read_numbers(text, value, 1) == 1 && *value >= least && *value <= most;
+}
+
 // Returns what follows the digits, or null.
 static const char *read_whole(const char *text, uint64_t least, uint64_t most, uint64_t *value)
 {
@@ -126,8 +131,7 @@ static bool read_server(tp_options *options, const char *text)
 
 static bool read_timeout(tp_options *options, const char *text)
 {
-    return read_numbers(text, &options->timeout, 1) == 1 && options->timeout >= 0.1 &&
-           options->timeout <= 3600;
+    return read_within(text, 0.1, 3600, &options->timeout);
 }
 
 static bool read_seed(tp_options *options, const char *text)
@@ -161,8 +165,7 @@ static bool read_pieces(tp_options *options, const char *text)
 
 static bool read_damage(tp_options *options, const char *text)
 {
-    return read_numbers(text, &options->damage, 1) == 1 && options->damage >= 0 &&
-           options->damage <= TP_MAX_DAMAGE;
+    return read_within(text, 0, TP_MAX_DAMAGE, &options->damage);
 }
 
 static bool read_map(tp_options *options, const char *text)
@@ -199,6 +202,27 @@ static bool read_background(tp_options *options, const char *text)
         return false;
     options->background = (tephra_color){(float)color[0], (float)color[1], (float)color[2], 1};
     return true;
+}
+
+static bool read_ground(tp_options *options, const char *text)
+{
+    options->ground_height = 0;
+    options->ground = strcmp(text, "none") == 0 ? TP_GROUND_NONE : TP_GROUND_AUTO;
+    if (options->ground == TP_GROUND_NONE || strcmp(text, "auto") == 0)
+        return true;
+    options->ground = TP_GROUND_AT_HEIGHT;
+    return read_numbers(text, &options->ground_height, 1) == 1;
+}
+
+static bool read_bloom(tp_options *options, const char *text)
+{
+    return read_within(text, 0, TEPHRA_MAX_SCREENSHOT_BLOOM, &options->bloom);
+}
+
+static bool read_exposure(tp_options *options, const char *text)
+{
+    return read_within(text, -TEPHRA_MAX_SCREENSHOT_STOPS, TEPHRA_MAX_SCREENSHOT_STOPS,
+                       &options->exposure);
 }
 
 static bool read_time(tp_options *options, const char *text)
@@ -271,6 +295,13 @@ static const flag flags[] = {
      "a size such as 640x360, with sides from 1 to 8192"},
     {TP_FLAG_BACKGROUND, "--background", "RRGGBB", "the background's sRGB colour", read_background,
      "six hexadecimal digits, such as 203040"},
+    {TP_FLAG_GROUND, "--ground", "Y|auto|none",
+     "a lit ground with shadows (default: play auto, render none)", read_ground,
+     "a height such as 0, auto or none"},
+    {TP_FLAG_BLOOM, "--bloom", "AMOUNT", "the glow of what is brighter than 1 (default: 1)",
+     read_bloom, "a number from 0 to 4"},
+    {TP_FLAG_EXPOSURE, "--exposure", "STOPS", "multiply all light by 2 to this power",
+     read_exposure, "a number from -16 to 16"},
     {TP_FLAG_TIME, "--time", "SECONDS", "when to take the picture (default: 2, less if it is over)",
      read_time, "a number of seconds from 0"},
     {TP_FLAG_OUT, "--out", "FILE", "the file to write (a picture's default: tephra.png)", read_out,

@@ -39,6 +39,9 @@ typedef enum tp_flag
     TP_FLAG_DEDICATED = 1 << 21,
     TP_FLAG_CONNECT = 1 << 22,
     TP_FLAG_TIMEOUT = 1 << 23,
+    TP_FLAG_GROUND = 1 << 24,
+    TP_FLAG_BLOOM = 1 << 25,
+    TP_FLAG_EXPOSURE = 1 << 26,
 } tp_flag;
 
 enum
@@ -60,6 +63,13 @@ typedef enum tp_backend_choice
 #endif
     TP_BACKEND_GL,
 } tp_backend_choice;
+
+typedef enum tp_ground_choice
+{
+    TP_GROUND_AUTO,
+    TP_GROUND_NONE,
+    TP_GROUND_AT_HEIGHT,
+} tp_ground_choice;
 
 /// Strings point into the command line.
 typedef struct tp_options
@@ -85,6 +95,8 @@ typedef struct tp_options
     double time, damage;
     tephra_camera camera;
     tephra_color background;
+    tp_ground_choice ground;
+    double ground_height, bloom, exposure;
     tp_backend_choice backend;
 } tp_options;
 

@@ -35,7 +35,7 @@ static const char *const keys[][2] = {
     {"Drag", "orbit (right: pan)"},
     {"WASD, E, C", "fly (Shift: fast)"},
     {"Wheel, F", "zoom, frame"},
-    {"G, H", "hide grid, text"},
+    {"G, H", "hide ground, text"},
     {"Esc", "quit"},
 };
 
@@ -100,7 +100,7 @@ TP_FORMAT(3, 4) static void draw_row(pen *at, const char *label, const char *for
 static void draw_figures(pen *at, const tp_player *player)
 {
     const tephra_stats *stats = tephra_world_stats(player->stage.world);
-    const tephra_render_stats *drawn = tephra_renderer_stats(player->renderer);
+    tp_drawn drawn = tp_canvas_drawn(player->canvas);
     char state[LINE_SIZE];
     tp_player_describe(player, state, sizeof state);
     if (player->stage.name[0])
@@ -117,8 +117,8 @@ static void draw_figures(pen *at, const tp_player *player)
         draw_row(at, "asleep", "%" PRIu64, stats->fragments_asleep);
         draw_row(at, "queued", "%" PRIu64, stats->queued_breaks);
     }
-    draw_row(at, "drawn", "%u in %u call%s", drawn->sprites + drawn->objects, drawn->draw_calls,
-             drawn->draw_calls == 1 ? "" : "s");
+    draw_row(at, "drawn", "%u in %u call%s", drawn.things, drawn.calls,
+             drawn.calls == 1 ? "" : "s");
     draw_row(at, "step", "%.3f ms", player->step_seconds * 1000);
     draw_row(at, "draw", "%.3f ms", player->draw_seconds * 1000);
     if (player->frame_seconds > 0)

@@ -1,6 +1,5 @@
 #include "picture.h"
 
-#include "camera.h"
 #include "framing.h"
 
 #include <errno.h>
@@ -56,35 +55,24 @@ bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *re
     return saved;
 }
 
-static tephra_view view_of(tephra_world *world, double aspect)
+static tephra_camera camera_of(tephra_world *world, double aspect)
 {
     if (tephra_world_camera(world))
-        return tp_camera_view(tephra_world_camera(world), aspect);
+        return *tephra_world_camera(world);
     tp_framing framing = {.aspect = aspect};
     tp_framing_add(&framing, world);
-    tephra_camera camera = tp_framing_camera(&framing);
-    return tp_camera_view(&camera, aspect);
+    return tp_framing_camera(&framing);
 }
 
-static bool draw(const tp_picture *picture, tp_canvas *canvas, tephra_world *world,
-                 tephra_renderer *renderer, tp_reason *reason)
-{
-    if (!tp_canvas_begin(canvas, picture->width, picture->height, picture->background, reason))
-        return false;
-    tephra_view view = view_of(world, (double)picture->width / picture->height);
-    if (tephra_renderer_draw(renderer, &view) != TEPHRA_OK)
-        return tp_because(reason, "%s", tephra_world_last_error(world));
-    tp_canvas_resolve(canvas);
-    return true;
-}
-
-bool tp_picture_of_world(const tp_picture *picture, tp_canvas *canvas, tephra_world *world,
-                         tp_reason *reason)
+bool tp_picture_of_world(const tp_picture *picture, tp_frame frame, tp_canvas *canvas,
+                         tephra_world *world, tp_reason *reason)
 {
     if (tephra_world_stats(world)->meshes_loading > 0)
         tephra_world_wait_for_assets(world);
+    frame.extent = (tp_extent){picture->width, picture->height};
+    frame.camera = camera_of(world, (double)picture->width / picture->height);
     tephra_renderer *renderer = tp_canvas_create_renderer(canvas, world, reason);
-    bool saved = renderer && draw(picture, canvas, world, renderer, reason) &&
+    bool saved = renderer && tp_canvas_draw(canvas, world, renderer, &frame, reason) &&
                  tp_picture_save(picture, canvas, reason);
     tephra_renderer_destroy(renderer);
     return saved;

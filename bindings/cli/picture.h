@@ -8,7 +8,6 @@ typedef struct tp_picture
 {
     const char *path; ///< Null: "tephra.png".
     uint32_t width, height;
-    tephra_color background;
 } tp_picture;
 
 const char *tp_picture_path(const tp_picture *picture);
@@ -20,7 +19,8 @@ bool tp_picture_write(const tp_picture *picture, const uint8_t *pixels, tp_reaso
 bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason);
 
 /// Waits for meshes, draws through the world's camera or else frames everything, and saves that.
-bool tp_picture_of_world(const tp_picture *picture, tp_canvas *canvas, tephra_world *world,
-                         tp_reason *reason);
+/// The frame's camera and size are not used.
+bool tp_picture_of_world(const tp_picture *picture, tp_frame frame, tp_canvas *canvas,
+                         tephra_world *world, tp_reason *reason);
 
 #endif

@@ -68,6 +68,7 @@ bool tp_player_open(tp_player *player, const tp_options *options)
     *player = (tp_player){
         .width = options->width ? options->width : 1280,
         .height = options->height ? options->height : 720,
+        .hide_ground = options->ground == TP_GROUND_NONE,
     };
     if (!show(player, options, NULL))
         return false;
@@ -225,19 +226,19 @@ bool tp_player_draw(tp_player *player, tp_reason *reason)
     tephra_world *world = player->stage.world;
     if (!player->renderer)
         player->renderer = tp_canvas_create_renderer(player->canvas, world, reason);
-    if (!player->renderer ||
-        !tp_canvas_begin(player->canvas, player->width, player->height,
-                         options->given & TP_FLAG_BACKGROUND ? options->background : backdrop,
-                         reason))
+    if (!player->renderer)
         return false;
 
-    tephra_view view = tp_camera_view(&player->camera, aspect_of(player));
-    if (!player->hide_grid)
-        tp_canvas_draw_grid(player->canvas, &player->camera, &view);
+    tp_frame frame = tp_frame_of(options);
+    frame.camera = player->camera;
+    frame.extent = (tp_extent){player->width, player->height};
+    frame.has_ground = !player->hide_ground;
+    if (!(options->given & TP_FLAG_BACKGROUND))
+        frame.background = backdrop;
+    if (options->ground != TP_GROUND_AT_HEIGHT)
+        frame.ground_height = player->survey.ground_height;
     double start = tp_system_seconds();
-    if (tephra_renderer_draw(player->renderer, &view) != TEPHRA_OK)
-        return tp_because(reason, "%s", tephra_world_last_error(world));
+    bool drawn = tp_canvas_draw(player->canvas, world, player->renderer, &frame, reason);
     smooth(&player->draw_seconds, tp_system_seconds() - start);
-    tp_canvas_resolve(player->canvas);
-    return true;
+    return drawn;
 }

@@ -15,7 +15,7 @@ typedef struct tp_player
     tephra_camera camera;
     uint32_t width, height;
 
-    bool paused, moving, hide_grid, hide_overlay, hide_map;
+    bool paused, moving, hide_ground, hide_overlay, hide_map;
     unsigned slowness;   ///< Time runs at 1 / 2^slowness.
     double time_over;    ///< Seconds since a one-shot finished.
     double time_moving;  ///< Seconds along the path of a moving effect.

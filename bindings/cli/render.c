@@ -7,7 +7,10 @@ static bool take_picture(const tp_stage *stage)
 {
     const tp_options *options = stage->options;
     tp_picture picture = {options->out, options->width ? options->width : 640,
-                          options->height ? options->height : 360, options->background};
+                          options->height ? options->height : 360};
+    tp_frame frame = tp_frame_of(options);
+    if (frame.has_ground && options->ground == TP_GROUND_AUTO)
+        frame.ground_height = tp_stage_survey(stage, 1).ground_height;
     if (stage->subject != TP_SUBJECT_SCENE && tephra_world_stats(stage->world)->particles == 0 &&
         tp_props_are_gone(&stage->props, stage->world))
         tp_complain("warning: %s %s at %g s", stage->name,
@@ -16,7 +19,7 @@ static bool take_picture(const tp_stage *stage)
 
     tp_reason reason;
     tp_canvas *canvas = tp_canvas_create(options->backend, NULL, &reason);
-    bool saved = canvas && tp_picture_of_world(&picture, canvas, stage->world, &reason);
+    bool saved = canvas && tp_picture_of_world(&picture, frame, canvas, stage->world, &reason);
     tp_canvas_destroy(canvas);
     if (!saved)
         tp_complain("%s", reason.text);

@@ -11,15 +11,20 @@ typedef struct studio
 } studio;
 
 // The canvas opens at the first screenshot, so a script that takes none needs no graphics driver.
-static bool screenshot(void *user, tephra_world *world, const char *path, uint32_t width,
-                       uint32_t height, char *error, size_t error_size)
+static bool screenshot(void *user, tephra_world *world, const tephra_screenshot *wanted,
+                       char *error, size_t error_size)
 {
     studio *self = user;
     tp_reason reason;
     if (!self->canvas)
         self->canvas = tp_canvas_create(self->backend, NULL, &reason);
-    tp_picture picture = {.path = path, .width = width, .height = height};
-    if (self->canvas && tp_picture_of_world(&picture, self->canvas, world, &reason))
+    tp_picture picture = {wanted->path, wanted->width, wanted->height};
+    tp_frame frame = {.background = wanted->background,
+                      .exposure = wanted->exposure,
+                      .bloom = wanted->bloom,
+                      .has_ground = wanted->has_ground,
+                      .ground_height = wanted->ground_height};
+    if (self->canvas && tp_picture_of_world(&picture, frame, self->canvas, world, &reason))
         return true;
     (void)snprintf(error, error_size, "%s", reason.text);
     return false;

@@ -457,9 +457,9 @@ tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
     tp_framing framing = {.aspect = aspect};
     bool is_hit = stage->options->given & TP_FLAG_DAMAGE;
     if (stage->subject == TP_SUBJECT_OBJECTS)
-        return (tp_survey){frame_objects(stage, &framing), is_hit ? break_picture_time : 0};
+        return (tp_survey){frame_objects(stage, &framing), is_hit ? break_picture_time : 0, 0};
     if (stage->subject == TP_SUBJECT_SCENE)
-        return (tp_survey){stage->tour.home, is_hit ? break_picture_time : usual_picture_time};
+        return (tp_survey){stage->tour.home, is_hit ? break_picture_time : usual_picture_time, 0};
     double best_time = usual_picture_time;
     tp_stage scout = {0};
     tp_reason ignored;
@@ -467,5 +467,5 @@ tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
         tp_stage_open_live(&scout, stage->options, stage->name, (tephra_logger){0}, &ignored))
         best_time = watch(&scout, &framing);
     tp_stage_close(&scout);
-    return (tp_survey){tp_framing_camera(&framing), best_time};
+    return (tp_survey){tp_framing_camera(&framing), best_time, tp_framing_ground(&framing)};
 }

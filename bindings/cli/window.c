@@ -101,7 +101,7 @@ static void on_character(GLFWwindow *window, unsigned character)
         tp_player_reset_camera(player);
         break;
     case 'g':
-        player->hide_grid = !player->hide_grid;
+        player->hide_ground = !player->hide_ground;
         break;
     case 'h':
         player->hide_overlay = !player->hide_overlay;

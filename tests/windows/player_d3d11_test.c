@@ -160,7 +160,7 @@ static void the_window_follows_a_resize_and_outlives_its_device(void **state)
                           .background = {0, 0, 0.0513F, 1}};
     tp_reason reason;
     assert_true(tp_player_open(&seen.player, &options));
-    seen.player.hide_overlay = seen.player.hide_grid = true;
+    seen.player.hide_overlay = seen.player.hide_ground = true;
     tp_stage_advance(&seen.player.stage, 2);
     if (tp_window_run(&seen.player, &reason) != TP_WINDOW_CLOSED)
         fail_msg("%s", reason.text);

@@ -4,11 +4,29 @@
 
 #include <tephra/base.h>
 
-/// Draws `world` into a PNG file at `path`. On failure it writes the reason to `error` and returns
+enum
+{
+    TEPHRA_MAX_SCREENSHOT_BLOOM = 4,
+    TEPHRA_MAX_SCREENSHOT_STOPS = 16, ///< Of exposure, either way.
+};
+
+/// What a script asks of world:screenshot(). A later library may add members at the end.
+typedef struct tephra_screenshot
+{
+    const char *path;
+    uint32_t width, height;
+    tephra_color background;
+    float exposure; ///< In stops.
+    float bloom;    ///< How strongly what is brighter than 1 glows. 1 is usual.
+    bool has_ground;
+    double ground_height;
+} tephra_screenshot;
+
+/// Draws `world` into a PNG file. On failure it writes the reason to `error` and returns
 /// false. It may be called for any of the script's worlds, each of which the script may destroy at
 /// any time, so it must keep no renderer between calls.
-typedef bool tephra_screenshot_callback(void *user, tephra_world *world, const char *path,
-                                        uint32_t width, uint32_t height, char *error,
+typedef bool tephra_screenshot_callback(void *user, tephra_world *world,
+                                        const tephra_screenshot *wanted, char *error,
                                         size_t error_size);
 
 typedef struct tephra_run_desc

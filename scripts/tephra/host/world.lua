@@ -3,6 +3,7 @@ local bit = require("bit")
 local ffi = require("ffi")
 local check = require("tephra.host.check")
 local Events = require("tephra.host.events")
+local forms = require("tephra.common.forms")
 local native = require("tephra.host.native")
 local params = require("tephra.host.params")
 
@@ -314,23 +315,60 @@ function World:shift_origin(origin)
   return ok, message
 end
 
-local SCREENSHOT_OPTIONS = { width = "any", height = "any" }
+local SCREENSHOT_OPTIONS = {
+  width = "any", height = "any", background = "any", ground = "number", bloom = "number", exposure = "number",
+}
 local REASON_SIZE = 1024
+
+---@class tephra.ScreenshotOptions
+---@field width integer? 640.
+---@field height integer? 360.
+---@field background string|number[]|nil Black.
+---@field ground number? The height of a lit ground with shadows. By default there is none.
+---@field bloom number? 1: how strongly what is brighter than 1 glows, from 0 to 4.
+---@field exposure number? 0: stops, from -16 to 16.
+
+---@param value number
+---@param what string
+---@param min number
+---@param max number
+---@return number
+local function within(value, what, min, max)
+  if value >= min and value <= max then return value end
+  return check.fail("%s must be from %g to %g, not %g", what, min, max, value)
+end
+
+---@param options tephra.ScreenshotOptions
+---@return any wanted A tephra_screenshot, but for its path.
+local function describe_screenshot(options)
+  local wanted, stops = native.new("tephra_screenshot"), C.TEPHRA_MAX_SCREENSHOT_STOPS
+  for side, usual in pairs { width = 640, height = 360 } do
+    wanted[side] = options[side] == nil and usual or check.integer(options[side], side, 1, C.TEPHRA_MAX_TEXTURE_SIDE)
+  end
+  if options.background ~= nil then
+    local r, g, b = forms.color(options.background)
+    if not r then check.fail("background %s", g) end
+    wanted.background = { r, g, b, 1 }
+  end
+  wanted.has_ground = options.ground ~= nil
+  wanted.ground_height = within(options.ground or 0, "ground", -1e15, 1e15)
+  wanted.bloom = within(options.bloom or 1, "bloom", 0, C.TEPHRA_MAX_SCREENSHOT_BLOOM)
+  wanted.exposure = within(options.exposure or 0, "exposure", -stops, stops)
+  return wanted
+end
 
 ---Draws the world into a PNG file. It needs no display, but works only under `tephra run`.
 ---@param path string
----@param options? {width: integer?, height: integer?} 640 by 360 by default.
+---@param options? tephra.ScreenshotOptions
 ---@return true? ok, string? message
 function World:screenshot(path, options)
   local world, runner = open(self), native.runner
   check.string(path, "the screenshot's path")
-  local size = { width = 640, height = 360 }
-  for side, pixels in pairs(check.options(options, "screenshot", SCREENSHOT_OPTIONS)) do
-    size[side] = check.integer(pixels, side, 1, C.TEPHRA_MAX_TEXTURE_SIDE)
-  end
+  local wanted = describe_screenshot(check.options(options, "screenshot", SCREENSHOT_OPTIONS))
   if not runner or runner.screenshot == nil then return nil, "screenshots need a script run by `tephra run`" end
+  wanted.path = path
   local reason = native.new("char[?]", REASON_SIZE)
-  if runner.screenshot(runner.user, world, path, size.width, size.height, reason, REASON_SIZE) then return true end
+  if runner.screenshot(runner.user, world, wanted, reason, REASON_SIZE) then return true end
   return nil, ffi.string(reason)
 end
 
