@@ -4,8 +4,8 @@
 
 // The glow is as wide, for the picture's height, at any size.
 static const uint32_t least_glow_height = 12;
-static const float usual_bloom = 0.5F; // of the light above 1
-static const float wider_share = 0.6F; // of each size's glow that comes from the next smaller
+static const float usual_bloom = 0.6F; // of the light above 1
+static const float wider_share = 0.7F; // of each size's glow that comes from the next smaller
 
 static void cover(tp_painter *painter, tp_sheet target, const tp_paint *paint)
 {

@@ -11,7 +11,7 @@ static const double shadow_reach = 2;
 static const double tallest_caster = 50;
 static const float haze = 110; // the ground is half faded at about `reach` over the root of this
 
-static const float albedo = 0.1F;
+static const tephra_color albedo = {0.05F, 0.058F, 0.072F, 1}; // dark, for the sake of what glows
 static const float setback = 0.998F; // of its depth, so that what lies flat on it shows
 
 /// The block of shaders/canvas_ground.frag.
@@ -75,9 +75,9 @@ static tephra_color light(const tephra_lighting *lighting, float sunshine)
 {
     tephra_vec3 way = lighting->to_sun;
     float sun = sunshine * way.y / hypotf(hypotf(way.x, way.y), way.z);
-    return (tephra_color){albedo * (lighting->sky.r + sun * lighting->sun.r),
-                          albedo * (lighting->sky.g + sun * lighting->sun.g),
-                          albedo * (lighting->sky.b + sun * lighting->sun.b), 1};
+    return (tephra_color){albedo.r * (lighting->sky.r + sun * lighting->sun.r),
+                          albedo.g * (lighting->sky.g + sun * lighting->sun.g),
+                          albedo.b * (lighting->sky.b + sun * lighting->sun.b), 1};
 }
 
 static ground_block describe(const tp_ground *ground, square whole, bool top_down)

@@ -22,7 +22,7 @@ fx.effect {
         fx.size_over_life(fx.curve { { 0, 0.4 }, { 0.15, 1 }, { 1, 1.6 } }),
         fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 0 } }, { 0.06, { 1, 1, 1, 0.22 } }, { 1, { 1, 1, 1, 0 } } }),
       },
-      render = fx.sprite { texture = "textures/smoke.png" },
+      render = fx.sprite { texture = "textures/smoke.png", softness = 0.25 },
     },
     fx.emitter {
       name = "chips",

@@ -25,7 +25,7 @@ local function puffs(name, count, lifetime, blend, colors)
       fx.size_over_life(fx.curve { { 0, 0.3 }, { 0.12, 0.9 }, { 1, 1.3 } }),
       fx.color_over_life(fx.curve(colors)),
     },
-    render = fx.sprite { blend = blend, texture = "textures/smoke.png" },
+    render = fx.sprite { blend = blend, texture = "textures/smoke.png", softness = 0.5 },
   }
 end
 
@@ -61,7 +61,7 @@ fx.effect {
           { 1, { 1, 0.05, 0, 0 } },
         }),
       },
-      render = fx.sprite { blend = "additive", texture = "textures/glow.png" },
+      render = fx.sprite { blend = "additive", texture = "textures/glow.png", softness = 1 },
     },
     fx.emitter {
       name = "flash",

@@ -43,7 +43,7 @@ local function flames(name, texture)
         { 1, { 0.4, 0.02, 0, 0 } },
       }),
     },
-    render = fx.sprite { blend = "additive", texture = texture },
+    render = fx.sprite { blend = "additive", texture = texture, softness = 0.12 },
   }
 end
 
@@ -85,7 +85,7 @@ fx.effect {
         fx.color { 1, 0.16, 0.02, 0.12 },
         fx.color_over_life(PULSE),
       },
-      render = fx.sprite { blend = "additive", texture = "textures/glow.png" },
+      render = fx.sprite { blend = "additive", texture = "textures/glow.png", softness = 0.4 },
     },
     fx.emitter {
       name = "heart",
@@ -103,7 +103,7 @@ fx.effect {
         draft {},
         fx.color_over_life(PULSE),
       },
-      render = fx.sprite { blend = "additive", texture = "textures/smoke.png" },
+      render = fx.sprite { blend = "additive", texture = "textures/smoke.png", softness = 0.1 },
     },
     flames("flame", "textures/flame.png"),
     flames("wisps", "textures/wisp.png"),

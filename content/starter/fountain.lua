@@ -61,7 +61,7 @@ fx.effect {
           { 1, { 0.4, 0.65, 1, 0 } },
         }),
       },
-      render = fx.sprite { texture = "textures/smoke.png" },
+      render = fx.sprite { texture = "textures/smoke.png", softness = 0.15 },
     },
     fx.emitter {
       name = "splashes",
@@ -93,7 +93,7 @@ fx.effect {
         fx.color { 0.35, 0.6, 1, 0.025 },
         fx.color_over_life(FADE),
       },
-      render = fx.sprite { texture = "textures/smoke.png" },
+      render = fx.sprite { texture = "textures/smoke.png", softness = 0.15 },
     },
   },
 }

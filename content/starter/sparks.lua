@@ -40,7 +40,7 @@ fx.effect {
         fx.color(fx.range({ 1, 0.45, 0.12, 0.5 }, { 0.7, 0.8, 1.4, 0.8 })),
         fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 1 } }, { 1, { 1, 1, 1, 0 } } }),
       },
-      render = fx.sprite { blend = "additive", texture = "textures/glow.png" },
+      render = fx.sprite { blend = "additive", texture = "textures/glow.png", softness = 0.3 },
     },
   },
 }

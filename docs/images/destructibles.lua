@@ -32,4 +32,4 @@ glass:damage(100, { point = { 1.5, 0.9, 0.6 }, normal = { 0, 0, -1 } })
 advance(0.1)
 
 world:set_camera { position = { 0, 1.9, 6 }, target = { 0, 0.5, 0 } }
-assert(world:screenshot(assert(arg[1], "name the picture's file"), { width = 1200, height = 500 }))
+assert(world:screenshot(assert(arg[1], "name the picture's file"), { width = 1200, height = 500, ground = 0 }))

@@ -2,7 +2,7 @@ if(NOT TARGET tephra)
   return()
 endif()
 
-set(names new pack partition)
+set(names light new pack partition)
 if(NOT WIN32) # These need a POSIX shell.
   list(APPEND names check destructibles import network render scene usage window)
 endif()

@@ -1,22 +1,11 @@
 -- The zip of `./dev windows`, unpacked where TEPHRA points.
-package.path = debug.getinfo(1, "S").source:match("^@(.-)package_test%.lua$") .. "../lua/?.lua;" .. package.path
+local here = debug.getinfo(1, "S").source:match("^@(.-)package_test%.lua$")
+package.path = here .. "../lua/?.lua;" .. here .. "../cli/?.lua;" .. package.path
 local ffi = require("ffi")
 local t = require("harness")
-local C = require("tephra.host").C
+local pixels_of = require("pixels")
 
 local folder = assert(os.getenv("TEPHRA")):match("^(.*)/")
-
--- RGBA bytes. A world decodes the file, as it would a texture.
-local function pixels_of(path)
-  local world = t.world(([[fx.effect { name = "e", emitters = { fx.emitter { bursts = { { count = 1 } },
-    render = fx.sprite { texture = "%s" } } } }]]):format(path:match("[^/]*$")))
-  assert(world:play("e") and world:step(0.1))
-  local view = ffi.new("tephra_view")
-  C.tephra_view_init(view, ffi.sizeof(view))
-  C.tephra_view_look_at(view, { 0, 0, 5 }, { 0, 0, 0 }, 1, 1, 0.1, 100)
-  local image = C.tephra_world_draw_list(world:pointer(), view).items[0].material.image
-  return ffi.string(image.pixels, image.width * image.height * 4)
-end
 
 local function render(effect, name, ...)
   local path = t.path(name)
