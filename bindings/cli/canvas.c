@@ -61,6 +61,7 @@ tp_frame tp_frame_of(const tp_options *options)
         .background = options->background,
         .exposure = (float)options->exposure,
         .bloom = options->given & TP_FLAG_BLOOM ? (float)options->bloom : 1,
+        .bloom_is_optional = !(options->given & TP_FLAG_BLOOM),
         .has_ground = options->given & TP_FLAG_GROUND && options->ground != TP_GROUND_NONE,
         .ground_height = options->ground_height,
     };

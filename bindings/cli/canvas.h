@@ -23,6 +23,7 @@ typedef struct tp_frame
     tephra_color background;
     float exposure; ///< In stops.
     float bloom;
+    bool bloom_is_optional; ///< A still picture has none unless it has a colour above 1.
     bool has_ground;
     double ground_height;
 } tp_frame;

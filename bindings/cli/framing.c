@@ -1,11 +1,9 @@
 #include "framing.h"
 
 #include "camera.h"
-
-#include <cglm/quat.h>
+#include "spots.h"
 
 #include <math.h>
-#include <string.h>
 
 static const double fill = 0.92; // of the picture's width or height
 static const double most_buried = 0.2;
@@ -77,62 +75,6 @@ static void add_spot(tp_framing *framing, tephra_position centre, double half_wi
     framing->lowest = fmin(framing->lowest, centre.y - half_height);
 }
 
-static tephra_position moved(tephra_position from, const float *by)
-{
-    return (tephra_position){from.x + by[0], from.y + by[1], from.z + by[2]};
-}
-
-static void add_sprite(tp_framing *framing, const tephra_sprite *sprite, tephra_position eye)
-{
-    double sine = fabsf(sinf(sprite->rotation));
-    double cosine = fabsf(cosf(sprite->rotation));
-    double half_width = fabsf(sprite->size[0]) / 2;
-    double half_height = fabsf(sprite->size[1]) / 2;
-    add_spot(framing, moved(eye, sprite->position), half_width * cosine + half_height * sine,
-             half_width * sine + half_height * cosine);
-}
-
-static void add_surface(tp_framing *framing, const tephra_mesh_data *mesh,
-                        const tephra_mesh_surface *surface, const tephra_part_pose *pose,
-                        tephra_position anchor)
-{
-    tephra_quat q = pose->rotation;
-    tephra_position centre = moved(anchor, pose->position);
-    for (uint32_t i = 0; pose->scale > 0 && i < surface->index_count; i++)
-    {
-        vec3 vertex;
-        memcpy(vertex, mesh->vertices[mesh->indices[surface->first_index + i]].position,
-               sizeof vertex);
-        glm_quat_rotatev((versor){q.x, q.y, q.z, q.w}, vertex, vertex);
-        glm_vec3_scale(vertex, pose->scale, vertex);
-        add_spot(framing, moved(centre, vertex), 0, 0);
-    }
-}
-
-static void add_instance(tp_framing *framing, const tephra_draw_list *list,
-                         const tephra_mesh_draw *draw, const tephra_mesh_instance *instance)
-{
-    const tephra_mesh_data *mesh = draw->data;
-    for (uint32_t index = 0; index < mesh->part_count; index++)
-    {
-        const tephra_mesh_part *part = &mesh->parts[index];
-        for (uint32_t i = part->first_surface; i < part->first_surface + part->surface_count; i++)
-            if (mesh->surfaces[i].material == draw->material)
-                add_surface(framing, mesh, &mesh->surfaces[i],
-                            &list->poses[instance->first_pose + index * instance->pose_step],
-                            moved(list->eye, instance->offset));
-    }
-}
-
-static void add_meshes(tp_framing *framing, const tephra_draw_list *list,
-                       const tephra_draw_item *item)
-{
-    const tephra_mesh_instance *instances =
-        (const void *)((const char *)list->vertices + item->offset);
-    for (uint32_t n = 0; n < item->count; n++)
-        add_instance(framing, list, item->mesh, &instances[n]);
-}
-
 void tp_framing_add_box(tp_framing *framing, const tephra_bounds *box)
 {
     framing->oblique |= !framing->has_points;
@@ -143,26 +85,19 @@ void tp_framing_add_box(tp_framing *framing, const tephra_bounds *box)
                  0, 0);
 }
 
-// Returns whether any of its sprites shows.
-static bool add_sprites(tp_framing *framing, const tephra_draw_list *list,
-                        const tephra_draw_item *item)
+typedef struct intake
 {
-    bool shows_when_clear = item->material->blend == TEPHRA_BLEND_PREMULTIPLIED;
-    bool seen = false;
-    for (uint32_t n = 0; n < item->count; n++)
-    {
-        tephra_sprite sprite;
-        if (item->kind == TEPHRA_DRAW_SPRITES)
-            sprite = ((const tephra_sprite *)((const char *)list->vertices + item->offset))[n];
-        else if (!tephra_ring_sprite(item->ring, item->ring->expired + n, &sprite))
-            continue;
-        if (shows_when_clear || tephra_half_to_float(sprite.color[3]) >= least_alpha)
-        {
-            add_sprite(framing, &sprite, list->eye);
-            seen = true;
-        }
-    }
-    return seen;
+    tp_framing *framing;
+    bool shows_when_clear, seen;
+} intake;
+
+static void take_in(void *context, const tp_spot *spot)
+{
+    intake *self = context;
+    if (!self->shows_when_clear && spot->color.a < least_alpha)
+        return;
+    add_spot(self->framing, spot->centre, spot->half_width, spot->half_height);
+    self->seen = true;
 }
 
 bool tp_framing_add(tp_framing *framing, tephra_world *world)
@@ -174,14 +109,14 @@ bool tp_framing_add(tp_framing *framing, tephra_world *world)
     const tephra_draw_list *list = tephra_world_draw_list(world, &view);
     if (!list)
         return false;
-    bool seen = list->object_count > 0;
-    framing->oblique |= seen && !framing->has_points;
+    framing->oblique |= list->object_count > 0 && !framing->has_points;
+    intake self = {.framing = framing};
     for (const tephra_draw_item *item = list->items; item < list->items + list->item_count; item++)
-        if (item->kind == TEPHRA_DRAW_MESH)
-            add_meshes(framing, list, item);
-        else
-            seen |= add_sprites(framing, list, item);
-    return seen;
+    {
+        self.shows_when_clear = item->material->blend == TEPHRA_BLEND_PREMULTIPLIED;
+        tp_each_spot(list, item, take_in, &self);
+    }
+    return self.seen;
 }
 
 static tephra_position to_world(bearing from, double x, double up, double nearness)

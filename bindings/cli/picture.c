@@ -1,8 +1,11 @@
 #include "picture.h"
 
+#include "camera.h"
 #include "framing.h"
+#include "spots.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +67,15 @@ static tephra_camera camera_of(tephra_world *world, double aspect)
     return tp_framing_camera(&framing);
 }
 
+// Plain colours that add up to more than 1 are no reason to blur a picture of them.
+static bool needs_bloom(tephra_world *world, const tp_frame *frame)
+{
+    tephra_view view =
+        tp_camera_view(&frame->camera, (double)frame->extent.width / frame->extent.height);
+    const tephra_draw_list *list = tephra_world_draw_list(world, &view);
+    return list && tp_has_color_above(list, exp2f(-frame->exposure));
+}
+
 bool tp_picture_of_world(const tp_picture *picture, tp_frame frame, tp_canvas *canvas,
                          tephra_world *world, tp_reason *reason)
 {
@@ -71,6 +83,8 @@ bool tp_picture_of_world(const tp_picture *picture, tp_frame frame, tp_canvas *c
         tephra_world_wait_for_assets(world);
     frame.extent = (tp_extent){picture->width, picture->height};
     frame.camera = camera_of(world, (double)picture->width / picture->height);
+    if (frame.bloom_is_optional && !needs_bloom(world, &frame))
+        frame.bloom = 0;
     tephra_renderer *renderer = tp_canvas_create_renderer(canvas, world, reason);
     bool saved = renderer && tp_canvas_draw(canvas, world, renderer, &frame, reason) &&
                  tp_picture_save(picture, canvas, reason);

@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-static const double usual_visit = 2; // seconds that a client with no window stays
+static const double usual_visit = 2;    // seconds that a client with no window stays
+static const int most_last_steps = 600; // for queued breaks, which a policy may hold for ever
 
 // The first frame makes textures and buffers, so the picture is of the second, and its timing.
 static bool draw_warm_frame(tp_player *player, tp_reason *reason)
@@ -69,7 +70,8 @@ static void take_leave(tp_player *player)
     if (!player->session)
         return;
     player->session->end(player->session, player);
-    while (tephra_world_stats(player->stage.world)->queued_breaks > 0)
+    for (int i = 0; i < most_last_steps && tephra_world_stats(player->stage.world)->queued_breaks;
+         i++)
         tp_stage_step(&player->stage, TP_STEP);
     tp_census_print_damage(&player->stage);
 }

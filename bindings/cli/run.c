@@ -22,6 +22,7 @@ static bool screenshot(void *user, tephra_world *world, const tephra_screenshot 
     tp_frame frame = {.background = wanted->background,
                       .exposure = wanted->exposure,
                       .bloom = wanted->bloom,
+                      .bloom_is_optional = wanted->bloom_is_optional,
                       .has_ground = wanted->has_ground,
                       .ground_height = wanted->ground_height};
     if (self->canvas && tp_picture_of_world(&picture, frame, self->canvas, world, &reason))

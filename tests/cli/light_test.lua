@@ -64,10 +64,22 @@ end
 t.case("a colour up to 1 is itself, and does not glow", function()
   for _, color in ipairs { { 1, 1, 1 }, { 1, 0.5, 0.002 }, { 0.2, 0, 0.9 } } do
     local world = sprite(color)
-    local at = shoot(world, {})
+    local at = shoot(world, { bloom = 4 })
     expect(color, 0.6, "the colour", at(0, 0))
     t.equal(halo(at, shoot(world, { bloom = 0 })), 0)
   end
+end)
+
+t.case("by default a picture has bloom for a bright colour, and not for a heap of plain ones", function()
+  local function glows(world, options)
+    return halo(shoot(world, options), shoot(world, { bloom = 0 })) > 0
+  end
+  local heap = sprite({ 1, 0, 0 }, 'blend = "additive"')
+  for _ = 1, 8 do assert(heap:play("e") and heap:step(0.01)) end
+  t.equal(glows(heap, {}), false)
+  t.equal(glows(heap, { bloom = 1 }), true)
+  t.equal(glows(sprite { 3, 0, 0 }, {}), true)
+  t.equal(glows(sprite({ 1, 0, 0 }, 'blend = "opaque", intensity = 3'), {}), true)
 end)
 
 t.case("a brighter colour follows the tone curve, after the exposure", function()

@@ -48,6 +48,18 @@ t.case("an effect of any size, shape and place is framed whole and large", funct
   end
 end)
 
+t.case("turned sprites, trails and mesh particles are framed too", function()
+  for _, look in ipairs { 'fx.sprite { facing = "axis" }', "fx.trail { seconds = 5 }",
+    "fx.mesh { mesh = fx.box_mesh { 1, 1, 1 } }" } do
+    local script = t.script(([[fx.effect { name = "a", emitters = { fx.emitter { rate = 40, render = %s, modules = {
+      fx.lifetime(1), fx.size(0.3), fx.velocity { 0, 5, 0 },
+      fx.box { size = { 2, 0, 0 }, center = { 50, 0, 0 } } } } } }]]):format(look))
+    local lit = render(script):find(tools.is_lit)
+    t.between((lit.bottom - lit.top) / 90, 0.75, 0.99, look)
+    t.near({ lit.x, lit.y }, { 80, 45 }, 5, look)
+  end
+end)
+
 t.case("a ring effect is counted, and framed by its particles and not by its loose bounds", function()
   local script = t.script([[fx.effect { name = "a", emitters = { fx.ring_emitter {
     rate = 2000, lifetime = 1, start_size = 0.3, gravity = { 0, -40, 0 }, color_amount = 50,

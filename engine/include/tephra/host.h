@@ -16,8 +16,9 @@ typedef struct tephra_screenshot
     const char *path;
     uint32_t width, height;
     tephra_color background;
-    float exposure; ///< In stops.
-    float bloom;    ///< How strongly what is brighter than 1 glows. 1 is usual.
+    float exposure;         ///< In stops.
+    float bloom;            ///< How strongly what is brighter than 1 glows. 1 is usual.
+    bool bloom_is_optional; ///< None was asked for: leave it out if no colour is above 1.
     bool has_ground;
     double ground_height;
 } tephra_screenshot;

@@ -325,7 +325,7 @@ local REASON_SIZE = 1024
 ---@field height integer? 360.
 ---@field background string|number[]|nil Black.
 ---@field ground number? The height of a lit ground with shadows. By default there is none.
----@field bloom number? 1: how strongly what is brighter than 1 glows, from 0 to 4.
+---@field bloom number? From 0 to 4. By default 1 if anything has a colour above 1, and otherwise 0.
 ---@field exposure number? 0: stops, from -16 to 16.
 
 ---@param value number
@@ -353,6 +353,7 @@ local function describe_screenshot(options)
   wanted.has_ground = options.ground ~= nil
   wanted.ground_height = within(options.ground or 0, "ground", -1e15, 1e15)
   wanted.bloom = within(options.bloom or 1, "bloom", 0, C.TEPHRA_MAX_SCREENSHOT_BLOOM)
+  wanted.bloom_is_optional = options.bloom == nil
   wanted.exposure = within(options.exposure or 0, "exposure", -stops, stops)
   return wanted
 end
