@@ -39,8 +39,8 @@ t.case("a wrong layer, name or scene is an error", function()
   t.contains(tools.tephra(1, "render", script, "--effect", "lamp", "--layer", "night=loaded").err, "takes no --layer")
   t.contains(tools.tephra(1, "render", script, "--param", "size=1").err, "is a scene")
   t.contains(tools.tephra(1, "render", script, "--effect", "yrad").err, "yard")
-  t.contains(tools.tephra(1, "render", t.script([[fx.scene { name = "a", actors = { { name = "b", scene = "a" } } }]])).err,
-    "itself")
+  script = t.script([[fx.scene { name = "a", actors = { { name = "b", scene = "a" } } }]])
+  t.contains(tools.tephra(1, "render", script).err, "itself")
 end)
 
 t.run(...)

@@ -107,9 +107,9 @@ function tools.with_process(words, body)
   processes = processes + 1
   local self = setmetatable({ log_path = t.path("log" .. processes), status_path = t.path("status" .. processes) },
     Process)
-  local pipe = assert(io.popen(("cd %s; unset DISPLAY WAYLAND_DISPLAY; %s >%s 2>&1 & echo $!; wait $! 2>&-; echo $? >%s")
-    :format(tools.quote(tools.folder()), tools.quote(tools.program, "play", unpack(words)),
-      tools.quote(self.log_path), tools.quote(self.status_path))))
+  local line = "cd %s; unset DISPLAY WAYLAND_DISPLAY; %s >%s 2>&1 & echo $!; wait $! 2>&-; echo $? >%s"
+  local pipe = assert(io.popen(line:format(tools.quote(tools.folder()),
+    tools.quote(tools.program, "play", unpack(words)), tools.quote(self.log_path), tools.quote(self.status_path))))
   self.id = assert(pipe:read("*n"))
   local ok, message = xpcall(body, debug.traceback, self)
   if not tools.read(self.status_path) then os.execute("kill -KILL " .. self.id) end

@@ -286,7 +286,7 @@ fx.scene { name = "yard", grids = { main = { cell_size = 8, range = 20 } }, laye
   { name = "lamp", effect = "lamp", position = { -2, 1, 0 }, layers = { "night" } } } }]]
 
 t.case("a scene's layers toggle, and its cells follow the flying camera on the map", function()
-  local function is_activated(r, g, b) return math.abs(r - 77) < 3 and math.abs(g - 230) < 3 and math.abs(b - 115) < 3 end
+  local function is_activated(r, g, b) return math.abs(r - 77) + math.abs(g - 230) + math.abs(b - 115) < 6 end
   with_player({ t.script(YARD), "--camera", "0,1,10,0,1,0" }, function(player)
     player:expect_title(":yard")
     player:see("the lamp", tools.is_green, is_at(200 - 2 * PIXELS_A_METRE, 150))
@@ -296,7 +296,9 @@ t.case("a scene's layers toggle, and its cells follow the flying camera on the m
     player:see("the lamp again", tools.is_green, is_there)
     local before = player:see("the map", is_activated, is_there)
     player:xdotool("keydown w")
-    wait_for("the far cell, higher on the map", function() return player:screen():find(is_activated).top < before.top - 20 end)
+    wait_for("the far cell, higher on the map", function()
+      return player:screen():find(is_activated).top < before.top - 20
+    end)
     player:xdotool("keyup w")
     player:press("m")
     player:see("the map go", is_activated, is_gone)
