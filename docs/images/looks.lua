@@ -11,7 +11,8 @@ local function shoot(name, eye, target, plays, stage)
   assert(world:wait_for_assets())
   for _ = 1, 118 do world:step(1 / 60) end
   world:set_camera { position = eye, target = target }
-  assert(world:screenshot(("%s/looks_%s.png"):format(folder, name), { width = 320, height = 180 }))
+  local options = { width = 320, height = 180, ground = stage and 0 }
+  assert(world:screenshot(("%s/looks_%s.png"):format(folder, name), options))
   world:destroy()
 end
 
