@@ -22,9 +22,10 @@ uint32_t tp_ribbon_columns(const tp_figure *figure)
     return (uint32_t)(size / sizeof(float[TEPHRA_LANES]));
 }
 
+// Each of the three only rises. The first id does with each lap of a sequence.
 static uint32_t present_strand(const tp_emitter *emitter)
 {
-    return emitter->effect->breaks + emitter->figure->runs;
+    return emitter->effect->breaks + emitter->figure->runs + emitter->first_id;
 }
 
 static uint32_t to_ticks(double metres)

@@ -123,8 +123,11 @@ void tp_effect_wake(tp_effect *effect, const tp_step *step)
 {
     tp_pose sent = effect->pose;
     bool moved = effect->moved;
+    uint32_t breaks = effect->breaks; // these teleports go nowhere, so they part no ribbon
     tp_effect_move(effect, effect->previous, true);
+    effect->breaks = breaks;
     effect->asleep = false;
     tp_effect_step(effect, step, effect->sleep.owed);
     tp_effect_move(effect, sent, !moved);
+    effect->breaks = breaks;
 }

@@ -101,9 +101,8 @@ void tp_emitter_carry(tp_emitter *emitter, const tp_slice *slice)
     emitter->since_emit += slice->dt;
     emitter->remaining = slice->remaining;
     emitter->slices++;
-    if (emitter->count == 0 && emitter->timeline.over)
-        return;
-    tp_emitter_prepare(emitter, slice->step, false);
+    if (emitter->count > 0 || !emitter->timeline.over)
+        tp_emitter_prepare(emitter, slice->step, false);
     if (emitter->count > 0)
         def->store->update(emitter, slice);
     if (def->figure)

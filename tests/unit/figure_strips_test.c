@@ -101,6 +101,18 @@ static void a_teleport_a_restart_and_a_pause_each_break_a_ribbon(void **state)
     assert_int_equal(count_strands(strips_at(*state, ORIGIN)), 4);
 }
 
+static void each_lap_of_a_sequence_is_a_strand(void **state)
+{
+    figured f;
+    ribbon_init(&f, 100, tephra_number(10));
+    f.r.emitter.delay = 0.11;
+    f.r.emitter.duration = 0.2;
+    f.r.effect.duration = 0.5;
+    f.r.effect.loop = true;
+    carry(*state, recipe_play(&f.r, *state, NULL), 85);
+    assert_int_equal(count_strands(strips_at(*state, ORIGIN)), 3);
+}
+
 static void a_corner_is_mitred_and_a_hairpin_folds(void **state)
 {
     figured f;
@@ -419,6 +431,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_ribbon_goes_in_birth_order_through_deaths_and_the_wrap_of_ids),
         WORLD_TEST(a_teleport_a_restart_and_a_pause_each_break_a_ribbon),
+        WORLD_TEST(each_lap_of_a_sequence_is_a_strand),
         WORLD_TEST(a_corner_is_mitred_and_a_hairpin_folds),
         WORLD_TEST(a_tiled_texture_stays_where_it_was_laid),
         WORLD_TEST(a_sword_draws_an_arc_however_the_host_swings_it),
