@@ -105,7 +105,7 @@ static void each_lap_of_a_sequence_is_a_strand(void **state)
 {
     figured f;
     ribbon_init(&f, 100, tephra_number(10));
-    f.r.emitter.delay = 0.11;
+    f.r.emitter.delay = tephra_number(0.11);
     f.r.emitter.duration = 0.2;
     f.r.effect.duration = 0.5;
     f.r.effect.loop = true;
