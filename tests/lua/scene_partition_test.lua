@@ -126,8 +126,8 @@ end)
 t.case("actors that are nearly alike keep their own params, layers and grids", function()
   local world = s.world([[local actors = {}
     for i = 1, 3000 do
-      actors[i] = { name = "a" .. i, effect = "e", params = { size = { i % 1500 + 1, 0, 0 } }, grid = i % 7 == 0 and "g" or nil,
-        layers = { i % 11 == 0 and "day" or "night" }, position = { 0, 0, 4096 * i } }
+      actors[i] = { name = "a" .. i, effect = "e", params = { size = { i % 1500 + 1, 0, 0 } },
+        grid = i % 7 == 0 and "g" or nil, layers = { i % 11 == 0 and "day" or "night" }, position = { 0, 0, 4096 * i } }
     end
     fx.effect { name = "e", params = { size = { 0, 0, 0 } }, emitters = { fx.emitter { modules = {
       fx.box { size = fx.param("size") } } } } }
