@@ -98,7 +98,10 @@ typedef struct tp_body
     float usual_pace; // of its fastest point, smoothed
     uint32_t calm;    // steps for which it has all but stood still
     uint32_t round;   // of this step's search for pairs in which it woke; TP_NONE while asleep
-    uint8_t slipping; // steps for which it will yet pass through its siblings, at least
+    tephra_vec3 drift, twist; // how far it has moved and turned in the `watched` latest steps
+    float path;               // and the sum of their strides
+    uint8_t watched;
+    uint8_t slipping;    // steps for which it will yet pass through its siblings, at least
     bool among_siblings; // it overlaps one that stands
     bool fresh;          // it has not taken a step yet
     bool near_solid;     // its path this step comes near a collider that is not a plane

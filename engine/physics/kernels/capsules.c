@@ -7,6 +7,8 @@ enum
     MOST_ADVANCES = 8,
 };
 
+static const float FOOTPRINT = 0.03F; // of the smaller radius
+
 // The normal here is the hull's.
 static tp_touch nearest_to_point(const tp_placed *a, tephra_vec3 point)
 {
@@ -39,8 +41,8 @@ static tp_touch nearest_to_spine(const tp_placed *a, tephra_vec3 from, tephra_ve
     return touch;
 }
 
-void tp_meet_capsule(const tp_meeting *meeting, const tp_placed *a, const tephra_vec3 ends[2],
-                     float radius, tp_patch *patch)
+static void find_points(const tp_meeting *meeting, const tp_placed *a, const tephra_vec3 ends[2],
+                        float radius, tp_patch *patch)
 {
     // Moves A on for as long as it surely does not overlap.
     tephra_vec3 along = tp_sub(ends[1], ends[0]), from = ends[0];
@@ -79,4 +81,33 @@ void tp_meet_capsule(const tp_meeting *meeting, const tp_placed *a, const tephra
         if (tp_dot(beside.normal, touch.normal) > 0.95F)
             tp_patch_add(meeting, patch, beside.point, beside.distance - radius + waiting);
     }
+}
+
+// Makes two of each point, `by` to either side.
+static void widen(const tp_meeting *meeting, tp_patch *patch, tephra_vec3 by)
+{
+    tp_patch_reduce(meeting, patch, NULL, 0);
+    for (uint32_t i = 0; i < patch->count; i++)
+    {
+        struct tp_patch_point *point = &patch->points[i];
+        point[patch->count] = (struct tp_patch_point){tp_sub(point->arm, by), point->gap};
+        point->arm = tp_add(point->arm, by);
+    }
+    patch->count *= 2;
+}
+
+// On a curve a contact moves as the body rolls, but a step holds it where it was. That lag feeds a
+// rocking piece for ever, so each contact has a small footprint, which is friction against rolling.
+void tp_meet_capsule(const tp_meeting *meeting, const tp_placed *a, const tephra_vec3 ends[2],
+                     float radius, tp_patch *patch)
+{
+    find_points(meeting, a, ends, radius, patch);
+    tephra_vec3 normal = patch->normal;
+    tephra_vec3 any = fabsf(normal.y) < 0.7F ? TP_UP : (tephra_vec3){1, 0, 0};
+    tephra_vec3 across = tp_direction(tp_cross(normal, tp_sub(ends[1], ends[0])),
+                                      tp_direction(tp_cross(normal, any), TP_UP));
+    across = tp_scale(across, FOOTPRINT * fminf(a->radius, radius));
+    if (patch->count == 1)
+        widen(meeting, patch, tp_cross(across, normal));
+    widen(meeting, patch, across);
 }

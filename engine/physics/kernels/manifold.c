@@ -137,6 +137,30 @@ INLINE float gain_of(const struct tp_patch_point *chosen, uint32_t count, tephra
     return fabsf(u) + fabsf(v) + fabsf(w) - fabsf(u + v + w);
 }
 
+// Whether A's centre lies over the triangle.
+static bool is_under_centre(tephra_vec3 normal, tephra_vec3 p, tephra_vec3 q, tephra_vec3 r)
+{
+    float u = tp_dot(tp_cross(p, q), normal), v = tp_dot(tp_cross(q, r), normal);
+    return u * v > 0 && u * tp_dot(tp_cross(r, p), normal) > 0;
+}
+
+// A face may hold a body up where four of its corners do not. It would tip towards a fifth until
+// that was the deepest, and be thrown back.
+static void favour_support(const tp_patch *patch, const struct tp_patch_point chosen[3],
+                           float *weights)
+{
+    if (is_under_centre(patch->normal, chosen[0].arm, chosen[1].arm, chosen[2].arm))
+        return;
+    for (uint32_t i = 0; i < patch->count; i++)
+        for (int k = 0; k < 3 && weights[i] > 0; k++)
+            if (is_under_centre(patch->normal, chosen[k].arm, chosen[(k + 1) % 3].arm,
+                                patch->points[i].arm))
+            {
+                weights[i] *= 100;
+                break;
+            }
+}
+
 static bool is_among(tephra_vec3 arm, const tephra_vec3 *others, uint32_t count, float tolerance)
 {
     bool found = false;
@@ -176,6 +200,8 @@ void tp_patch_reduce(const tp_meeting *meeting, tp_patch *patch, const tephra_ve
     {
         chosen[count++] = patch->points[best];
         weights[best] = 0;
+        if (count == 3 && loaded_count > 0)
+            favour_support(patch, chosen, weights);
         best = TP_NONE;
         float most_gain = 0;
         for (uint32_t i = 0; count < TP_MOST_POINTS && i < patch->count; i++)

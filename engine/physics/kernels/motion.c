@@ -18,6 +18,15 @@ enum
     CALM_STEPS = 12,
 };
 
+// It also sleeps if it has only trembled for a whole watch, as it may when contacts take turns to
+// bear it: no point has come TREMBLE_DRIFT from where it was, along a path many times as long.
+static const float TREMBLE_DRIFT = 0.002F, TREMBLE_PATH = 0.05F; // m
+static const float TREMBLE_RATIO = 4, TREMBLE_PACE = 0.04F;
+enum
+{
+    WATCH_STEPS = 47, // a prime, so that a watch does not always end at the height of a tremor
+};
+
 INLINE tp_basis basis_of(tephra_quat q)
 {
     float x = 2 * q.x, y = 2 * q.y, z = 2 * q.z;
@@ -192,6 +201,25 @@ static tephra_vec3 settling_spin(const tp_slot *slot)
     return swinging ? tp_scale(spin, SWING_KEPT) : spin;
 }
 
+// All watches end in the same step, so that an island can be judged as one.
+static void watch(const tp_physics *physics, tp_slot *slot, tephra_vec3 way, tephra_vec3 angles)
+{
+    tp_body *body = slot->body;
+    if (body->watched++ == 0)
+    {
+        body->drift = body->twist = (tephra_vec3){0};
+        body->path = 0;
+    }
+    body->drift = tp_add(body->drift, way);
+    body->twist = tp_add(body->twist, angles);
+    slot->path = body->path += body->stride;
+    slot->drift = body->watched == WATCH_STEPS
+                      ? tp_length(body->drift) + tp_length(body->twist) * body->radius
+                      : INFINITY;
+    if (physics->steps % WATCH_STEPS == 0)
+        body->watched = 0;
+}
+
 void tp_advance_body(const tp_physics *physics, tp_slot *slot)
 {
     tp_body *body = slot->body;
@@ -224,6 +252,7 @@ void tp_advance_body(const tp_physics *physics, tp_slot *slot)
     body->usual_pace = slot->pace + (slot->usual_pace - slot->pace) * PACE_MEMORY;
     body->calm = slot->pace < CALM_PACE ? TP_MIN(body->calm + 1, (uint32_t)CALM_STEPS) : 0;
     slot->restless = body->calm < CALM_STEPS;
+    watch(physics, slot, way, angles);
 }
 
 static uint32_t root_of(tp_slot *slots, uint32_t index)
@@ -241,6 +270,7 @@ static void join_islands(const tp_physics *physics, const tp_batch *batch, tp_sl
         const tp_pair *pair = tp_pair_at(physics, indices[i]);
         tp_slot *a = &slots[root_of(slots, pair->a->slot)];
         a->restless |= pair->moving;
+        a->drift = pair->moving ? INFINITY : a->drift;
         if (!pair->b)
             continue;
         tp_slot *b = &slots[root_of(slots, pair->b->slot)];
@@ -248,6 +278,8 @@ static void join_islands(const tp_physics *physics, const tp_batch *batch, tp_sl
         a->restless |= b->restless;
         a->pace = TP_MAX(a->pace, b->pace);
         a->usual_pace = TP_MAX(a->usual_pace, b->usual_pace);
+        a->drift = TP_MAX(a->drift, b->drift);
+        a->path = TP_MAX(a->path, b->path);
     }
 }
 
@@ -255,6 +287,9 @@ static bool has_stopped(const tp_slot *island)
 {
     if (!island->held) // nothing will ever slow it
         return !island->restless && island->pace < 1e-6F;
+    if (island->drift < TREMBLE_DRIFT && island->path > island->drift * TREMBLE_RATIO &&
+        island->path < TREMBLE_PATH && island->pace < TREMBLE_PACE)
+        return true;
     return !island->restless && island->pace < TP_MAX(STILL_PACE, island->usual_pace * SLOWING);
 }
 
@@ -262,7 +297,7 @@ void tp_rest_islands(const tp_physics *physics, const tp_batch *batch, tp_slot *
 {
     bool any_calm = false;
     for (uint32_t i = 1; i <= batch->body_count; i++)
-        any_calm |= !slots[i].restless;
+        any_calm |= !slots[i].restless || slots[i].drift < TREMBLE_DRIFT;
     if (!any_calm)
         return;
     join_islands(physics, batch, slots);
@@ -277,6 +312,7 @@ void tp_rest_islands(const tp_physics *physics, const tp_batch *batch, tp_slot *
         body->next_sleeper = island->first_sleeper->next_sleeper;
         island->first_sleeper->next_sleeper = body;
         body->round = TP_NONE;
+        body->watched = 0;
         body->velocity = body->spin = (tephra_vec3){0};
         body->former_position = body->position;
         body->former_rotation = body->rotation;

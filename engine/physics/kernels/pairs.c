@@ -2,6 +2,7 @@
 #include "physics/kernels/meeting.h"
 
 static const uint64_t COLLIDER_KEY = (uint64_t)1 << 63;
+static const float WEDGED_SLOPS = 4;
 
 typedef struct finder
 {
@@ -126,6 +127,10 @@ static void fill_pair(tp_pair *pair, const tp_pair *old, const tp_meeting *meeti
                                      .gap = patch->points[i].gap + pair->allowance};
     }
     inherit(pair, old);
+    // Friction would lock a body that a collider has wedged, and it would shake there for ever.
+    for (uint32_t i = 0; !pair->b && i < patch->count; i++)
+        if (pair->points[i].gap < -WEDGED_SLOPS * meeting->slop)
+            pair->surface.friction = 0;
 }
 
 // Bodies that have hardly moved touch where they did, and the solver has kept the gaps up to date.

@@ -26,6 +26,7 @@ typedef struct row_point
     octet first_gap, gap;
     octet rebound; // the speed that restitution asks for, or 0
     octet pushed;  // over all substeps; then the impulse of the bounce
+    octet level;   // 1 if it lands together with another, and otherwise 0
 } row_point;
 
 typedef struct inertia
@@ -40,6 +41,7 @@ typedef struct row
     uint32_t count; // of points, in the pair with most
     bool two_sided; // some `b` is a body or moves
     bool bounces;
+    bool lands_flat; // some point is `level`
     octet3 normal, offset;
     octet friction;
     inertia of_a, of_b;
@@ -195,6 +197,55 @@ INLINE void prepare_point(row *self, uint32_t index, bool two_sided)
     point->grip_mass = if_below(point->gap, far, over(one, add(linear, across)), zero);
 }
 
+static void find_level_points(row *self)
+{
+    row_point *end = self->points + self->count;
+    octet zero = splat(0), lowest = splat(INFINITY), count = zero;
+    for (row_point *point = self->points; point < end; point++)
+        lowest = least(lowest, point->gap);
+    for (row_point *point = self->points; point < end; point++)
+    {
+        octet room = sub(add(lowest, splat(TOUCHING)), point->gap);
+        point->level = if_below(zero, least(room, point->rebound), splat(1), zero);
+        count = add(count, point->level);
+    }
+    for (row_point *point = self->points; point < end; point++)
+        point->level = if_below(splat(1), count, point->level, zero);
+    self->lands_flat = bits_below(splat(1), count) != 0;
+}
+
+// Solved in turn, the first corner of a face that lands flat would take the whole blow, and the
+// body would leave askew. This shares it among them first, by how much speed each lacks.
+static motion share_blow(row *self, motion a, float horizon, bool rebounding)
+{
+    octet zero = splat(0), lacks[TP_MOST_POINTS], force = zero, work = zero;
+    octet3 torque = {zero, zero, zero};
+    for (uint32_t i = 0; i < self->count; i++)
+    {
+        const row_point *point = &self->points[i];
+        octet wanted = rebounding ? if_below(zero, point->mass, point->rebound, splat(-INFINITY))
+                                  : mul(most(point->gap, zero), splat(-1 / SUBSTEP));
+        octet lack = sub(wanted, parting(self, point, &a, &a, false));
+        lack = if_below(zero, rebounding ? point->pushed : point->push, lack, most(lack, zero));
+        lacks[i] = if_below(point->gap, splat(horizon), mul(lack, point->level), zero);
+        force = add(force, lacks[i]);
+        work = mul_add(lacks[i], lacks[i], work);
+        torque = plus3(torque, point->lever_a, lacks[i]);
+    }
+    octet give =
+        mul_add(mul(force, force), self->of_a.mass, dot3(torque, spin_from(&self->of_a, torque)));
+    octet mass = over(work, most(give, splat(1e-30F)));
+    for (uint32_t i = 0; i < self->count; i++)
+    {
+        row_point *point = &self->points[i];
+        octet *total = rebounding ? &point->pushed : &point->push;
+        octet impulse = most(mul(lacks[i], mass), sub(zero, *total));
+        push_apart(self, point, &a, &a, impulse, false);
+        *total = add(*total, impulse);
+    }
+    return a;
+}
+
 // Works out the row's constants, and applies the last step's impulses.
 INLINE void prepare(row *self, tp_slot *slots, bool two_sided)
 {
@@ -226,6 +277,8 @@ INLINE void prepare(row *self, tp_slot *slots, bool two_sided)
         self->bounces |= bits_below(splat(0), mul(point->rebound, point->mass)) != 0;
         drag(self, point, &a, &b, plus3(point->grip, self->normal, point->push), two_sided);
     }
+    if (!two_sided && self->bounces)
+        find_level_points(self);
     scatter(slots, self->a, a);
     if (two_sided)
         scatter(slots, self->b, b);
@@ -249,6 +302,8 @@ INLINE void solve_pushing(row *self, tp_slot *slots, softness soft, bool two_sid
 {
     motion a = velocities(slots, self->a), b = two_sided ? velocities(slots, self->b) : a;
     octet zero = splat(0);
+    if (!two_sided && self->lands_flat)
+        a = share_blow(self, a, INFINITY, false);
     for (row_point *point = self->points; point < self->points + self->count; point++)
     {
         // Across a gap the contact is rigid, and lets the sides come just together.
@@ -281,6 +336,8 @@ INLINE void solve_relaxing(row *self, tp_slot *slots, float horizon, bool two_si
 
     a = velocities(slots, self->a);
     b = two_sided ? velocities(slots, self->b) : a;
+    if (!two_sided && self->lands_flat)
+        a = share_blow(self, a, horizon, false);
     for (row_point *point = self->points; point < end; point++)
     {
         octet bias =
@@ -309,6 +366,9 @@ static void arm_bounce(row *self)
         octet zero = splat(0);
         point->mass = if_below(zero, least(point->pushed, point->rebound), point->mass, zero);
         point->pushed = zero;
+        // It is leaving, so the next step would only have to take its blow back.
+        point->push = if_below(zero, point->mass, zero, point->push);
+        point->grip = scale3(point->grip, if_below(zero, point->mass, zero, splat(1)));
         self->bounces |= bits_below(zero, point->mass) != 0;
     }
 }
@@ -316,6 +376,8 @@ static void arm_bounce(row *self)
 INLINE void bounce(row *self, tp_slot *slots, bool two_sided)
 {
     motion a = velocities(slots, self->a), b = two_sided ? velocities(slots, self->b) : a;
+    if (!two_sided && self->lands_flat)
+        a = share_blow(self, a, INFINITY, true);
     for (row_point *point = self->points; point < self->points + self->count; point++)
     {
         octet lack = sub(point->rebound, parting(self, point, &a, &b, two_sided));
@@ -461,9 +523,9 @@ void tp_solve_batch(const tp_physics *physics, const tp_batch *batch, void *scra
     take_substeps(batch, rows, slots);
     for (row *self = rows; self < end; self++)
     {
-        keep_impulses(self);
         if (self->bounces)
             arm_bounce(self);
+        keep_impulses(self);
     }
     for (int pass = 0; pass < BOUNCE_PASSES; pass++)
         for (row *self = rows; self < end; self++)

@@ -117,6 +117,8 @@ static void a_bounce_rises_to_e_squared_of_the_drop(void **state)
             peak = fmax(peak, yard_body(y, body, 0).position.y - 0.5);
             assert_within(tp_length(yard_body(y, body, 0).spin), 0, 0.5);
         }
+        tephra_position at = yard_body(y, body, 0).position;
+        assert_within(hypot(at.x, at.z), 0, e > 0 ? 0.002 : 0.01);
         assert_close(peak, e * e * drop, 0.002 + 0.06 * e * drop);
         yard_close(y);
     }

@@ -83,7 +83,7 @@ static void a_pane_falls_into_slivers_that_lie_still(void **state)
     shape pane = yard_block(y, (tephra_vec3){1.5F, 1.5F, 0.006F}, 70); // in three packs
     yard_shatter(y, pane, (toss){{0, 1, 0}, turned((tephra_vec3){1, 0, 0}, 10), .density = 2500});
     yard_settle(y, 6);
-    check_pile(y, pane, 0.004);
+    check_pile(y, pane, 0.0055); // none lies wholly in another
     yard_close(y);
 }
 

@@ -33,6 +33,65 @@ static void a_cube_just_off_its_balance_tips_over_before_it_sleeps(void **state)
     yard_close(y);
 }
 
+static void pieces_stop_rocking_on_a_log_and_a_ball(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 12; i++)
+    {
+        yard *y = yard_open(GRAVITY, 1);
+        yard_ground(y, 0);
+        yard_add(y, (tp_shape){TP_SHAPE_CAPSULE, .radius = 0.4F, .half_length = 1.6F},
+                 (tephra_position){0, 0.4, 0}, turned(Z, 90));
+        yard_add(y, (tp_shape){TP_SHAPE_CAPSULE, .radius = 0.6F}, (tephra_position){0, 0, 1},
+                 TP_NO_ROTATION);
+        yard_shatter(y, yard_block(y, UNIT, 24),
+                     (toss){{0, 1.5, 0}, .rotation = turned(TP_UP, 31 * i)});
+        yard_settle(y, 6);
+        yard_close(y);
+    }
+}
+
+static void pieces_squeeze_out_from_under_a_character_and_rest(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 4; i++)
+    {
+        yard *y = yard_open(GRAVITY, 1);
+        yard_ground(y, 0);
+        yard_add(y, (tp_shape){TP_SHAPE_CAPSULE, .radius = 0.4F, .half_length = 0.5F},
+                 (tephra_position){0.1 * i, 0.9, 0}, TP_NO_ROTATION);
+        shape crate = yard_block(y, UNIT, 24);
+        tp_group *group =
+            yard_shatter(y, crate, (toss){{0, 0.5, 0}, .rotation = turned(TP_UP, 50 * i)});
+        yard_settle(y, 6);
+        for (uint32_t piece = 0; piece < 24; piece++)
+            assert_within(yard_lowest(y, crate, group, piece, TP_UP), -0.005, 1);
+        yard_close(y);
+    }
+}
+
+// Whatever shakes it, a body that goes nowhere has stopped. One that also creeps has not.
+static void a_body_that_only_trembles_sleeps(void **state)
+{
+    (void)state;
+    for (int creeps = 0; creeps < 2; creeps++)
+    {
+        yard *y = yard_open(GRAVITY, 1);
+        yard_ground(y, 0);
+        tp_group *body =
+            yard_toss(y, yard_block(y, UNIT, 1),
+                      (toss){{0, 0.5, 0}, .velocity = {0.015F, 0, creeps ? 0.004F : 0}});
+        for (int frame = 0; frame < 120 && tp_group_awake(body); frame++)
+        {
+            tephra_vec3 back = {frame % 2 ? 0.03F : -0.03F, 0, 0};
+            tp_group_impulse(y->physics, body, 0, back, true);
+            yard_run(y, FRAME);
+        }
+        assert_int_equal(tp_group_awake(body), creeps);
+        yard_close(y);
+    }
+}
+
 static void stack(yard *y, int height)
 {
     shape cube = yard_block(y, UNIT, 1);
@@ -134,6 +193,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_still_moves_stays_awake),
         cmocka_unit_test(a_cube_just_off_its_balance_tips_over_before_it_sleeps),
+        cmocka_unit_test(pieces_stop_rocking_on_a_log_and_a_ball),
+        cmocka_unit_test(pieces_squeeze_out_from_under_a_character_and_rest),
+        cmocka_unit_test(a_body_that_only_trembles_sleeps),
         cmocka_unit_test(a_stack_sleeps_where_it_stands_and_each_group_says_so_once),
         cmocka_unit_test(sleepers_fall_when_their_support_goes),
         cmocka_unit_test(a_hit_goes_through_a_row_of_sleepers_in_one_step),
