@@ -117,6 +117,9 @@ static void *create(const crate_scene *scene)
     tephra_destructible_desc kind = tephra_destructible_desc_default();
     kind.name = "crate";
     kind.fragments = cut_box(world, &kind.mesh);
+    kind.density = CRATE_DENSITY;
+    kind.friction = CRATE_FRICTION;
+    kind.restitution = CRATE_RESTITUTION;
     kind.collide_fragments = scene->collide;
     kind.lifespan = HUGE_VAL;
     bench_require(tephra_world_define_destructible(world, &kind) == TEPHRA_OK, world,

@@ -164,6 +164,8 @@ crate_rest crate_finish(const crate_engine *engine, void *state, const crate_sce
         uint32_t crate = i / CRATE_PIECES;
         const crate_piece *piece = &scene->pieces[i % CRATE_PIECES];
         all[i] = lay(piece, engine->pose(state, crate, i % CRATE_PIECES));
+        // fmax() would pass over a NaN, and a piece that is nowhere would sink into nothing.
+        bench_require(isfinite(tp_length(all[i].corners[0])), NULL, "finding every fragment");
         for (uint32_t k = 0; k < piece->corner_count; k++)
             rest.deepest = fmax(rest.deepest, -all[i].corners[k].y);
         rest.travel += hypotf(all[i].centre.x - crate_start(scene, crate, piece->centre, 0),
