@@ -37,6 +37,7 @@ static const setting settings[] = {
     SETTING(FLOAT, impulse_strength),
     SETTING(FLOAT, impulse_radius),
     SETTING(BOOL, impulse_as_velocity),
+    SETTING(FLOAT, tumble),
     SETTING(BOOL, collide_fragments),
     SETTING(DOUBLE, lifespan),
     SETTING(FLOAT, cull_distance),

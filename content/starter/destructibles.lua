@@ -24,6 +24,7 @@ fx.destructible {
   fragments = "meshes/crate_planks.obj",
   density = 550,
   impulse = { strength = 5, radius = 1.5, as_velocity = true },
+  tumble = 7,
   on_damage = function(_, hit) fx.play("dust", { position = hit.point, scale = 0.35 }) end,
   on_break = function(object, hit)
     fx.play("dust", { position = object.position })
@@ -40,6 +41,7 @@ fx.destructible {
   density = 2400,
   restitution = 0.25,
   impulse = { strength = 2, radius = 1, as_velocity = true },
+  tumble = 10,
   on_break = function(object)
     fx.play("dust", { position = above(object, 0.35), scale = 0.5, params = { color = "#d8d4cc", chips = "#e8ecf4" } })
   end,
@@ -54,6 +56,7 @@ fx.destructible {
   density = 2500,
   friction = 0.35,
   impulse = { strength = 1.5, radius = 1.5, as_velocity = true },
+  tumble = 9,
   overrides = { ["Frame*"] = { ignore_damage = true } },
   ending = "fade",
   on_break = function(_, hit)
@@ -72,6 +75,7 @@ fx.destructible {
   friction = 0.6,
   restitution = 0.1,
   impulse = { strength = 3, radius = 3, as_velocity = true },
+  tumble = 4,
   partial = { radius = 0.5, damage_to_impulse = 1.5, max_impulse = 60, support = true },
   fragment = { health = 30, only_on_full_destruction = false },
   overrides = { ["Base*"] = { ignore_damage = true } },
@@ -90,6 +94,7 @@ fx.destructible {
   density = 2000,
   restitution = 0.3,
   impulse = { strength = 1.5, radius = 2, as_velocity = true },
+  tumble = 9,
   on_damage = function(_, hit) fx.play("glints", { position = hit.point, params = { direction = hit.normal } }) end,
   on_break = function(object)
     local at = above(object, 0.2)

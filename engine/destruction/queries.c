@@ -2,6 +2,7 @@
 #include "destruction/destruction.h"
 
 // How far an object that has yet to load is taken to reach from its position, at a scale of 1.
+// A deterministic world, which would wait in its next step anyway, waits for all.
 static const double UNKNOWN_REACH = 32;
 
 static tephra_bounds bounds_round(tephra_position from, tephra_position to, double margin)
@@ -24,7 +25,8 @@ static void wait_for_those_near(tp_destruction *self, const tephra_bounds *bound
             continue;
         tephra_position at = object->stance.position;
         tephra_bounds reach = bounds_round(at, at, UNKNOWN_REACH * object->scale);
-        if (!tp_bounds_overlap(&reach, bounds) || !tp_object_need_form(self, object))
+        bool near = self->settings.deterministic || tp_bounds_overlap(&reach, bounds);
+        if (!near || !tp_object_need_form(self, object))
             self->formless = true;
     }
 }

@@ -1,6 +1,8 @@
 // Showing what has been decided, in order and within the budget of a frame.
 #include "destruction/destruction.h"
 
+#include "base/random.h"
+
 #include <string.h>
 
 bool tp_queue_reserve(tp_destruction *self)
@@ -83,19 +85,38 @@ static tephra_vec3 arm_to(const tp_object *object, uint32_t piece, tephra_vec3 o
     return tp_scale(tp_rotate(object->stance.rotation, arm), object->scale);
 }
 
-static void burst(tp_destruction *self, const tp_object *object, uint32_t piece, tephra_vec3 origin)
+// Machines share an object's id, but need not share their seeds.
+static void tumble(tp_destruction *self, const tp_request *request, const tp_object *object,
+                   uint32_t piece)
+{
+    const tp_record *record = object->record;
+    uint64_t seed =
+        record->identified ? record->id : tp_mix64(self->settings.seed) + request->ticket;
+    uint32_t key = (uint32_t)tp_mix64(seed);
+    float speed = object->kind->desc.tumble * (1 - tp_random(key, piece, 0) / 2);
+    if (speed == 0)
+        return;
+    float y = 2 * tp_random(key, piece, 1) - 1, angle = 6.2831853F * tp_random(key, piece, 2);
+    float ring = sqrtf(1 - y * y);
+    tp_group_spin(self->physics, object->group, piece,
+                  tp_scale((tephra_vec3){ring * cosf(angle), y, ring * sinf(angle)}, speed));
+}
+
+// This and the next return whether they gave the piece a push.
+static bool burst(tp_destruction *self, const tp_object *object, uint32_t piece, tephra_vec3 origin)
 {
     const tephra_destructible_desc *desc = &object->kind->desc;
     tephra_vec3 arm = arm_to(object, piece, origin);
     float distance = tp_length(arm);
     if (distance >= desc->impulse_radius)
-        return;
+        return false;
     float strength = desc->impulse_strength * (1 - distance / desc->impulse_radius);
     tp_group_impulse(self->physics, object->group, piece,
                      tp_scale(tp_direction(arm, TP_UP), strength), desc->impulse_as_velocity);
+    return strength != 0;
 }
 
-static void knock(tp_destruction *self, const tp_object *object, uint32_t piece,
+static bool knock(tp_destruction *self, const tp_object *object, uint32_t piece,
                   const tephra_hit *hit)
 {
     tephra_vec3 arm = arm_to(object, piece, tp_object_localize(object, hit->point));
@@ -103,6 +124,7 @@ static void knock(tp_destruction *self, const tp_object *object, uint32_t piece,
     tp_group_impulse(self->physics, object->group, piece,
                      tp_scale(way, object->pieces[piece].impulse), false);
     tp_group_slip_out(object->group, piece);
+    return object->pieces[piece].impulse != 0;
 }
 
 static void show(tp_destruction *self, const tp_request *request, tp_object *object)
@@ -114,10 +136,9 @@ static void show(tp_destruction *self, const tp_request *request, tp_object *obj
         if (!takes(request, object, i))
             continue;
         tp_piece_loosen(self, &object->pieces[i], request->lifespan);
-        if (object->group && request->whole)
-            burst(self, object, i, request->origin);
-        else if (object->group)
-            knock(self, object, i, &request->hit);
+        if (object->group && (request->whole ? burst(self, object, i, request->origin)
+                                             : knock(self, object, i, &request->hit)))
+            tumble(self, request, object, i);
         if (!request->whole)
             tp_destruction_raise(self, object, TEPHRA_EVENT_DETACHED, &request->hit, i);
     }

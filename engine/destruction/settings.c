@@ -43,6 +43,7 @@ static const range NOT_NEGATIVE = {0, HUGE_VAL, "0 or more"};
 static const range MODEST = {0, 1e9, "from 0 to 1e9"};
 static const range FACTOR = {1e-6F, 1e9, "from 1e-6 to 1e9"};
 static const range FRACTION = {0, 1, "from 0 to 1"};
+static const range SPIN = {0, 50, "from 0 to 50"};
 static const range SIGNED = {-1e9, 1e9, "from -1e9 to 1e9"};
 
 static bool check(tp_context *context, const char *setting, double value, range allowed)
@@ -69,6 +70,7 @@ static bool check_numbers(tp_context *context, const tephra_destructible_desc *d
            check(context, "restitution", desc->restitution, FRACTION) &&
            check(context, "the impulse's strength", desc->impulse_strength, SIGNED) &&
            check(context, "the impulse's radius", desc->impulse_radius, NOT_NEGATIVE) &&
+           check(context, "tumble", desc->tumble, SPIN) &&
            check(context, "lifespan", desc->lifespan, NOT_NEGATIVE) &&
            check(context, "cull_distance", desc->cull_distance, NOT_NEGATIVE) &&
            check(context, "partial's radius", desc->partial_radius, FACTOR) &&

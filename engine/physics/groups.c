@@ -187,6 +187,13 @@ void tp_group_impulse(tp_physics *physics, tp_group *group, uint32_t piece, teph
     tp_body_kick(physics, &group->bodies[piece], impulse, 1, as_velocity);
 }
 
+void tp_group_spin(tp_physics *physics, tp_group *group, uint32_t piece, tephra_vec3 spin)
+{
+    tp_body *body = &group->bodies[piece];
+    body->spin = tp_add(body->spin, spin);
+    tp_body_disturb(physics, body);
+}
+
 void tp_group_slip_out(tp_group *group, uint32_t piece)
 {
     if (tp_length(group->bodies[piece].velocity) >= LEAST_SLIP_SPEED)

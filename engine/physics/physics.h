@@ -73,6 +73,9 @@ uint64_t tp_group_revision(const tp_physics *physics, const tp_group *group);
 void tp_group_impulse(tp_physics *physics, tp_group *group, uint32_t piece, tephra_vec3 impulse,
                       bool as_velocity);
 
+/// Adds to its spin, in rad/s, and wakes it.
+void tp_group_spin(tp_physics *physics, tp_group *group, uint32_t piece, tephra_vec3 spin);
+
 /// For a piece that has just been knocked out of an object that still stands. Its neighbours fit it
 /// exactly and would wedge it, so if it is moving at 0.5 m/s it passes through them until it is
 /// clear.

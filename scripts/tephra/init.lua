@@ -418,6 +418,7 @@
 ---@field friction? number 0.6 by default.
 ---@field restitution? number 0.2 by default.
 ---@field impulse? {strength?: number, radius?: number, as_velocity?: boolean} That a break gives its fragments.
+---@field tumble? number The most spin that a fragment leaves with, in rad/s. 0 by default.
 ---@field collide_fragments? boolean True by default.
 ---@field lifespan? number 10 by default. `math.huge` is for ever.
 ---@field ending? "shrink"|"fade"

@@ -31,6 +31,55 @@ t.case("fragments leave with a linear impulse from the centre, plus the object's
   end
 end)
 
+t.case("a leaning cone whose centre is just over its base of twelve corners stands still", function()
+  for turn = 1, 16 do
+    local lines, base = {}, {}
+    for i = 1, 12 do
+      local angle = (i - 1) * math.pi / 6
+      lines[i], base[i] = ("v %f 0 %f"):format(math.cos(angle) / 2, math.sin(angle) / 2), i
+    end
+    lines[13] = ("v %f 0.6 %f"):format(1.8 * math.cos(2.4 * turn), 1.8 * math.sin(2.4 * turn))
+    for i = 1, 12 do lines[13 + i] = ("f %d %d 13"):format(i % 12 + 1, i) end
+    t.file("cone.obj", table.concat(lines, "\n") .. "\nf " .. table.concat(base, " ") .. "\n")
+    local world = t.world('fx.destructible { name = "cone", fragments = "cone.obj", impulse = { strength = 0 } }')
+    assert(world:collider { shape = "plane" })
+    assert(assert(world:place("cone")):damage(100))
+    t.advance(world, 0.6)
+    t.equal(world:stats().fragments_asleep, 1)
+  end
+end)
+
+local function spins(keys, seed, id)
+  local world = d.world(d.crate(keys), { seed = seed })
+  local crate, list = assert(world:place("crate", { id = id })), {}
+  assert(crate:damage(100))
+  for index, fragment in ipairs(crate:fragments()) do list[index] = fragment.angular_velocity end
+  return list
+end
+
+t.case("tumble spins what a break pushes, by the object's id or else the world's seed", function()
+  local sum = { x = 0, y = 0, z = 0 }
+  for _, spin in ipairs(spins("tumble = 8", 1)) do
+    t.between(d.length(spin), 4 - 1e-4, 8 + 1e-4)
+    sum = { x = sum.x + spin.x, y = sum.y + spin.y, z = sum.z + spin.z }
+  end
+  t.between(d.length(sum), 0, 3 * 6 * math.sqrt(24), "three deviations of a random walk")
+  t.equal(spins("tumble = 8", 1), spins("tumble = 8", 1))
+  t.truthy(spins("tumble = 8", 1)[1].x ~= spins("tumble = 8", 2)[1].x)
+  t.equal(spins("tumble = 8", 1, "gate"), spins("tumble = 8", 2, "gate"))
+  t.equal(d.length(spins("", 1)[1]), 0)
+  t.equal(d.length(spins("tumble = 8, impulse = { strength = 0 }", 1)[1]), 0)
+  local world = t.world()
+  t.fails("tumble must be from 0 to 50", world:mount(t.script(d.crate("tumble = -1"))))
+  world:errors()
+end)
+
+t.case("a deterministic world finds the far end of an object that has yet to load", function()
+  local world = d.world(d.crate("mesh = fx.box_mesh { 200, 2, 2 }"), { deterministic = true })
+  assert(world:place("crate"))
+  t.near(world:raycast({ 90, 5, 0 }, { 90, -5, 0 }).point, { 90, 1, 0 }, 1e-3)
+end)
+
 t.case("density, scale, mass_scale and an impulse in N s decide mass and speed", function()
   local world = d.world([[fx.destructible { name = "row", fragments = "row.obj", density = 10,
     impulse = { strength = 160, radius = 4, as_velocity = false }, overrides = { C = { mass_scale = 2 } } }]])

@@ -67,6 +67,7 @@ typedef struct tephra_destructible_desc
     float impulse_strength;   ///< 5.
     float impulse_radius;     ///< 1.5.
     bool impulse_as_velocity; ///< True. Otherwise the strength is in N s.
+    float tumble;             ///< 0. The most spin, in rad/s, that an impulse gives at random.
     bool collide_fragments;   ///< True: with other loose fragments, as well as with colliders.
     double lifespan;          ///< 10. Infinity: for ever.
     tephra_ending ending;     ///< What fragments do at the end of it.

@@ -20,13 +20,13 @@ local destructibles = {
 
 local HOOKS = { "on_damage", "on_break", "on_detach", "on_settle" }
 local KEYS = {
-  "name", "mesh", "fragments", "health", "density", "friction", "restitution", "impulse", "collide_fragments",
+  "name", "mesh", "fragments", "health", "density", "friction", "restitution", "impulse", "tumble", "collide_fragments",
   "lifespan", "ending", "cull_distance", "partial", "fragment", "overrides", "effects", unpack(HOOKS),
 }
 
 -- Each setting's name in tephra_destructible_desc, by the table that it is written in.
 local PLAIN = {
-  health = "health", density = "density", friction = "friction", restitution = "restitution",
+  health = "health", density = "density", friction = "friction", restitution = "restitution", tumble = "tumble",
   collide_fragments = "collide_fragments", lifespan = "lifespan", cull_distance = "cull_distance",
 }
 local GROUPS = {
