@@ -214,4 +214,29 @@ t.case("a destructible is solid while it stands", function()
   t.near(effect:particles()[1].velocity.y, -G, 0.2)
 end)
 
+t.case("whole blocks over a lone floor, level or not, end where they do when each is swept alone", function()
+  for _, case in ipairs { { 0, "" }, { 0, "fx.wind { velocity = { 1, 0, 0 } }," }, { 0.2, "" } } do
+    local function run(doubled)
+      local world = t.world(([[fx.effect { name = "e", emitters = { fx.emitter { bursts = { { count = 200 } },
+        modules = { fx.box { center = { 0, 1, 0 } }, fx.cone { angle = 1.5, speed = 2 }, fx.spin(3), fx.gravity(), %s
+          fx.collide { radius = fx.range(0, 0.1), bounce = fx.range(0.2, 0.5) } } } } }]]):format(case[2]))
+      for _ = 1, doubled and 2 or 1 do -- a particle that can reach two planes is swept alone
+        assert(world:collider { shape = "plane", normal = { case[1], 1, 0 }, offset = -0.5 })
+      end
+      local effect = world:play("e", { seed = 3 })
+      t.advance(world, 4)
+      return effect:particles()
+    end
+    local together, alone, apart = run(false), run(true), 0
+    for index, p in ipairs(together) do
+      local a, b = p.position, alone[index].position
+      t.equal({ p.payloads.collide.resting, p.rotation_rate }, { 1, 0 })
+      t.near(p.velocity, { 0, 0, 0 }, 0)
+      t.near(case[1] * a.x + a.y, case[1] * b.x + b.y, 1e-3)
+      if math.abs(a.x - b.x) + math.abs(a.z - b.z) > 0.01 then apart = apart + 1 end
+    end
+    t.between(apart, 0, 2, "a rounding can decide whether a bounce is the last")
+  end
+end)
+
 t.run(...)

@@ -49,11 +49,8 @@ static tephra_bounds measure_reach(const collision *self, float *restrict reach)
         tephra_vec3 pull = tp_sub(get(lanes->base_velocity, lane), get(start, lane));
         float speed =
             tp_length(get(velocity, lane)) + fabsf(pull.x) + fabsf(pull.y) + fabsf(pull.z);
-        reach[lane] = slack + speed * dt[lane];
+        reach[lane] = slack + self->radii[lane] + speed * dt[lane];
     }
-    for (size_t lane = 0; lane < count; lane += WIDTH)
-        wide_store(reach + lane, wide_mul_add(wide_abs(wide_load(dial_at(self, RADIUS, lane))),
-                                              wide_splat(self->scale), wide_load(reach + lane)));
     tp_box box;
     for (size_t c = 0; c < 3; c++)
     {
@@ -178,11 +175,11 @@ static void fly(const collision *self, size_t lane)
     float coarseness = tp_length(tp_basis_apply(outward, start)) * 0x1p-21F;
     tp_flight flight = {
         .colliders = emitter->colliders,
-        .radius = clamp(*dial_at(self, RADIUS, lane) * scale, fmaxf(TP_LEAST_RADIUS, coarseness),
-                        TP_HUGE),
-        .bounce = clamp(*dial_at(self, BOUNCE, lane), 0, 1),
-        .friction = clamp(*dial_at(self, FRICTION, lane), 0, TP_HUGE),
-        .rest_speed = *dial_at(self, REST_SPEED, lane) * scale,
+        .radius = clamp(self->dials.columns[RADIUS][lane] * scale,
+                        fmaxf(TP_LEAST_RADIUS, coarseness), TP_HUGE),
+        .bounce = clamp(self->dials.columns[BOUNCE][lane], 0, 1),
+        .friction = clamp(self->dials.columns[FRICTION][lane], 0, TP_HUGE),
+        .rest_speed = self->dials.columns[REST_SPEED][lane] * scale,
         .dies = self->dies,
         .sticks = self->sticks,
         .dt = dt,
@@ -201,6 +198,15 @@ static void fly(const collision *self, size_t lane)
         land(self, lane, &flight, ride);
 }
 
+static void scale_radii(collision *self)
+{
+    const float scale = self->scale, least = self->least_radius;
+    EACH_LANE(0, TEPHRA_LANES)
+    {
+        self->radii[lane] = clamp(self->dials.columns[RADIUS][lane] * scale, least, TP_HUGE);
+    }
+}
+
 // What holds for every block of a sweep.
 static void begin(collision *self, const field *over)
 {
@@ -209,6 +215,11 @@ static void begin(collision *self, const field *over)
     const tp_colliders *colliders = emitter->colliders;
     bool local = tp_is_local(emitter);
     self->begun = true;
+    self->idle = !(emitter->enabled >> (over->module - emitter->def->modules) & 1) || !colliders ||
+                 (!colliders->planes && !colliders->tree.root);
+    if (self->idle)
+        return;
+    self->field = *over;
     self->scale = local ? 1 : effect->scale;
     self->least_radius = local ? TP_LEAST_RADIUS / effect->scale : TP_LEAST_RADIUS;
     self->dies = *shared(over, KILL) != 0;
@@ -220,28 +231,35 @@ static void begin(collision *self, const field *over)
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++)
             self->from_world.axes[i][j] = self->to_world.basis.axes[j][i] / square;
+    self->ranges = 0;
     for (uint32_t i = 0; i < DIALS; i++)
     {
-        wide_store(self->spare.columns[i], wide_splat(*shared(over, i)));
-        self->dials[i] = (dial){self->spare.columns[i], 0};
+        fill(self->dials.columns[i], *shared(over, i), TEPHRA_LANES);
+        self->ranges |= (uint32_t)(over->module->inputs[i].column >= 0) << i;
     }
+    scale_radii(self);
     self->plane_count = 0;
     self->anywhere = self->carried;
     self->floor_only = !colliders->tree.root && !colliders->planes->next_plane;
     if (self->floor_only)
         list_collider(self, colliders->planes);
     self->floor_only &= !self->anywhere;
+    const tephra_vec3 *up = &self->planes->normal;
+    self->floor_is_level = self->floor_only && up->x == 0 && up->y == 1 && up->z == 0;
 }
 
-static dial read_range(const field *over, uint32_t column, float *spare)
+// Into copies, as reading past the end of a block's last column would reach another thread's block.
+static void read_ranges(collision *self)
 {
-    const float *drawn = tp_column(over->lanes, column);
-    if (over->count == TEPHRA_LANES)
-        return (dial){drawn, SIZE_MAX};
-    // Reading past the end of a block's last column would reach into another thread's block.
-    fill(spare, 0, TEPHRA_LANES);
-    copy(spare, drawn, over->count);
-    return (dial){spare, SIZE_MAX};
+    const field *over = &self->field;
+    for (uint32_t left = self->ranges; left; left &= left - 1)
+    {
+        uint32_t i = tp_lowest_bit(left);
+        copy(self->dials.columns[i],
+             tp_column(over->lanes, (uint32_t)over->module->inputs[i].column), over->count);
+    }
+    if (self->ranges & 1U << RADIUS)
+        scale_radii(self);
 }
 
 static void meet_all(collision *self)
@@ -266,32 +284,29 @@ static void meet_all(collision *self)
 
 void KERNEL(collide)(collision *self, const field *over, const float *start_velocity)
 {
-    const tp_emitter *emitter = over->emitter;
-    const tp_colliders *colliders = emitter->colliders;
     tephra_block *lanes = over->lanes;
-    tp_collision_lanes *own = tp_collision_of(emitter, lanes);
-    const size_t count = over->count;
-    bool enabled = emitter->enabled >> (over->module - emitter->def->modules) & 1;
-    EACH_LANE(0, count)
-    {
-        own->impacts[lane] = 0;
-    }
-    if (!enabled || !colliders || (!colliders->planes && !colliders->tree.root))
-    {
-        memset(own->resting, 0, count * sizeof *own->resting);
-        return;
-    }
-    self->field = (field){emitter, over->module, lanes, over->dt, count};
-    self->own = own;
-    self->velocity =
-        (float *)(emitter->def->storage == TP_STORE_BASE ? lanes->base_velocity : lanes->velocity);
-    self->start_velocity = start_velocity;
+    tp_collision_lanes *own = tp_collision_of(over->emitter, lanes);
+    if (over->count == TEPHRA_LANES)
+        for (size_t lane = 0; lane < TEPHRA_LANES; lane++) // unrolled, unlike a memset
+            own->impacts[lane] = 0;
+    else
+        memset(own->impacts, 0, over->count * sizeof *own->impacts);
     if (!self->begun)
         begin(self, over);
-    for (uint32_t i = 0; i < DIALS; i++)
-        if (over->module->inputs[i].column >= 0)
-            self->dials[i] =
-                read_range(over, (uint32_t)over->module->inputs[i].column, self->spare.columns[i]);
+    if (self->idle)
+    {
+        memset(own->resting, 0, over->count * sizeof *own->resting);
+        return;
+    }
+    self->field.lanes = lanes;
+    self->field.dt = over->dt;
+    self->field.count = over->count;
+    self->own = own;
+    self->velocity = (float *)(over->emitter->def->storage == TP_STORE_BASE ? lanes->base_velocity
+                                                                            : lanes->velocity);
+    self->start_velocity = start_velocity;
+    if (self->ranges)
+        read_ranges(self);
     if (self->floor_only)
         KERNEL(bounce_off_plane)(self, 0);
     else

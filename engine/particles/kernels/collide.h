@@ -32,25 +32,20 @@ typedef struct plane
     float offset;
 } plane;
 
-/// A setting that is a column, or else one vector of equal numbers.
-typedef struct dial
-{
-    const float *values;
-    size_t lane_mask;
-} dial;
-
 /// It lasts for a sweep of one emitter, at whose start only `begun` need be cleared.
 typedef struct collision
 {
-    scratch spare; // for the dials
+    scratch dials;
+    alignas(TP_CACHE_LINE) float radii[TEPHRA_LANES]; // as they are used, in the blocks
     alignas(TP_CACHE_LINE) float reaches[TEPHRA_LANES];
     field field;
     tp_collision_lanes *own;
     const float *velocity, *start_velocity; // of this move, and the base before its forces
-    dial dials[DIALS];
+    uint32_t ranges;    // a bit for each dial that differs from particle to particle
     float scale;        // of the radius and the rest speed, in the blocks
     float least_radius; // in the blocks
     bool begun, dies, sticks;
+    bool idle;    // the module is disabled, or there is nothing to meet
     bool carried; // by an effect that is moving
 
     tp_transform to_world;
@@ -60,12 +55,8 @@ typedef struct collision
     uint32_t plane_count, box_count;
     bool anywhere;   // there is something whose reach is not known
     bool floor_only; // the world has one still plane and nothing else, so `reaches` is not set
+    bool floor_is_level;
 } collision;
-
-static inline const float *dial_at(const collision *self, size_t setting, size_t lane)
-{
-    return self->dials[setting].values + (lane & self->dials[setting].lane_mask);
-}
 
 /// `start_velocity` is the first of three columns: the base velocity before the slice's forces.
 void KERNEL(collide)(collision *self, const field *over, const float *start_velocity);
