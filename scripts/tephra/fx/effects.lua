@@ -105,7 +105,7 @@ function effects.is_object(value)
 end
 
 ---@param name string?
----@param object userdata
+---@param object userdata?
 ---@param ... number Its position, velocity, normal and age.
 ---@return table event
 function effects.event(name, object, ...)

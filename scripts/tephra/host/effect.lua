@@ -14,8 +14,8 @@ local C, outcome = native.C, native.outcome
 ---@class tephra.host.Effect
 ---@field name string? "pack:name". Nil only for an effect that a pack started and that ended before the game saw it.
 ---@field user any What was given to `play`. Events carry it.
----@field package _world tephra.host.World
----@field package _handle any
+---@field _world tephra.host.World
+---@field _handle any
 local Effect = {}
 Effect.__index = Effect
 

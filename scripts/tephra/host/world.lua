@@ -334,8 +334,9 @@ local REASON_SIZE = 1024
 ---@param max number
 ---@return number
 local function within(value, what, min, max)
-  if value >= min and value <= max then return value end
-  return check.fail("%s must be from %g to %g, not %g", what, min, max, value)
+  local fits = value >= min and value <= max
+  if not fits then check.fail("%s must be from %g to %g, not %g", what, min, max, value) end
+  return value
 end
 
 ---@param options tephra.ScreenshotOptions
