@@ -99,7 +99,7 @@ typedef struct tp_body
     uint32_t calm;    // steps for which it has all but stood still
     uint32_t round;   // of this step's search for pairs in which it woke; TP_NONE while asleep
     tephra_vec3 drift, twist; // how far it has moved and turned in the `watched` latest steps
-    float path;               // and the sum of their strides
+    float reach, path;        // the most that those have come to, and the sum of its strides
     uint8_t watched;
     uint8_t slipping;    // steps for which it will yet pass through its siblings, at least
     bool among_siblings; // it overlaps one that stands

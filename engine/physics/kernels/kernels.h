@@ -28,7 +28,7 @@ typedef struct tp_slot
     tp_body *body;
     uint32_t parent; // in a union-find of the islands
     float pace, usual_pace;
-    float drift, path; // over a whole watch, in its last step; `drift` is otherwise infinite
+    float reach, path; // over a whole watch, in its last step; `reach` is otherwise infinite
     bool restless, held;
     tp_body *first_sleeper;
     float bulk, burden;  // its mass here, and that of the heaviest body that it touches

@@ -19,9 +19,9 @@ enum
 };
 
 // It also sleeps if it has only trembled for a whole watch, as it may when contacts take turns to
-// bear it: no point has come TREMBLE_DRIFT from where it was, along a path many times as long.
-static const float TREMBLE_DRIFT = 0.002F, TREMBLE_PATH = 0.05F; // m
-static const float TREMBLE_RATIO = 4, TREMBLE_PACE = 0.04F;
+// bear it: no point has strayed TREMBLE_REACH, though its path is many times as long.
+static const float TREMBLE_REACH = 0.005F, TREMBLE_PACE = 0.1F; // m, and m/s
+static const float TREMBLE_RATIO = 4;
 enum
 {
     WATCH_STEPS = 47, // a prime, so that a watch does not always end at the height of a tremor
@@ -208,14 +208,17 @@ static void watch(const tp_physics *physics, tp_slot *slot, tephra_vec3 way, tep
     if (body->watched++ == 0)
     {
         body->drift = body->twist = (tephra_vec3){0};
-        body->path = 0;
+        body->path = body->reach = 0;
     }
-    body->drift = tp_add(body->drift, way);
-    body->twist = tp_add(body->twist, angles);
+    if (body->reach < TREMBLE_REACH)
+    {
+        body->drift = tp_add(body->drift, way);
+        body->twist = tp_add(body->twist, angles);
+        float stray = tp_length(body->drift) + tp_length(body->twist) * body->radius;
+        body->reach = TP_MAX(body->reach, stray);
+    }
     slot->path = body->path += body->stride;
-    slot->drift = body->watched == WATCH_STEPS
-                      ? tp_length(body->drift) + tp_length(body->twist) * body->radius
-                      : INFINITY;
+    slot->reach = body->watched == WATCH_STEPS ? body->reach : INFINITY;
     if (physics->steps % WATCH_STEPS == 0)
         body->watched = 0;
 }
@@ -270,7 +273,7 @@ static void join_islands(const tp_physics *physics, const tp_batch *batch, tp_sl
         const tp_pair *pair = tp_pair_at(physics, indices[i]);
         tp_slot *a = &slots[root_of(slots, pair->a->slot)];
         a->restless |= pair->moving;
-        a->drift = pair->moving ? INFINITY : a->drift;
+        a->reach = pair->moving ? INFINITY : a->reach;
         if (!pair->b)
             continue;
         tp_slot *b = &slots[root_of(slots, pair->b->slot)];
@@ -278,7 +281,7 @@ static void join_islands(const tp_physics *physics, const tp_batch *batch, tp_sl
         a->restless |= b->restless;
         a->pace = TP_MAX(a->pace, b->pace);
         a->usual_pace = TP_MAX(a->usual_pace, b->usual_pace);
-        a->drift = TP_MAX(a->drift, b->drift);
+        a->reach = TP_MAX(a->reach, b->reach);
         a->path = TP_MAX(a->path, b->path);
     }
 }
@@ -287,8 +290,8 @@ static bool has_stopped(const tp_slot *island)
 {
     if (!island->held) // nothing will ever slow it
         return !island->restless && island->pace < 1e-6F;
-    if (island->drift < TREMBLE_DRIFT && island->path > island->drift * TREMBLE_RATIO &&
-        island->path < TREMBLE_PATH && island->pace < TREMBLE_PACE)
+    if (island->reach < TREMBLE_REACH && island->path > island->reach * TREMBLE_RATIO &&
+        island->pace < TREMBLE_PACE)
         return true;
     return !island->restless && island->pace < TP_MAX(STILL_PACE, island->usual_pace * SLOWING);
 }
@@ -297,7 +300,7 @@ void tp_rest_islands(const tp_physics *physics, const tp_batch *batch, tp_slot *
 {
     bool any_calm = false;
     for (uint32_t i = 1; i <= batch->body_count; i++)
-        any_calm |= !slots[i].restless || slots[i].drift < TREMBLE_DRIFT;
+        any_calm |= !slots[i].restless || slots[i].reach < TREMBLE_REACH;
     if (!any_calm)
         return;
     join_islands(physics, batch, slots);

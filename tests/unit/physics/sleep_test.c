@@ -80,7 +80,7 @@ static void a_body_that_only_trembles_sleeps(void **state)
         yard_ground(y, 0);
         tp_group *body =
             yard_toss(y, yard_block(y, UNIT, 1),
-                      (toss){{0, 0.5, 0}, .velocity = {0.015F, 0, creeps ? 0.004F : 0}});
+                      (toss){{0, 0.5, 0}, .velocity = {0.015F, 0, creeps ? 0.008F : 0}});
         for (int frame = 0; frame < 120 && tp_group_awake(body); frame++)
         {
             tephra_vec3 back = {frame % 2 ? 0.03F : -0.03F, 0, 0};
