@@ -6,6 +6,8 @@
 
 // Times the sleeping distance: from here on it is out of view even straight ahead.
 static const double OUT_OF_SIGHT = 20;
+// The cosine of the angle from its axis (75 degrees) beyond which no camera's picture reaches.
+static const double WIDEST_VIEW = 0.25;
 // Seconds for which a particle's present velocity is taken to say where it will be.
 static const float LONGEST_FLIGHT = 10;
 
@@ -14,7 +16,6 @@ enum
     SAMPLES = 16,
 };
 
-// A camera gives no field of view, so only what is behind it is surely not in its picture.
 static bool is_in_view(const tp_effect *effect, const tp_watcher *watcher, double reach)
 {
     double own = effect->definition->sleep_distance;
@@ -25,7 +26,9 @@ static bool is_in_view(const tp_effect *effect, const tp_watcher *watcher, doubl
         return true;
     double ahead =
         way.x * watcher->forward.x + way.y * watcher->forward.y + way.z * watcher->forward.z;
-    return ahead >= -reach && sqrt(square) - reach <= distance * OUT_OF_SIGHT;
+    double nearest = sqrt(square) - reach;
+    double least_ahead = nearest * WIDEST_VIEW * tp_position_length(watcher->forward);
+    return ahead + reach >= least_ahead && nearest <= distance * OUT_OF_SIGHT;
 }
 
 bool tp_effect_is_in_view(const tp_effect *effect, const tp_watcher *watcher)

@@ -9,6 +9,12 @@ typedef struct rank
     uint64_t count, newborn;
 } rank;
 
+// A sleeper's particles neither age nor show, so they must not keep its equals from spawning.
+static int32_t priority_of(const tp_emitter *emitter)
+{
+    return 2 * emitter->def->priority + !emitter->effect->asleep;
+}
+
 static uint32_t newborn_in(const tp_emitter *emitter)
 {
     return TP_MIN(emitter->next_id - emitter->settled_id, emitter->count);
@@ -40,10 +46,10 @@ static rank survey(tephra_world *world)
     for (const tp_emitter *emitter; (emitter = next_emitter(world, &at));)
     {
         world->governor.places += emitter->count;
-        if (emitter->count == 0 || emitter->def->priority > lowest.priority)
+        if (emitter->count == 0 || priority_of(emitter) > lowest.priority)
             continue;
-        if (emitter->def->priority < lowest.priority)
-            lowest = (rank){.priority = emitter->def->priority};
+        if (priority_of(emitter) < lowest.priority)
+            lowest = (rank){.priority = priority_of(emitter)};
         lowest.count += emitter->count;
         lowest.newborn += newborn_in(emitter);
     }
@@ -62,7 +68,7 @@ static void take_from(tephra_world *world, rank lowest, uint64_t excess)
     cursor at = {0};
     for (tp_emitter *emitter; (emitter = next_emitter(world, &at));)
     {
-        if (emitter->def->priority != lowest.priority)
+        if (priority_of(emitter) != lowest.priority)
             continue;
         uint32_t fresh = newborn_in(emitter);
         owed += wanted * (newborn ? fresh : emitter->count);

@@ -203,6 +203,20 @@ tephra_result tephra_effect_pose(tephra_world *world, tephra_effect handle,
     return TEPHRA_OK;
 }
 
+static bool is_set_to(const tp_effect *effect, const tephra_argument *param)
+{
+    int32_t index = tp_definition_param(effect->definition, param->name);
+    if (index < 0 || param->count > 4)
+        return false;
+    uint32_t count = tephra_type_components(effect->definition->info.params[index].type);
+    bool same = true;
+    for (uint32_t c = 0; c < count; c++)
+        same &= effect->params[4 * (size_t)index + c] == (c < param->count    ? param->value[c]
+                                                          : param->count == 1 ? *param->value
+                                                                              : 1);
+    return same;
+}
+
 tephra_result tephra_effect_set(tephra_world *world, tephra_effect handle,
                                 const tephra_argument *param)
 {
@@ -210,6 +224,8 @@ tephra_result tephra_effect_set(tephra_world *world, tephra_effect handle,
     if (!effect)
         return world->context.last_result;
     param = param ? param : &(tephra_argument){0};
+    if (effect->asleep && !is_set_to(effect, param)) // the time that it owes had the old value
+        tp_world_wake(world, effect);
     if (effect->former)
         tp_effect_set(effect->former, param);
     return tp_effect_set(effect, param);
@@ -305,11 +321,11 @@ bool tephra_effect_alive(const tephra_world *world, tephra_effect handle)
     return effect && !effect->finished;
 }
 
-uint32_t tephra_effect_count(const tephra_world *world, tephra_effect handle, const char *emitter)
+uint32_t tephra_effect_count(tephra_world *world, tephra_effect handle, const char *emitter)
 {
     tp_effect *effect = tp_world_effect(world, handle);
-    if (effect) // catching up only does work that was put off
-        tp_world_wake((tephra_world *)world, effect);
+    if (effect)
+        tp_world_wake(world, effect);
     if (!effect || !emitter)
         return effect ? tp_effect_live(effect) : 0;
     int32_t index = tp_definition_emitter(effect->definition, emitter);

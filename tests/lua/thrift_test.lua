@@ -89,12 +89,14 @@ t.case("only an effect that is far from a camera and out of its view sleeps", fu
   } do
     sleeps[world:play(case[1], { position = { 0, 0, case[2] } })] = case
   end
+  sleeps[world:play("e", { position = { 1000, 0, -100 } })] = { "beside", -100, true }
+  sleeps[world:play("e", { position = { 1000, 0, -400 } })] = { "beside", -400, false }
   t.advance(world, 0.1)
   t.equal(world:stats().effects_asleep, 0)
   assert(world:set_camera { position = { 0, 0, 0 } })
   t.advance(world, 0.1)
   for effect, case in pairs(sleeps) do t.equal(effect:asleep(), case[3], case[1] .. " at " .. case[2]) end
-  t.equal(world:stats().effects_asleep, 3)
+  t.equal(world:stats().effects_asleep, 4)
 end)
 
 t.case("a sleeper spawns nothing, and catches up when it is seen or read", function()
@@ -134,6 +136,31 @@ t.case("a sleeper finishes when it would have awake, whether it ends, is stopped
   for _, action in ipairs { "none", "stop", "reload" } do
     t.near(finish(AWAY, emitter, action), finish(TOWARDS, emitter, action), 1, action)
   end
+end)
+
+t.case("a sleeper's particles give way to its equals that are awake, but not to lower priorities", function()
+  for _, case in ipairs { { "priority = 0,", 600 }, { "priority = 1,", 0 } } do
+    local world = t.world(stream("far", case[1]) .. stream("near"), { particle_budget = 600 })
+    local far = world:play("far")
+    t.advance(world, 2)
+    assert(world:set_camera(AWAY))
+    local near = world:play("near", AWAY)
+    t.advance(world, 2)
+    t.truthy(far:asleep())
+    t.near(near:count(), case[2], 10)
+  end
+end)
+
+t.case("a sleeper catches up before a parameter changes, and sleeps on if it is set to the same", function()
+  local world = t.world(stream("e", "params = { rate = 10 },", 'fx.emitter { rate = fx.param("rate") }'))
+  local effect = world:play("e")
+  assert(world:set_camera(AWAY))
+  t.advance(world, 5)
+  assert(effect:set("rate", 10))
+  t.truthy(effect:asleep())
+  assert(effect:set("rate", 100))
+  t.advance(world, 1)
+  t.equal(effect:count(), 5 * 10 + 100)
 end)
 
 t.run(...)

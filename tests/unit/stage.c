@@ -122,7 +122,7 @@ tephra_particle particle_with_id(tephra_world *world, tephra_effect effect, uint
     return particle_at(world, effect, index);
 }
 
-uint32_t count_of(const tephra_world *world, tephra_effect effect)
+uint32_t count_of(tephra_world *world, tephra_effect effect)
 {
     return tephra_effect_count(world, effect, NULL);
 }

@@ -70,7 +70,7 @@ tephra_value between(double min, double max);
 void run_for(tephra_world *world, double seconds, double dt);
 tephra_particle particle_at(tephra_world *world, tephra_effect effect, uint32_t index);
 tephra_particle particle_with_id(tephra_world *world, tephra_effect effect, uint32_t id);
-uint32_t count_of(const tephra_world *world, tephra_effect effect);
+uint32_t count_of(tephra_world *world, tephra_effect effect);
 
 /// The block of a batch's particle `index`, moved along so that the particle is its lane 0.
 tephra_block *batch_lanes(const tephra_batch *batch, uint32_t index);

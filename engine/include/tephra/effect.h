@@ -103,11 +103,11 @@ TEPHRA_API tephra_result tephra_effect_restart(tephra_world *world, tephra_effec
 TEPHRA_API bool tephra_effect_alive(const tephra_world *world, tephra_effect effect);
 
 /// Whether it is far out of view, and takes no steps. It catches up when the camera turns to it,
-/// and before a call that stops, restarts, emits from, counts or reads it.
+/// and before a call that changes a parameter, or stops, restarts, emits from, counts or reads it.
 TEPHRA_API bool tephra_effect_asleep(const tephra_world *world, tephra_effect effect);
 
 /// Live particles in one emitter, or in all if `emitter` is null. 0 for a stale handle.
-TEPHRA_API uint32_t tephra_effect_count(const tephra_world *world, tephra_effect effect,
+TEPHRA_API uint32_t tephra_effect_count(tephra_world *world, tephra_effect effect,
                                         const char *emitter);
 
 /// The box round the live particles, sizes included. Returns false if there is none.
