@@ -229,6 +229,7 @@ void tp_blocks_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_b
     if (self.count == 0)
         return;
 
+    emitter->step = slice->step;
     if (!tp_is_local(emitter))
         anchor_near(emitter, tp_births_place(emitter, slice, births, emit));
     self.frame = tp_births_frame(emitter, slice, births, emit);

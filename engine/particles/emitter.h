@@ -49,6 +49,7 @@ typedef struct tp_emitter
     tephra_position home;
     double remaining;                     // of the step, after the slice that is under way
     const struct tp_colliders *colliders; // null unless it collides
+    const struct tp_step *step;           // only while its particles are being moved
     bool excused;        // it had failed before a reload too, so failing does not undo that
     uint32_t settled_id; // `next_id` when the world's budget was last kept
     double start;        // in a sequence, on its effect's clock

@@ -2,11 +2,6 @@
 
 #include "particles/bounce.h"
 
-enum
-{
-    MOST_CONTACTS = 8, // in one slice; then the particle waits where it is
-};
-
 // The cosine of the sharpest turn in a surface that a sliding particle does not count as an impact.
 static const float GENTLE_TURN = 0.9F;
 
@@ -201,7 +196,7 @@ void tp_fly(tp_flight *self)
         return;
     double time = self->remaining + self->dt;
     tephra_vec3 travel = self->velocity, last_normal = {0};
-    for (int contacts = 0; contacts < MOST_CONTACTS; contacts++)
+    for (int contacts = 0; contacts < TP_MOST_CONTACTS; contacts++)
     {
         double left = time - self->remaining;
         leg way = {self, self->position, tp_position_plus(self->position, tp_widen(travel), left),
@@ -217,12 +212,9 @@ void tp_fly(tp_flight *self)
         time -= left * way.contact.distance;
         tp_contact contact = arrive(self, &way, time);
         bool gently = is_gentle(self, &contact, travel, time, left * way.contact.distance);
-        if (!gently && self->impacts++ == 0)
-        {
-            self->first = contact;
-            self->first.distance = time - self->remaining;
-            self->first_velocity = travel;
-        }
+        if (!gently)
+            self->hits[self->impacts++] =
+                (tp_hit){contact.point, contact.normal, travel, (float)(time - self->remaining)};
         if (self->dies)
             return;
         if (self->sticks)

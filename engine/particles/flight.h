@@ -4,6 +4,18 @@
 
 #include "geometry/colliders.h"
 
+enum
+{
+    TP_MOST_CONTACTS = 8, // in one slice; then the particle waits where it is
+};
+
+typedef struct tp_hit
+{
+    tephra_position point;
+    tephra_vec3 normal, velocity; // the particle's just before
+    float age;                    // seconds from then to the end of the slice
+} tp_hit;
+
 /// All of it is in the world.
 typedef struct tp_flight
 {
@@ -22,8 +34,7 @@ typedef struct tp_flight
 
     bool touched, stopped;
     uint32_t impacts;
-    tp_contact first; // its `distance` is the seconds from then to the end of the slice
-    tephra_vec3 first_velocity;
+    tp_hit *hits; // room for TP_MOST_CONTACTS
 } tp_flight;
 
 void tp_fly(tp_flight *flight);

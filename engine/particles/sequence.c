@@ -119,8 +119,12 @@ static void play(tp_effect *effect, const tp_slice *slice, double span, double l
     bool ends = end + TIME_SLACK >= effect->definition->sequence->duration;
     raise_cues(effect, slice->step, ends ? HUGE_VAL : end, end + later + slice->remaining);
     playhead->time = end;
-    if (ends)
-        end_lap(effect, later);
+    if (!ends)
+        return;
+    end_lap(effect, later);
+    // An emitter that had nothing to do has not kept up with the parameters.
+    for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
+        tp_emitter_prepare(&effect->emitters[i], slice->step, false);
 }
 
 static void run_slice(tp_effect *effect, const tp_slice *slice)

@@ -3,7 +3,6 @@
 
 #include "base/cpu.h"
 #include "geometry/vector.h"
-#include "particles/collision.h"
 #include "particles/figure.h"
 
 #include <string.h>
@@ -166,17 +165,36 @@ static bool note_death(const tp_emitter *emitter, const tp_step *step, const tep
                        .velocity = velocity_of(emitter, lanes),
                        .age = fmaxf(*tp_column(lanes, emitter->def->triggers->overshoot), 0)};
     bool hit_first = impact && impact->age >= death.age;
-    if (hit_first && death.age == 0) // the impact killed it
-        death.age = impact->age;
-    else if (impact && !hit_first)
+    bool stopped = impact && impact->age == death.age; // the impact killed it
+    if (impact && !hit_first)
     {
         death.velocity = impact->velocity;
         death.position = tp_add_scaled(impact->point, impact->velocity, impact->age - death.age);
     }
-    else if (!impact && moved && !*lanes->frozen)
+    else if (!stopped && moved && !*lanes->frozen)
         death.position = tp_add_scaled(death.position, death.velocity, -death.age);
     note(emitter, step, &death);
     return hit_first;
+}
+
+static void note_impact(const tp_emitter *emitter, const tp_step *step, const tephra_block *lanes,
+                        const tp_impact *impact, uint32_t occasion)
+{
+    note(emitter, step,
+         &(happening){.kind = TEPHRA_ON_COLLISION,
+                      .lanes = lanes,
+                      .position = impact->point,
+                      .velocity = impact->velocity,
+                      .normal = impact->normal,
+                      .age = impact->age,
+                      .occasion = occasion});
+}
+
+void tp_note_later_impact(const tp_emitter *emitter, const tephra_block *lanes,
+                          const tp_impact *impact, uint32_t number)
+{
+    if (*lanes->life < 1 || impact->age >= *tp_overshoots(emitter, lanes))
+        note_impact(emitter, emitter->step, lanes, impact, tp_random_key(emitter->slices, number));
 }
 
 static void note_fate(const tp_emitter *emitter, const tp_step *step, uint32_t index, bool dead,
@@ -188,14 +206,7 @@ static void note_fate(const tp_emitter *emitter, const tp_step *step, uint32_t i
     if (dead)
         hit = note_death(emitter, step, lanes, hit ? &impact : NULL, moved);
     if (hit)
-        note(emitter, step,
-             &(happening){.kind = TEPHRA_ON_COLLISION,
-                          .lanes = lanes,
-                          .position = impact.point,
-                          .velocity = impact.velocity,
-                          .normal = impact.normal,
-                          .age = impact.age,
-                          .occasion = emitter->slices});
+        note_impact(emitter, step, lanes, &impact, emitter->slices);
 }
 
 void tp_note_fates(const tp_emitter *emitter, const tp_step *step, uint32_t first, bool moved)

@@ -4,6 +4,8 @@
 #ifndef TEPHRA_PARTICLES_TRIGGERS_H
 #define TEPHRA_PARTICLES_TRIGGERS_H
 
+#include "geometry/colliders.h"
+#include "particles/collision.h"
 #include "particles/kernels/kernels.h"
 
 typedef struct tp_trigger
@@ -48,6 +50,24 @@ typedef struct tp_origin
     float age, generation;
 } tp_origin;
 
+/// The column of seconds from each death to the slice's end, or null if no trigger needs it.
+static inline float *tp_overshoots(const tp_emitter *emitter, const tephra_block *lanes)
+{
+    const tp_triggers *triggers = emitter->def->triggers;
+    return triggers && triggers->overshoot ? tp_column(lanes, triggers->overshoot) : NULL;
+}
+
+/// A particle keeps only the first impact of a move. Where it could have more and a trigger waits
+/// for them, they are noted as they happen, and so the emitter moves on the stepping thread.
+static inline bool tp_hears_later_impacts(const tp_emitter *emitter)
+{
+    const tp_triggers *triggers = emitter->def->triggers;
+    if (!triggers || !(triggers->kinds & 1U << TEPHRA_ON_COLLISION) || !emitter->colliders)
+        return false;
+    const tp_colliders *colliders = emitter->colliders;
+    return colliders->tree.root || (colliders->planes && colliders->planes->next_plane);
+}
+
 // These are for an emitter that has triggers.
 
 /// After the spawn modules, and before the first move.
@@ -57,6 +77,9 @@ void tp_note_births(const tp_emitter *emitter, const tp_step *step, tephra_block
 void tp_foresee_deaths(const tp_emitter *emitter, float dt);
 /// The impacts and deaths from particle `first` on, between a survey and the burial.
 void tp_note_fates(const tp_emitter *emitter, const tp_step *step, uint32_t first, bool moved);
+/// For the first of `lanes`, during the move. `number` counts its impacts in that from 0.
+void tp_note_later_impact(const tp_emitter *emitter, const tephra_block *lanes,
+                          const tp_impact *impact, uint32_t number);
 /// A custom module has raised `name` at the first of `lanes`, `age` before the slice ends.
 void tp_note_signal(const tp_emitter *emitter, const tp_step *step, const tephra_block *lanes,
                     const char *name, float age, bool at_birth);

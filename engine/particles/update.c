@@ -27,8 +27,8 @@ static void sweep_init(sweep *self, tp_emitter *emitter, const tp_step *step, do
     self->kernels = step->kernels;
     self->dt = (float)TP_MIN(dt, 1e30);
     self->first_block = first_block;
-    self->tasks =
-        tp_jobs_split(step->jobs, tp_blocks_for(emitter->count) - first_block, TASK_GRAIN);
+    const tp_jobs *jobs = dt > 0 && tp_hears_later_impacts(emitter) ? NULL : step->jobs;
+    self->tasks = tp_jobs_split(jobs, tp_blocks_for(emitter->count) - first_block, TASK_GRAIN);
     for (uint32_t task = 0; task < self->tasks; task++)
         self->surveys[task] = (tp_survey){.extent = TP_EMPTY_BOX};
 }
@@ -118,6 +118,7 @@ void tp_blocks_update(tp_emitter *emitter, const tp_slice *slice)
 {
     const tp_emitter_def *def = emitter->def;
     sweep self;
+    emitter->step = slice->step;
     sweep_init(&self, emitter, slice->step, slice->dt, 0);
     uint64_t custom = def->custom_update & emitter->enabled;
     if (def->triggers)

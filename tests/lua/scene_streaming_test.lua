@@ -361,4 +361,20 @@ t.case("an actor that cannot start is reported once, and the rest run", function
   t.contains(errors[1], 'actor "a" cannot start')
 end)
 
+t.case("an effect with triggers comes in with its children steady, and raises no events of its past", function()
+  local world = s.world([[
+    fx.effect { name = "rain", emitters = {
+      fx.emitter { name = "drops", rate = 20, modules = { fx.lifetime(1) },
+        triggers = { { on = "death", emit = "splash", count = 2, event = "drip" } } },
+      fx.emitter { name = "splash", modules = { fx.lifetime(2) } } } }
+    fx.scene { name = "s", actors = { dot("a", 0, { effect = "rain" }) } }]])
+  world:source()
+  assert(world:wait_for_assets())
+  t.near({ world:actor("a"):count("drops"), world:actor("a"):count("splash") }, { 20, 80 }, 2)
+  t.advance(world, 1)
+  local drips = 0
+  for _, event in ipairs(world:events()) do drips = drips + (event.type == "drip" and 1 or 0) end
+  t.near(drips, 20, 1)
+end)
+
 t.run(...)

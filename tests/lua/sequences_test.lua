@@ -117,4 +117,14 @@ t.case("timing that cannot work is refused", function()
   h.refused("from 0 to its duration", SHOW:format('duration = 1, events = { { time = 2, name = "x" } },'))
 end)
 
+t.case("a loop's burst takes a parameter that was set while its emitter was idle", function()
+  local world, effect = play([[fx.effect { name = "e", params = { size = 1 }, duration = 1.01, loop = true,
+    emitters = { fx.emitter { bursts = { { count = 1 } }, duration = 0.1,
+      modules = { fx.lifetime(0.2), fx.size(fx.param("size")) } } } }]])
+  t.advance(world, 0.5)
+  assert(effect:set("size", 7))
+  t.advance(world, 0.6)
+  t.near(effect:particles()[1].size.x, 7)
+end)
+
 t.run(...)

@@ -209,4 +209,79 @@ t.case("a trigger that cannot work is refused at its line", function()
     fx.emitter { triggers = { { on = "death", emit = "r", inherit_color = true } } } } }]])
 end)
 
+t.case("each of a particle's impacts in one step is told, for any thread count", function()
+  local function run(rate, count, threads)
+    local world = play(family(([[max = %d, bursts = { { count = %d } }, modules = { fx.lifetime(0.49),
+      fx.velocity { 0, -20, 0 }, fx.collide { radius = 0.05, bounce = 1, friction = 0 } },
+      triggers = { { on = "collision", event = "hit", chance = %g, emit = "child" } }]]):format(count, count,
+      1 / count)), nil, { threads = threads })
+    assert(world:collider { shape = "plane", offset = -0.3 })
+    assert(world:collider { shape = "plane", normal = { 0, -1, 0 }, offset = -0.3 })
+    t.advance(world, 0.6, rate)
+    return named(world, "hit"), world:hash()
+  end
+  for _, rate in ipairs { 240, 60, 10 } do
+    local hits = run(rate, 1, 1)
+    t.equal(#hits, 20) -- at 0.0125 s, and each 0.025 s after
+    for index, hit in ipairs(hits) do t.near(hit.position, { 0, index % 2 == 1 and -0.3 or 0.3, 0 }, 1e-4) end
+  end
+  t.equal(select(2, run(10, 8200, 4)), select(2, run(10, 8200, 1)))
+end)
+
+t.case("a particle collides in the step in which it dies of age, but not after its death", function()
+  for _, shape in ipairs { { shape = "plane", offset = -1.25 },
+    { shape = "box", size = { 9, 1, 9 }, position = { 0, -1.75, 0 } } } do
+    -- It lands at 0.12 s.
+    for _, case in ipairs { { 0.15, false, 1, -0.9 }, { 0.15, true, 1, -1.2 }, { 0.11, false, 0, -1.1 } } do
+      for _, rate in ipairs { 240, 10, 5 } do
+        local world = play(family(ONE .. ([[modules = { fx.lifetime(%g), fx.velocity { 0, -10, 0 },
+          fx.collide { radius = 0.05, bounce = 1, kill = %s } },
+          triggers = { { on = "collision", event = "hit" }, { on = "death", event = "end" } }]]):format(case[1],
+          case[2])))
+        assert(world:collider(shape))
+        t.advance(world, 0.2, rate)
+        local events = world:events()
+        t.equal(#events, case[3] + 2, "with the effect's finish")
+        for _, event in ipairs(events) do
+          if event.type == "end" then t.near(event.position.y, case[4], case[3] == 0 and 0.051 or 1e-3) end
+        end
+      end
+    end
+  end
+end)
+
+t.case("a death in a kill volume is on its boundary, at any frame rate", function()
+  for _, volume in ipairs {
+    "kill_plane { center = { 0, -1, 0 } }",
+    "kill_plane { center = { 0, -1, 0 }, normal = { 0, -2, 0 }, outside = true }",
+    "kill_sphere { center = { 0.3, -1.4, 0 }, radius = 0.5 }", "kill_sphere { radius = 1, outside = true }",
+    "kill_box { center = { 0, -1.1, 0 }, size = { 1, 0.2, 1 } }", "kill_box { size = { 1, 2, 1 }, outside = true }",
+    "attractor { center = { 0, -1.25, 0 }, strength = 0, kill_radius = 0.25 }",
+  } do
+    for _, rate in ipairs { 240, 10 } do
+      local world = play(family(([[rate = 50, duration = 0.2, modules = { fx.velocity { 0, -31, 0 }, fx.%s },
+        triggers = { { on = "death", event = "end" } }]]):format(volume)))
+      t.advance(world, 0.5, rate)
+      local deaths = named(world, "end")
+      t.equal(#deaths, 10, volume)
+      for _, death in ipairs(deaths) do t.near(death.position, { 0, -1, 0 }, 1e-4, volume) end
+    end
+  end
+end)
+
+t.case("trails and ribbons take children and fire triggers as sprites do", function()
+  local function run(render)
+    local world, effect = play(family(([[rate = 20, render = fx.%s {}, modules = { fx.lifetime(0.52),
+      fx.velocity { 0, 2, 0 } }, triggers = { { on = "death", emit = "child", count = 3 } }]]):format(render),
+      ("render = fx.%s {}, modules = { fx.lifetime(1), fx.velocity { 1, 0, 0 } }"):format(render)))
+    t.advance(world, 2)
+    local places = {}
+    for _, p in ipairs(effect:particles("child")) do places[p.id] = { p.position.x, p.position.y } end
+    t.equal(effect:count("child"), 60)
+    return places
+  end
+  t.equal(run("trail"), run("sprite"))
+  t.equal(run("ribbon"), run("sprite"))
+end)
+
 t.run(...)

@@ -4,6 +4,7 @@
 #include "particles/kernels/collide.h"
 
 #include "particles/flight.h"
+#include "particles/triggers.h"
 
 static void list_collider(void *context, void *item)
 {
@@ -128,6 +129,14 @@ static tp_transform transform_at(const tp_effect *effect, double age)
                           tp_position_plus(effect->pose.position, motion->velocity, -age)};
 }
 
+static tp_impact impact_in_blocks(const collision *self, const tp_hit *hit, tephra_vec3 ride)
+{
+    const tp_basis *inward = &self->from_world;
+    return (tp_impact){into_blocks(self, hit->point),
+                       tp_direction(tp_basis_apply(inward, hit->normal), TP_UP),
+                       tp_basis_apply(inward, tp_sub(hit->velocity, ride)), hit->age};
+}
+
 static void land(const collision *self, size_t lane, const tp_flight *flight, tephra_vec3 ride)
 {
     tephra_block *lanes = self->field.lanes;
@@ -141,14 +150,23 @@ static void land(const collision *self, size_t lane, const tp_flight *flight, te
         put(lanes->velocity, lane, tp_basis_apply(inward, tp_sub(flight->velocity, ride)));
     if (flight->stopped)
         lanes->base_rotation_rate[lane] = 0;
-    tephra_vec3 normal = flight->impacts > 0 ? flight->first.normal : flight->support;
-    put(own->normal, lane, tp_direction(tp_basis_apply(inward, normal), TP_UP));
     own->impacts[lane] = flight->impacts;
     if (flight->impacts == 0)
+    {
+        put(own->normal, lane, tp_direction(tp_basis_apply(inward, flight->support), TP_UP));
         return;
-    put(own->point, lane, into_blocks(self, flight->first.point));
-    put(own->velocity, lane, tp_basis_apply(inward, tp_sub(flight->first_velocity, ride)));
-    own->age[lane] = (float)flight->first.distance;
+    }
+    tp_impact impact = impact_in_blocks(self, flight->hits, ride);
+    put(own->point, lane, impact.point);
+    put(own->normal, lane, impact.normal);
+    put(own->velocity, lane, impact.velocity);
+    own->age[lane] = impact.age;
+    for (uint32_t i = 1; i < flight->impacts && tp_hears_later_impacts(self->field.emitter); i++)
+    {
+        impact = impact_in_blocks(self, &flight->hits[i], ride);
+        tp_note_later_impact(self->field.emitter, (tephra_block *)((float *)lanes + lane), &impact,
+                             i);
+    }
 }
 
 static void fly(const collision *self, size_t lane)
@@ -158,7 +176,7 @@ static void fly(const collision *self, size_t lane)
     const tp_basis *outward = &self->to_world.basis;
     tephra_vec3 start = get(lanes->old_position, lane), base = get(lanes->base_velocity, lane);
     float dt = self->field.dt[lane], scale = emitter->effect->scale;
-    if (!(dt > 0 && lanes->life[lane] < 1 && tp_length(get(lanes->position, lane)) < TP_HUGE))
+    if (!(dt > 0 && self->life[lane] < 1 && tp_length(get(lanes->position, lane)) < TP_HUGE))
         return;
 
     tephra_position position = tp_transform_apply(&self->to_world, start);
@@ -173,6 +191,7 @@ static void fly(const collision *self, size_t lane)
     }
     // Far from the blocks' origin, storing the position rounds by more than the least radius.
     float coarseness = tp_length(tp_basis_apply(outward, start)) * 0x1p-21F;
+    tp_hit hits[TP_MOST_CONTACTS];
     tp_flight flight = {
         .colliders = emitter->colliders,
         .radius = clamp(self->dials.columns[RADIUS][lane] * scale,
@@ -189,6 +208,7 @@ static void fly(const collision *self, size_t lane)
         .velocity = tp_add(tp_basis_apply(outward, get(self->velocity, lane)), ride),
         .base_velocity = tp_add(tp_basis_apply(outward, base), ride),
         .resting = self->own->resting[lane] != 0,
+        .hits = hits,
     };
     if (flight.resting)
         flight.support = tp_direction(tp_basis_apply(outward, get(self->own->normal, lane)), TP_UP);
@@ -282,6 +302,30 @@ static void meet_all(collision *self)
         fly(self, tp_lowest_bit(left));
 }
 
+// One that dies of age in this move may hit something first, which a trigger must hear of.
+static const float *reprieve(collision *self, const float *overshoots)
+{
+    const tephra_block *lanes = self->field.lanes;
+    const size_t count = self->field.count;
+    fill(self->spare_life, 1, TEPHRA_LANES);
+    EACH_LANE(0, count)
+    {
+        float life = lanes->life[lane];
+        self->spare_life[lane] = overshoots[lane] > lanes->lifetime[lane] * -0x1p-15F ? 0 : life;
+    }
+    return self->spare_life;
+}
+
+static void time_deaths(const collision *self, float *overshoots)
+{
+    const size_t count = self->field.count;
+    EACH_LANE(0, count)
+    {
+        float before = overshoots[lane], age = self->own->age[lane];
+        overshoots[lane] = (self->own->impacts[lane] > 0) & (age > before) ? age : before;
+    }
+}
+
 void KERNEL(collide)(collision *self, const field *over, const float *start_velocity)
 {
     tephra_block *lanes = over->lanes;
@@ -305,10 +349,14 @@ void KERNEL(collide)(collision *self, const field *over, const float *start_velo
     self->velocity = (float *)(over->emitter->def->storage == TP_STORE_BASE ? lanes->base_velocity
                                                                             : lanes->velocity);
     self->start_velocity = start_velocity;
+    float *overshoots = tp_overshoots(over->emitter, lanes);
+    self->life = overshoots ? reprieve(self, overshoots) : lanes->life;
     if (self->ranges)
         read_ranges(self);
     if (self->floor_only)
         KERNEL(bounce_off_plane)(self, 0);
     else
         meet_all(self);
+    if (overshoots && self->dies)
+        time_deaths(self, overshoots);
 }

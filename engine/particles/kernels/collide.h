@@ -38,7 +38,9 @@ typedef struct collision
     scratch dials;
     alignas(TP_CACHE_LINE) float radii[TEPHRA_LANES]; // as they are used, in the blocks
     alignas(TP_CACHE_LINE) float reaches[TEPHRA_LANES];
+    alignas(TP_CACHE_LINE) float spare_life[TEPHRA_LANES];
     field field;
+    const float *life; // below 1 for those that can collide
     tp_collision_lanes *own;
     const float *velocity, *start_velocity; // of this move, and the base before its forces
     uint32_t ranges;    // a bit for each dial that differs from particle to particle

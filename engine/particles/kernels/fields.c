@@ -1,6 +1,8 @@
 // A module's settings and frame for each particle, and the volumes that kill.
 #include "particles/kernels/fields.h"
 
+#include "particles/triggers.h"
+
 const float *KERNEL(field_setting)(const field *self, uint32_t index, scratch *spare)
 {
     const tp_input *input = &self->module->inputs[index];
@@ -90,13 +92,71 @@ static void test_box(const field *self, const scratch *starts, const scratch *en
     }
 }
 
+// Each of these gives the share of a deadly way that came before the volume's boundary.
+
+static float share_to_sphere(tephra_vec3 start, tephra_vec3 way, float radius, bool outside)
+{
+    float a = tp_dot(way, way), b = tp_dot(start, way), c = tp_dot(start, start) - radius * radius;
+    float root = sqrtf(fmaxf(b * b - a * c, 0));
+    return (c > 0) == outside ? 0 : ((outside ? root : -root) - b) / a;
+}
+
+static float share_to_box(tephra_vec3 start, tephra_vec3 way, tephra_vec3 size, bool outside)
+{
+    const float from[] = {start.x, start.y, start.z}, by[] = {way.x, way.y, way.z};
+    const float sides[] = {size.x, size.y, size.z};
+    float enters = 0, leaves = 1;
+    for (int c = 0; c < 3; c++)
+    {
+        float half = copysignf(sides[c] * 0.5F, by[c]);
+        if (outside && fabsf(from[c]) > fabsf(half))
+            return 0;
+        if (by[c] == 0)
+            continue;
+        enters = fmaxf(enters, (-half - from[c]) / by[c]);
+        leaves = fminf(leaves, (half - from[c]) / by[c]);
+    }
+    return outside ? leaves : enters;
+}
+
+static float share_to_plane(tephra_vec3 start, tephra_vec3 way, tephra_vec3 normal, bool outside)
+{
+    float height = tp_dot(start, normal);
+    return (outside ? -height : height) > 0 ? -height / tp_dot(way, normal) : 0;
+}
+
+// So that a death trigger fires on the boundary. A way that a collision bent is not followed.
+static void time_deaths(const field *self, const scratch *starts, const scratch *ends,
+                        const float *dies, float *overshoots)
+{
+    const tp_emitter *emitter = self->emitter;
+    tp_module_kind kind = self->module->kind;
+    bool swallows = kind != TP_KILL_PLANE && kind != TP_KILL_BOX && kind != TP_KILL_SPHERE;
+    bool outside = !swallows && *shared(self, 2) != 0;
+    scratch spare;
+    const float *shape = each(self, swallows ? TP_ATTRACTOR_KILL_RADIUS : 1, &spare);
+    for (size_t lane = 0; lane < self->count; lane++)
+    {
+        if (dies[lane] == 0 ||
+            (emitter->def->collision >= 0 && tp_collision_of(emitter, self->lanes)->impacts[lane]))
+            continue;
+        tephra_vec3 start = get(starts, lane), way = tp_sub(get(ends, lane), start);
+        float share = kind == TP_KILL_PLANE
+                          ? share_to_plane(start, way, unit_axis(get(shape, lane)), outside)
+                      : kind == TP_KILL_BOX ? share_to_box(start, way, get(shape, lane), outside)
+                                            : share_to_sphere(start, way, shape[lane], outside);
+        overshoots[lane] = fmaxf(overshoots[lane], self->dt[lane] * (1 - clamp(share, 0, 1)));
+    }
+}
+
 void KERNEL(kill_in_volume)(const field *self)
 {
     tp_module_kind kind = self->module->kind;
     scratch starts, ends, spare;
     alignas(TP_CACHE_LINE) float dies[TEPHRA_LANES];
     KERNEL(field_offsets)(self, self->lanes->position, &ends);
-    if (kind != TP_KILL_PLANE)
+    float *overshoots = tp_overshoots(self->emitter, self->lanes);
+    if (kind != TP_KILL_PLANE || overshoots)
         KERNEL(field_offsets)(self, self->lanes->old_position, &starts);
     if (kind == TP_KILL_PLANE)
         test_plane(self, &ends, dies);
@@ -107,6 +167,8 @@ void KERNEL(kill_in_volume)(const field *self)
     else
         test_sphere(self, &starts, &ends, each(self, TP_ATTRACTOR_KILL_RADIUS, &spare), false,
                     dies);
+    if (overshoots)
+        time_deaths(self, &starts, &ends, dies, overshoots);
 
     float *life = self->lanes->life;
     const float *dt = self->dt;

@@ -207,7 +207,7 @@ static TP_ALWAYS_INLINE void meet(const meeting *self, size_t lane)
     wide_mask chosen = chosen_at(self, lane);
     wide rise = wide_mul(s.along, s.dt);
     wide_mask touches = wide_less(wide_add(s.height, rise), wide_or_zero(s.rested, self->gap));
-    wide_mask alive = wide_less(wide_load(self->lanes->life + lane), wide_splat(1));
+    wide_mask alive = wide_less(wide_load(self->common->life + lane), wide_splat(1));
     wide_store_flags(self->own->resting + lane, chosen, wide_both(s.rested, touches));
     s.met = wide_both(wide_both(chosen, touches), wide_both(alive, wide_less(rise, wide_splat(0))));
     if (wide_bits(wide_but_not(s.met, s.rested)))
