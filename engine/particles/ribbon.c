@@ -1,11 +1,19 @@
 #include "particles/ribbon.h"
 
 static const double TICKS_IN_A_METRE = 4096;
+static const float BOUNDS_STEP = 0.1F; // radians of an arc, which bulge by 0.13% of its radius
+static const uint32_t NO_PICK = UINT32_MAX;
+
+enum
+{
+    PICKS = 256,
+};
 
 typedef struct ribbon_lanes
 {
     uint32_t strand[TEPHRA_LANES];
-    uint32_t ticks[TEPHRA_LANES]; // the odometer's, which wrap
+    uint32_t ticks[TEPHRA_LANES];  // the odometer's, which wrap
+    float source[3][TEPHRA_LANES]; // where it was born, in the effect's frame
     // Only with edges:
     float edges[2][3][TEPHRA_LANES]; // from the particle, so they move with it
     float rotation[4][TEPHRA_LANES];
@@ -132,6 +140,10 @@ void tp_ribbon_begin(const tp_emitter *emitter, tephra_block *lanes, uint32_t co
         float back = state->dt > 0 && ages[lane] > 0 ? fminf(ages[lane] / state->dt, 1) : 0;
         own->strand[lane] = present_strand(emitter);
         own->ticks[lane] = to_ticks(state->odometer - metres * back);
+        tp_frame frame = tp_emitter_frame(emitter, emitter->remaining + ages[lane], NULL);
+        tephra_vec3 source = tp_sub(tp_vector_in(lanes->old_position[0] + lane), frame.position);
+        tp_put_vector(own->source[0] + lane,
+                      tp_scale(tp_unrotate(frame.rotation, source), 1 / frame.scale));
         if (!emitter->def->figure->edged)
             continue;
         // What the host emits comes after the slice, and perhaps after a move.
@@ -173,16 +185,18 @@ tp_knot tp_ribbon_knot(const tp_emitter *emitter, uint32_t index)
     return knot;
 }
 
-bool tp_ribbon_head(const tp_emitter *emitter, tp_knot *knot)
+bool tp_ribbon_head(const tp_emitter *emitter, uint32_t newest, tp_knot *knot)
 {
     const tp_figure *figure = emitter->def->figure;
     if (!figure->attached || !emitter->figure->flowing || emitter->timeline.over ||
         emitter->failed || emitter->effect->orphaned)
         return false;
+    tp_frame frame = tp_emitter_frame(emitter, 0, NULL);
+    tephra_vec3 source = tp_vector_in(own_lanes(emitter, tp_lanes(emitter, newest))->source);
     *knot = (tp_knot){
         .strand = present_strand(emitter),
         .odometer = emitter->figure->odometer,
-        .position = tp_emitter_frame(emitter, 0, NULL).position,
+        .position = tp_add_scaled(frame.position, tp_rotate(frame.rotation, source), frame.scale),
     };
     if (!figure->edged)
         return true;
@@ -193,26 +207,73 @@ bool tp_ribbon_head(const tp_emitter *emitter, tp_knot *knot)
     return true;
 }
 
-// Returns the length of its blade.
-static float hold_knot(const tp_emitter *emitter, const tp_knot *knot, tp_box *box)
+static uint64_t births_since(const tp_emitter *emitter, uint32_t index)
 {
-    tp_box_hold(box, knot->position);
-    for (int edge = 0; edge < 2 && emitter->def->figure->edged; edge++)
-        tp_box_hold(box, knot->edges[edge]);
+    return emitter->next_id - 1 - *tp_lanes(emitter, index)->id;
+}
+
+// Spreads the particles over `picks` from the newest to the oldest, so that a gap is NO_PICK. Where
+// several fall together the newest stays. Bounds have no room for a whole sort.
+static void pick_by_birth(const tp_emitter *emitter, uint32_t picks[PICKS])
+{
+    uint64_t births = 1;
+    for (uint32_t index = 0; index < emitter->count; index++)
+        births = TP_MAX(births, births_since(emitter, index) + 1);
+    for (uint32_t i = 0; i < PICKS; i++)
+        picks[i] = NO_PICK;
+    for (uint32_t index = 0; index < emitter->count; index++)
+    {
+        uint64_t since = births_since(emitter, index);
+        uint32_t *pick = &picks[since * PICKS / births];
+        if (*pick == NO_PICK || since < births_since(emitter, *pick))
+            *pick = index;
+    }
+}
+
+// Returns the length of its blade.
+static float hold_blade(const tp_knot *knot, tp_box *box)
+{
+    tp_box_hold(box, knot->edges[0]);
+    tp_box_hold(box, knot->edges[1]);
     return tp_length(tp_sub(knot->edges[1], knot->edges[0]));
+}
+
+static void hold_arcs(const tp_knot *from, const tp_knot *to, tp_box *box)
+{
+    tp_swing swing = tp_swing_between(from->rotation, to->rotation);
+    uint32_t steps = from->strand == to->strand ? (uint32_t)(swing.angle / BOUNDS_STEP) + 1 : 0;
+    for (uint32_t step = 1; step < steps; step++)
+        for (int edge = 0; edge < 2; edge++)
+            tp_box_hold(box, tp_swing_point(swing, from->edges[edge], to->edges[edge],
+                                            (float)step / (float)steps));
 }
 
 float tp_ribbon_widen(const tp_emitter *emitter, float widest, tp_box *box)
 {
-    tp_knot knot;
-    float longest = tp_ribbon_head(emitter, &knot) ? hold_knot(emitter, &knot, box) : 0;
+    uint32_t picks[PICKS], newest = 0;
+    pick_by_birth(emitter, picks);
+    while (picks[newest] == NO_PICK)
+        newest++;
+    tp_knot newer;
+    if (!tp_ribbon_head(emitter, picks[newest], &newer))
+        newer = tp_ribbon_knot(emitter, picks[newest]);
+    tp_box_hold(box, newer.position);
     if (!emitter->def->figure->edged)
         return widest * emitter->effect->scale;
+
+    float longest = hold_blade(&newer, box);
     for (uint32_t index = 0; index < emitter->count; index++)
     {
-        knot = tp_ribbon_knot(emitter, index);
-        longest = fmaxf(longest, hold_knot(emitter, &knot, box));
+        tp_knot knot = tp_ribbon_knot(emitter, index);
+        longest = fmaxf(longest, hold_blade(&knot, box));
     }
-    // That leaves half a blade for the arcs between the knots.
+    for (uint32_t i = newest; i < PICKS; i++)
+        if (picks[i] != NO_PICK)
+        {
+            tp_knot older = tp_ribbon_knot(emitter, picks[i]);
+            hold_arcs(&older, &newer, box);
+            newer = older;
+        }
+    // That leaves half a blade for what bulges between the points that were held.
     return longest * fmaxf(widest, 1) / 2 * (tp_is_local(emitter) ? emitter->effect->scale : 1);
 }

@@ -16,8 +16,9 @@ typedef struct tp_knot
 } tp_knot;
 
 tp_knot tp_ribbon_knot(const tp_emitter *emitter, uint32_t index);
-/// The emitter as it is now. Returns false if the ribbon does not reach to it.
-bool tp_ribbon_head(const tp_emitter *emitter, tp_knot *knot);
+/// Where the particle at index `newest` would be born now. Returns false if the ribbon does not
+/// reach there.
+bool tp_ribbon_head(const tp_emitter *emitter, uint32_t newest, tp_knot *knot);
 
 // Its parts of the functions of figure.h. `old` is null unless it was a ribbon too.
 uint32_t tp_ribbon_columns(const tp_figure *figure);
@@ -27,6 +28,7 @@ void tp_ribbon_begin(const tp_emitter *emitter, tephra_block *lanes, uint32_t co
 void tp_ribbon_adopt(const tp_emitter *emitter, tephra_block *block, const tp_emitter *old,
                      const tephra_block *from, uint32_t count);
 /// Returns the margin that the box needs, if no particle's size times `width` is above `widest`.
+/// The emitter must have a particle.
 float tp_ribbon_widen(const tp_emitter *emitter, float widest, tp_box *box);
 
 #endif

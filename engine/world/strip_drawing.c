@@ -94,15 +94,15 @@ static void weave_ribbon(weaver *self)
     const tp_emitter *emitter = builder->emitter;
     tp_knot last = {0}, knot;
     tp_strip_node last_node = {0}, node = {0};
-    for (uint32_t rank = 0; rank <= emitter->count; rank++)
+    for (uint32_t rank = 0, index = 0; rank <= emitter->count; rank++)
     {
         if (rank < emitter->count)
         {
-            uint32_t index = builder->drawing->order[rank].index;
+            index = builder->drawing->order[rank].index;
             knot = tp_ribbon_knot(emitter, index);
             node = node_of(builder, index, *tp_lanes(emitter, index)->id);
         }
-        else if (!tp_ribbon_head(emitter, &knot)) // which looks like the newest particle
+        else if (!tp_ribbon_head(emitter, index, &knot)) // which looks like the newest particle
             break;
         bool joins = rank > 0 && knot.strand == last.strand;
         if (!joins && rank > 0)

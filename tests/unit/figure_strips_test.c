@@ -145,6 +145,77 @@ static void a_tiled_texture_stays_where_it_was_laid(void **state)
     }
 }
 
+static void a_ribbon_reaches_to_where_it_is_born_and_not_to_its_effects_origin(void **state)
+{
+    for (int space = 0; space < 2; space++)
+    {
+        figured f;
+        ribbon_init(&f, 7, tephra_number(10));
+        f.r.emitter.space = (tephra_space)space;
+        recipe_add(&f.r, "velocity", tephra_vector(1, 0, 0));
+        recipe_add(&f.r, "box", UNSET);
+        recipe_set(&f.r, "size", tephra_vector(0, 0, 0));
+        recipe_set(&f.r, "center", tephra_vector(0, 3, 0));
+        tephra_play_desc play = tephra_play_desc_default();
+        play.scale = 2;
+        tephra_effect effect = recipe_play(&f.r, *state, &play);
+        for (int frame = 1; frame <= 50; frame++)
+        {
+            tephra_quat rotation = about_z(frame * FRAME);
+            assert_ok(tephra_effect_move(*state, effect, &(tephra_position){frame * FRAME, 0, 0},
+                                         &rotation));
+            assert_ok(tephra_world_step(*state, FRAME));
+        }
+        strips all = strips_at(*state, ORIGIN);
+        const float *head = all.at[all.count - 1].head.position;
+        assert_near(head[0], 50 * FRAME - 6 * sin(50 * FRAME), 1e-4);
+        assert_near(head[1], 6 * cos(50 * FRAME), 1e-4);
+        assert_ok(tephra_effect_kill(*state, effect));
+    }
+}
+
+static void bounds_hold_the_arcs_of_a_short_blade_on_a_long_arm(void **state)
+{
+    figured f;
+    ribbon_init(&f, 0, tephra_number(10));
+    f.figure.from = tephra_vector(4.9, 0, 0);
+    f.figure.to = tephra_vector(5, 0, 0);
+    tephra_effect effect = recipe_play(&f.r, *state, NULL);
+    for (int frame = 0; frame <= 2; frame++)
+    {
+        tephra_quat rotation = about_z(frame * PI / 2);
+        assert_ok(tephra_effect_move(*state, effect, &ORIGIN, &rotation));
+        assert_ok(tephra_world_step(*state, FRAME));
+        if (frame != 1)
+            assert_ok(tephra_effect_emit(*state, effect, NULL, NULL));
+    }
+    tephra_bounds bounds;
+    assert_true(tephra_effect_bounds(*state, effect, &bounds));
+    assert_true(bounds.max.y >= 5 && bounds.max.y < 5.1 && bounds.min.y > -0.1);
+}
+
+static void sleep_breaks_only_a_ribbon_that_was_moved_meanwhile(void **state)
+{
+    for (uint32_t moved = 0; moved < 2; moved++)
+    {
+        figured f;
+        ribbon_init(&f, 25, tephra_number(10));
+        recipe_add(&f.r, "velocity", tephra_vector(0, 1, 0));
+        tephra_effect effect = recipe_play(&f.r, *state, NULL);
+        run_for(*state, 0.5, FRAME);
+        tephra_world_set_camera(*state, &(tephra_camera){{0, 0, 9000}, {0, 0, 9001}});
+        run_for(*state, 1, FRAME);
+        carry(*state, effect, 30 * (int)moved);
+        assert_int_equal(tephra_world_stats(*state)->effects_asleep, 1);
+        tephra_world_set_camera(*state, &(tephra_camera){{0, 0, 9}, {0, 0, 0}});
+        run_for(*state, 0.25, FRAME);
+        strips all = strips_at(*state, ORIGIN);
+        assert_int_equal(count_strands(all), 1 + moved);
+        assert_near(all.at[0].tail.position[1], 1.75 + 0.5 * moved - 1 / 25.0, 1e-4);
+        assert_ok(tephra_effect_kill(*state, effect));
+    }
+}
+
 // The blade lies from 1 to 2 m from the origin, and has turned from `first` to `last`.
 static void expect_arc(tephra_world *world, double first, double last)
 {
@@ -434,6 +505,9 @@ int main(void)
         WORLD_TEST(each_lap_of_a_sequence_is_a_strand),
         WORLD_TEST(a_corner_is_mitred_and_a_hairpin_folds),
         WORLD_TEST(a_tiled_texture_stays_where_it_was_laid),
+        WORLD_TEST(a_ribbon_reaches_to_where_it_is_born_and_not_to_its_effects_origin),
+        WORLD_TEST(bounds_hold_the_arcs_of_a_short_blade_on_a_long_arm),
+        WORLD_TEST(sleep_breaks_only_a_ribbon_that_was_moved_meanwhile),
         WORLD_TEST(a_sword_draws_an_arc_however_the_host_swings_it),
         WORLD_TEST(a_trail_is_sampled_by_time_at_any_frame_rate),
         WORLD_TEST(a_trail_survives_deaths_a_new_anchor_a_new_origin_and_reloads),
