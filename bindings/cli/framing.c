@@ -7,6 +7,7 @@
 
 static const double fill = 0.92; // of the picture's width or height
 static const double most_buried = 0.2;
+static const double least_room = 0.1;    // between the camera and a scene, as a part of its depth
 static const float least_alpha = 0.005F; // anything fainter is not worth room
 
 enum
@@ -27,6 +28,8 @@ typedef struct bearing
 
 static bearing bearing_of(const tp_framing *framing)
 {
+    if (framing->aside)
+        return (bearing){sin(1.2), cos(1.2), sin(0.2), cos(0.2)};
     return framing->oblique ? (bearing){sin(0.5), cos(0.5), sin(0.4), cos(0.4)}
                             : (bearing){0, 1, sin(0.2), cos(0.2)};
 }
@@ -132,19 +135,34 @@ double tp_framing_ground(const tp_framing *framing)
     return framing->buried > most_buried * framing->spots ? framing->lowest : 0;
 }
 
+// Opposite sides of the view meet at the camera, so each pair says where it may be at nearest.
+static double nearest_eye(const tp_framing *framing)
+{
+    const double *reach = framing->reach;
+    return fmax((reach[RIGHT] + reach[LEFT]) / framing->aspect, reach[TOP] + reach[BOTTOM]) /
+           (2 * slope());
+}
+
+bool tp_framing_step_aside(tp_framing *framing)
+{
+    double depth = framing->reach[NEAREST] + framing->reach[FARTHEST];
+    if (framing->oblique || nearest_eye(framing) - framing->reach[NEAREST] >= least_room * depth)
+        return false;
+    *framing = (tp_framing){.aspect = framing->aspect, .aside = true};
+    return true;
+}
+
 tephra_camera tp_framing_camera(const tp_framing *framing)
 {
     bearing from = bearing_of(framing);
     if (!framing->has_points)
         return (tephra_camera){to_world(from, 0, 1, 4), to_world(from, 0, 1, 0)};
 
-    // Opposite sides of the view meet at the camera, so each pair says where it may be at nearest.
     const double *reach = framing->reach;
     double x = (reach[RIGHT] - reach[LEFT]) / 2;
     double up = (reach[TOP] - reach[BOTTOM]) / 2;
     double middle = (reach[NEAREST] - reach[FARTHEST]) / 2;
-    double eye = fmax((reach[RIGHT] + reach[LEFT]) / framing->aspect, reach[TOP] + reach[BOTTOM]) /
-                 (2 * slope());
+    double eye = nearest_eye(framing);
     eye = fmax(eye, reach[NEAREST] + fmax((eye - middle) / 20, 1e-3)); // clear of the near plane
     return (tephra_camera){to_world(from, x, up, eye), to_world(from, x, up, middle)};
 }

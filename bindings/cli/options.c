@@ -214,6 +214,12 @@ static bool read_ground(tp_options *options, const char *text)
     return read_numbers(text, &options->ground_height, 1) == 1;
 }
 
+static bool read_move(tp_options *options, const char *text)
+{
+    options->movement = strcmp(text, "swing") == 0 ? TP_SWING : TP_CIRCLE;
+    return options->movement == TP_SWING || strcmp(text, "circle") == 0;
+}
+
 static bool read_bloom(tp_options *options, const char *text)
 {
     return read_within(text, 0, TEPHRA_MAX_SCREENSHOT_BLOOM, &options->bloom);
@@ -265,6 +271,8 @@ static const flag flags[] = {
      read_effect, "a name"},
     {TP_FLAG_PARAM, "--param", "NAME=VALUE", "set a parameter of the effect (repeatable)",
      read_param, "a name and a value, such as rate=5, target=0,2,0, on=true or tint=#ff8030"},
+    {TP_FLAG_MOVE, "--move", "circle|swing", "carry the effect round, or swing it like a sword",
+     read_move, "circle or swing"},
     {TP_FLAG_COUNT, "--count", "N", "place this many of a destructible, in a grid", read_count,
      "a whole number from 1 to 1000"},
     {TP_FLAG_DAMAGE, "--damage", "AMOUNT", "hit each from the front, at the start and for a click",

@@ -42,6 +42,7 @@ typedef enum tp_flag
     TP_FLAG_GROUND = 1 << 24,
     TP_FLAG_BLOOM = 1 << 25,
     TP_FLAG_EXPOSURE = 1 << 26,
+    TP_FLAG_MOVE = 1 << 27,
 } tp_flag;
 
 enum
@@ -71,6 +72,13 @@ typedef enum tp_ground_choice
     TP_GROUND_AT_HEIGHT,
 } tp_ground_choice;
 
+typedef enum tp_movement
+{
+    TP_STILL,
+    TP_CIRCLE,
+    TP_SWING,
+} tp_movement;
+
 /// Strings point into the command line.
 typedef struct tp_options
 {
@@ -95,6 +103,7 @@ typedef struct tp_options
     double time, damage;
     tephra_camera camera;
     tephra_color background;
+    tp_movement movement;
     tp_ground_choice ground;
     double ground_height, bloom, exposure;
     tp_backend_choice backend;

@@ -64,6 +64,8 @@ static tephra_camera camera_of(tephra_world *world, double aspect)
         return *tephra_world_camera(world);
     tp_framing framing = {.aspect = aspect};
     tp_framing_add(&framing, world);
+    if (tp_framing_step_aside(&framing))
+        tp_framing_add(&framing, world);
     return tp_framing_camera(&framing);
 }
 

@@ -52,7 +52,6 @@ static bool show(tp_player *player, const tp_options *options, const char *effec
     player->stage = stage;
     player->showings++;
     player->time_over = 0;
-    player->time_moving = 0;
     count_siblings(player);
     return true;
 }
@@ -68,6 +67,7 @@ bool tp_player_open(tp_player *player, const tp_options *options)
     *player = (tp_player){
         .width = options->width ? options->width : 1280,
         .height = options->height ? options->height : 720,
+        .moving = options->movement != TP_STILL,
         .hide_ground = options->ground == TP_GROUND_NONE,
     };
     if (!show(player, options, NULL))
@@ -134,16 +134,6 @@ static void smooth(double *average, double sample)
     *average += (sample - *average) * (*average > 0 ? 0.05 : 1);
 }
 
-// A circle through the origin, sized to stay in view.
-static void move_effect(tp_player *player, double seconds)
-{
-    player->time_moving += seconds;
-    double radius = tp_camera_distance(&player->camera) / 6;
-    double angle = 2 * player->time_moving;
-    tephra_position position = {radius * sin(angle), 0, radius * (cos(angle) - 1)};
-    tephra_effect_move(player->stage.world, player->stage.effect, &position, NULL);
-}
-
 static void replay_when_over(tp_player *player, double seconds)
 {
     bool has_objects = player->stage.subject == TP_SUBJECT_OBJECTS;
@@ -153,7 +143,6 @@ static void replay_when_over(tp_player *player, double seconds)
     if (player->time_over < replay_delay)
         return;
     player->time_over = 0;
-    player->time_moving = 0;
     player->showings += has_objects;
     tp_reason reason;
     if (!tp_stage_play(&player->stage, &reason))
@@ -177,8 +166,11 @@ static void follow_reloads(tp_player *player)
 void tp_player_step(tp_player *player, double seconds)
 {
     replay_when_over(player, seconds);
-    if (player->moving && player->stage.subject == TP_SUBJECT_EFFECT)
-        move_effect(player, seconds);
+    tp_stage *stage = &player->stage;
+    tp_movement asked = stage->options->movement;
+    stage->movement = !player->moving ? TP_STILL : asked != TP_STILL ? asked : TP_CIRCLE;
+    if (asked == TP_STILL) // the view has no room for a circle of just any size
+        stage->radius = tp_camera_distance(&player->camera) / 6;
     tp_stage_set_camera(&player->stage, &player->camera);
     double start = tp_system_seconds();
     tp_stage_step(&player->stage, seconds);

@@ -18,7 +18,6 @@ typedef struct tp_player
     bool paused, moving, hide_ground, hide_overlay, hide_map;
     unsigned slowness;   ///< Time runs at 1 / 2^slowness.
     double time_over;    ///< Seconds since a one-shot finished.
-    double time_moving;  ///< Seconds along the path of a moving effect.
     double step_seconds; ///< Smoothed, as are the next two.
     double draw_seconds;
     double frame_seconds;

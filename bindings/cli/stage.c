@@ -15,7 +15,9 @@ static const double crowded_survey_interval = 30 * TP_STEP; // each look reads e
 static const uint64_t crowd = 50000;
 static const double usual_picture_time = 2;
 static const double break_picture_time = 0.25;
-static const double longest_fine_run = 60; // what comes before this much is one long step
+static const double longest_fine_run = 60;  // what comes before this much is one long step
+static const double widest_swing = 1.5;     // radians to each side
+static const double swing_rate = 6.2831853; // to and fro in a second
 
 static tephra_role role_of(const tp_options *options)
 {
@@ -272,7 +274,7 @@ static bool has_param(const tephra_effect_info *definition, const char *name)
 static bool play(tp_stage *stage, bool with_every_param, tp_reason *reason)
 {
     const tp_options *options = stage->options;
-    stage->time = 0;
+    stage->time = stage->time_moving = 0;
     bool is_scene = stage->subject == TP_SUBJECT_SCENE;
     if (stage->subject != TP_SUBJECT_EFFECT && with_every_param && options->param_count > 0)
         return tp_because(reason, "tephra: %s is a %s, which takes no --param", stage->name,
@@ -310,6 +312,8 @@ static bool open_stage(tp_stage *stage, const char *effect, bool live, tp_reason
 {
     if (!stage->world)
         return false;
+    stage->movement = stage->options->movement;
+    stage->radius = 1;
     if (stage->options->given & TP_FLAG_CAMERA)
         tephra_world_set_camera(stage->world, &stage->options->camera);
     tp_props_add_ground(stage->world, 0);
@@ -388,8 +392,29 @@ void tp_stage_set_camera(tp_stage *stage, const tephra_camera *camera)
         tephra_source_move(stage->world, stage->tour.source, camera->position);
 }
 
+// Each starts from where the effect was played. A swing is about a leaning axis, so that a blade
+// along any of the effect's own sweeps something that faces the camera.
+static void move_effect(tp_stage *stage, double dt)
+{
+    double time = stage->time_moving += dt;
+    tephra_position position = {0};
+    tephra_quat rotation = {0, 0, 0, 1};
+    if (stage->movement == TP_CIRCLE)
+        position = (tephra_position){stage->radius * sin(2 * time), 0,
+                                     stage->radius * (cos(2 * time) - 1)};
+    else
+    {
+        double half = widest_swing / 2 * sin(swing_rate * time), sine = sin(half);
+        rotation = (tephra_quat){(float)(0.36 * sine), (float)(0.48 * sine), (float)(0.8 * sine),
+                                 (float)cos(half)};
+    }
+    tephra_effect_move(stage->world, stage->effect, &position, &rotation);
+}
+
 void tp_stage_step(tp_stage *stage, double dt)
 {
+    if (stage->movement != TP_STILL && stage->subject == TP_SUBJECT_EFFECT)
+        move_effect(stage, dt);
     stage->time += dt;
     tephra_world_step(stage->world, dt);
     while (tephra_world_poll_event(stage->world))
@@ -439,6 +464,7 @@ static double watch(tp_stage *scout, tp_framing *framing)
 {
     double first_seen = 0;
     double last_seen = 0;
+    tephra_world_wait_for_assets(scout->world); // or the view would depend on how soon a mesh loads
     while (scout->time < survey_seconds && !tp_stage_is_over(scout))
     {
         bool crowded = tephra_world_stats(scout->world)->particles > crowd;
@@ -452,6 +478,18 @@ static double watch(tp_stage *scout, tp_framing *framing)
     return usual || last_seen == 0 ? usual_picture_time : first_seen + (last_seen - first_seen) / 8;
 }
 
+static double watch_a_copy(const tp_stage *stage, tp_framing *framing)
+{
+    double best_time = usual_picture_time;
+    tp_stage scout = {0};
+    tp_reason ignored;
+    if (stage->name[0] &&
+        tp_stage_open_live(&scout, stage->options, stage->name, (tephra_logger){0}, &ignored))
+        best_time = watch(&scout, framing);
+    tp_stage_close(&scout);
+    return best_time;
+}
+
 tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
 {
     tp_framing framing = {.aspect = aspect};
@@ -460,12 +498,8 @@ tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
         return (tp_survey){frame_objects(stage, &framing), is_hit ? break_picture_time : 0, 0};
     if (stage->subject == TP_SUBJECT_SCENE)
         return (tp_survey){stage->tour.home, is_hit ? break_picture_time : usual_picture_time, 0};
-    double best_time = usual_picture_time;
-    tp_stage scout = {0};
-    tp_reason ignored;
-    if (stage->name[0] &&
-        tp_stage_open_live(&scout, stage->options, stage->name, (tephra_logger){0}, &ignored))
-        best_time = watch(&scout, &framing);
-    tp_stage_close(&scout);
+    double best_time = watch_a_copy(stage, &framing);
+    if (tp_framing_step_aside(&framing))
+        watch_a_copy(stage, &framing);
     return (tp_survey){tp_framing_camera(&framing), best_time, tp_framing_ground(&framing)};
 }

@@ -32,6 +32,9 @@ typedef struct tp_stage
     tp_props props;
     tp_tour tour;
     double time; ///< Since the effect was played.
+    tp_movement movement;
+    double radius;      ///< Of a circle.
+    double time_moving; ///< Seconds along the movement.
 } tp_stage;
 
 /// Creates a world, for the seed and threads that were asked for. It does not watch files.

@@ -3,7 +3,7 @@ local fx = require("tephra")
 
 local fade_out = fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 1 } }, { 1, { 1, 1, 1, 0 } } })
 
--- Move it.
+-- Move it: `--move circle`.
 fx.effect { name = "comet", emitters = { fx.emitter {
   rate = 60,
   modules = {
@@ -15,7 +15,7 @@ fx.effect { name = "comet", emitters = { fx.emitter {
   render = fx.ribbon { blend = "additive", intensity = 2 },
 } } }
 
--- Turn it about the shoulder, with the blade along X.
+-- Turn it about the shoulder, with the blade along X: `--move swing`.
 fx.effect { name = "slash", emitters = { fx.emitter {
   rate = 60,
   modules = { fx.lifetime(0.1), fx.color("#60b0ff"), fade_out },

@@ -60,6 +60,24 @@ t.case("turned sprites, trails and mesh particles are framed too", function()
   end
 end)
 
+t.case("a laser that points forward is framed from the side", function()
+  local lit = render(t.script([[fx.effect { name = "a", emitters = { fx.emitter { bursts = { { count = 1 } },
+    modules = { fx.size(0.1) }, render = fx.beam { to = { 0, 0, -6 } } } } }]])):find(tools.is_lit)
+  t.between(math.max((lit.right - lit.left) / 160, (lit.bottom - lit.top) / 90), 0.75, 1)
+  t.truthy(lit.count < 160 * 90 / 20, "a thin line")
+end)
+
+t.case("--move shows a ribbon that is nothing while it is still", function()
+  local blank = render(t.script('fx.effect { name = "a", emitters = { fx.emitter {} } }')).bytes
+  for move, edges in pairs { circle = "", swing = "from = { 0, 0.5, 0 }, to = { 0, 1.5, 0 }" } do
+    local script = t.script(([[fx.effect { name = "a", emitters = { fx.emitter { rate = 60,
+      modules = { fx.lifetime(0.3) }, render = fx.ribbon { %s } } } }]]):format(edges))
+    t.equal(render(script).bytes, blank)
+    t.truthy(render(script, "--move", move):find(tools.is_lit).count > 200, move)
+  end
+  t.contains(tephra(2, "render", "fire", "--move", "fast").err, "circle or swing")
+end)
+
 t.case("a ring effect is counted, and framed by its particles and not by its loose bounds", function()
   local script = t.script([[fx.effect { name = "a", emitters = { fx.ring_emitter {
     rate = 2000, lifetime = 1, start_size = 0.3, gravity = { 0, -40, 0 }, color_amount = 50,
