@@ -81,8 +81,8 @@ static bool draw_pass(tp_canvas *canvas, subject of, const tephra_view *view, bo
     const tephra_render_stats *stats = tephra_renderer_stats(of.renderer);
     canvas->drawn.calls += stats->draw_calls;
     if (counts) // an object may be in both passes
-        canvas->drawn.things +=
-            stats->sprites + (view->pass == TEPHRA_PASS_SOLID ? stats->objects : 0);
+        canvas->drawn.things += stats->sprites + stats->figures +
+                                (view->pass == TEPHRA_PASS_SOLID ? stats->objects : 0);
     return true;
 }
 

@@ -223,6 +223,8 @@ static void draw_span(tp_renderer *renderer, const tephra_draw_item *item, const
     }
     if (item->kind == TEPHRA_DRAW_SPRITES || item->kind == TEPHRA_DRAW_RING)
         renderer->stats.sprites += item->count;
+    else if (item->kind == TEPHRA_DRAW_STRIPS || item->kind == TEPHRA_DRAW_MESH_PARTICLES)
+        renderer->stats.figures += item->count;
 }
 
 static bool set_block(tp_renderer *renderer, uint32_t slot, const void *bytes)
@@ -313,6 +315,7 @@ tephra_result tp_renderer_draw(tp_renderer *renderer, const tephra_view *view,
                                const tephra_draw_list *list)
 {
     renderer->stats.sprites = 0;
+    renderer->stats.figures = 0;
     renderer->stats.draw_calls = 0;
     renderer->stats.bytes_uploaded = 0;
     renderer->stats.objects = 0;

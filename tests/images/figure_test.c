@@ -44,6 +44,7 @@ static void a_texture_stretches_with_clean_ends_or_tiles_and_scrolls(void **stat
     expect_color(f, -0.99, 0.25, GREEN);
     expect_color(f, 0.5, -0.25, BLUE);
     expect_color(f, 0.5, 0.6, BLACK);
+    assert_int_equal(tephra_renderer_stats(f->renderer)->figures, 32); // a beam's usual segments
 
     assert_ok(tephra_effect_kill(f->world, effect));
     beam.figure.tile = tephra_number(1);

@@ -75,6 +75,7 @@ typedef struct tephra_render_stats
     uint32_t objects;         ///< In the latest draw.
     uint32_t meshes;          ///< On the GPU now.
     uint64_t pose_bytes;      ///< Uploaded in the latest draw, for parts that had moved.
+    uint32_t figures;         ///< Segments of strips, and mesh particles, in the latest draw.
 } tephra_render_stats;
 
 /// Valid while the renderer is, and brought up to date by each draw.
