@@ -177,7 +177,7 @@ t.case("each kind of mistake says what to do", function()
     ["max = 1.5"] = "max must be a whole number from 1 to 16777216, not 1.5",
     ['space = "lcoal"'] = 'space cannot be "lcoal" (did you mean "local"?)',
     ['render = fx.sprite { blend = "add" }'] = 'blend cannot be "add"',
-    ["render = {}"] = "render must be fx.sprite {...}, not a table",
+    ["render = {}"] = "render must be fx.sprite {...}, fx.ribbon, fx.trail, fx.beam or fx.mesh, not a table",
     ["bursts = { count = 1 }"] = 'bursts must be a list, but has the key "count"',
     ["lods = { {} }"] = "lods[1].distance is missing",
   }) do

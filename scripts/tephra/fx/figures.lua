@@ -64,7 +64,7 @@ end
 function figures.read(item, params)
   local kind = nodes.kind(item.value)
   if item.value == nil or kind == "sprite" then return looks.read(item, params), nil end
-  if not KEYS[kind] then item:expected("fx.sprite {...}, or fx.ribbon, fx.trail, fx.beam or fx.mesh") end
+  if not KEYS[kind] then item:expected("fx.sprite {...}, fx.ribbon, fx.trail, fx.beam or fx.mesh") end
   if item.origin.ring then item:fail(("must be fx.sprite: fx.%s needs an ordinary fx.emitter"):format(kind)) end
 
   local site = Site.of(item.value, kind --[[@as string]])
