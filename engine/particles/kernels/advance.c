@@ -241,8 +241,11 @@ static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_blo
                                 : spare;
     if (stage.parts & TP_BEGIN)
     {
-        for (size_t c = 0; collides && c < 3; c++)
-            copy(start_velocity + c * TEPHRA_LANES, lanes->base_velocity[c], count);
+        if (collides && needs_only_height(contacts, used))
+            copy(start_velocity + TEPHRA_LANES, lanes->base_velocity[1], count);
+        else if (collides)
+            for (size_t c = 0; c < 3; c++)
+                copy(start_velocity + c * TEPHRA_LANES, lanes->base_velocity[c], count);
         look_ahead(&step, lanes->life, 2);
         age(lanes->life, lanes->lifetime, dt,
             (float)(int32_t)(emitter->slices * 0x9e3779b9U) * 0x1p-56F, count);

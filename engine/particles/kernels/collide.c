@@ -237,6 +237,7 @@ static void begin(collision *self, const field *over)
     self->begun = true;
     self->idle = !(emitter->enabled >> (over->module - emitter->def->modules) & 1) || !colliders ||
                  (!colliders->planes && !colliders->tree.root);
+    self->level = false;
     if (self->idle)
         return;
     self->field = *over;
@@ -265,7 +266,8 @@ static void begin(collision *self, const field *over)
         list_collider(self, colliders->planes);
     self->floor_only &= !self->anywhere;
     const tephra_vec3 *up = &self->planes->normal;
-    self->floor_is_level = self->floor_only && up->x == 0 && up->y == 1 && up->z == 0;
+    self->plain = !self->dies && emitter->def->storage == TP_STORE_BASE;
+    self->level = self->plain && self->floor_only && up->x == 0 && up->y == 1 && up->z == 0;
 }
 
 // Into copies, as reading past the end of a block's last column would reach another thread's block.

@@ -57,8 +57,15 @@ typedef struct collision
     uint32_t plane_count, box_count;
     bool anywhere;   // there is something whose reach is not known
     bool floor_only; // the world has one still plane and nothing else, so `reaches` is not set
-    bool floor_is_level;
+    bool plain;      // particles live on after a contact, and have no velocity but their base
+    bool level;      // they are plain, over nothing but a floor whose normal is +Y
 } collision;
+
+/// Whether a block of `count` particles can do without the X and Z of its `start_velocity`.
+static inline bool needs_only_height(const collision *self, size_t count)
+{
+    return self->begun && self->level && count == TEPHRA_LANES;
+}
 
 /// `start_velocity` is the first of three columns: the base velocity before the slice's forces.
 void KERNEL(collide)(collision *self, const field *over, const float *start_velocity);

@@ -285,15 +285,9 @@ static TP_ALWAYS_INLINE bool any_rests(const meeting *self)
     return any != 0;
 }
 
-// They live on after a contact, and have no velocity but their base.
-static bool are_plain(const collision *self)
-{
-    return !self->dies && self->velocity == (const float *)self->field.lanes->base_velocity;
-}
-
 static TP_ALWAYS_INLINE uint64_t sift(const meeting *self)
 {
-    if (!self->usual && !are_plain(self->common))
+    if (!self->usual && !self->common->plain)
         return find_low(self, true);
     if (!any_rests(self))
         return find_low(self, false);
@@ -334,10 +328,10 @@ static TP_ALWAYS_INLINE void meet_block(const collision *common, uint32_t index,
 
 void KERNEL(bounce_off_plane)(const collision *self, uint32_t index)
 {
-    if (!self->floor_only || self->field.count < TEPHRA_LANES || !are_plain(self))
-        meet_block(self, index, false, false);
-    else if (self->floor_is_level)
+    if (needs_only_height(self, self->field.count))
         meet_block(self, 0, true, true);
-    else
+    else if (self->floor_only && self->plain && self->field.count == TEPHRA_LANES)
         meet_block(self, 0, true, false);
+    else
+        meet_block(self, index, false, false);
 }
