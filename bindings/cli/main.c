@@ -16,6 +16,7 @@ enum
                     TP_FLAG_TIME | TP_FLAG_OUT | TP_FLAG_BACKEND | TP_FLAG_COUNT | TP_FLAG_DAMAGE |
                     TP_FLAG_LAYER | TP_FLAG_GROUND | TP_FLAG_BLOOM | TP_FLAG_EXPOSURE |
                     TP_FLAG_MOVE,
+    FILM_FLAGS = TP_FLAG_SHEET | TP_FLAG_FRAMES | TP_FLAG_TRANSPARENT,
     NETWORK_FLAGS =
         TP_FLAG_SERVE | TP_FLAG_BIND | TP_FLAG_DEDICATED | TP_FLAG_CONNECT | TP_FLAG_TIMEOUT,
 };
@@ -39,7 +40,7 @@ static const tp_command commands[] = {
         .summary = "draw an effect into a PNG file, with no display",
         .details = "Draws an effect into a PNG file, 640x360 on black by default, and frames it\n"
                    "unless --camera is given. It needs no display.\n\n" TARGET_HELP,
-        .flags = SHOWING_FLAGS,
+        .flags = SHOWING_FLAGS | FILM_FLAGS,
         .min_operands = 1,
         .max_operands = 1,
         .run = tp_command_render,

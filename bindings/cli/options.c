@@ -236,6 +236,16 @@ static bool read_time(tp_options *options, const char *text)
     return read_numbers(text, &options->time, 1) == 1 && options->time >= 0;
 }
 
+static bool read_from(tp_options *options, const char *text)
+{
+    return read_within(text, 0, INFINITY, &options->from);
+}
+
+static bool read_frames(tp_options *options, const char *text)
+{
+    return read_up_to(text, TP_MAX_FRAMES, &options->frames);
+}
+
 static bool read_out(tp_options *options, const char *text)
 {
     options->out = text;
@@ -312,6 +322,13 @@ static const flag flags[] = {
      read_exposure, "a number from -16 to 16"},
     {TP_FLAG_TIME, "--time", "SECONDS", "when to take the picture (default: 2, less if it is over)",
      read_time, "a number of seconds from 0"},
+    {TP_FLAG_FRAMES, "--frames", "N", "draw N moments up to --time, into numbered files",
+     read_frames, "a whole number from 1 to 9999"},
+    {TP_FLAG_SHEET, "--sheet", NULL, "put the moments (default: 6) in one picture, in a grid", NULL,
+     NULL},
+    {TP_FLAG_FRAMES, "--from", "SECONDS", "take the moments after this time (default: 0)",
+     read_from, "a number of seconds from 0"},
+    {TP_FLAG_TRANSPARENT, "--transparent", NULL, "keep alpha, and draw no background", NULL, NULL},
     {TP_FLAG_OUT, "--out", "FILE", "the file to write (a picture's default: tephra.png)", read_out,
      "a path"},
     {TP_FLAG_LAYOUT, "--layout", NULL, "print each emitter's fields, offsets and stride", NULL,
@@ -380,6 +397,22 @@ static bool check_network(unsigned given)
     return false;
 }
 
+static bool check_film(const tp_options *options)
+{
+    unsigned given = options->given;
+    bool has_ground = given & TP_FLAG_GROUND && options->ground != TP_GROUND_NONE;
+    if (given & TP_FLAG_TRANSPARENT && (has_ground || given & TP_FLAG_BACKGROUND))
+        tp_complain("--transparent and %s cannot go together",
+                    has_ground ? "--ground" : "--background");
+    else if (given & TP_FLAG_FRAMES && options->frames == 0 && !(given & TP_FLAG_SHEET))
+        tp_complain("--from needs --sheet or --frames");
+    else if (given & TP_FLAG_TIME && options->from > options->time)
+        tp_complain("--from cannot be later than --time");
+    else
+        return true;
+    return false;
+}
+
 bool tp_options_parse(tp_options *options, const tp_command *command, int count, char **words)
 {
     *options = (tp_options){.operands = (const char *const *)words, .timeout = usual_timeout};
@@ -399,8 +432,8 @@ bool tp_options_parse(tp_options *options, const tp_command *command, int count,
         if (taken == 0)
             return false;
     }
-    return options->given & TP_FLAG_HELP ||
-           (check_operands(options, command) && check_network(options->given));
+    return options->given & TP_FLAG_HELP || (check_operands(options, command) &&
+                                             check_network(options->given) && check_film(options));
 }
 
 void tp_command_print_help(const tp_command *command)

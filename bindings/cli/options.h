@@ -43,12 +43,16 @@ typedef enum tp_flag
     TP_FLAG_BLOOM = 1 << 25,
     TP_FLAG_EXPOSURE = 1 << 26,
     TP_FLAG_MOVE = 1 << 27,
+    TP_FLAG_SHEET = 1 << 28,
+    TP_FLAG_FRAMES = 1 << 29, ///< Also set by --from.
+    TP_FLAG_TRANSPARENT = 1 << 30,
 } tp_flag;
 
 enum
 {
     TP_MAX_PACKS = 256,
     TP_MAX_COUNT = 1000,
+    TP_MAX_FRAMES = 9999,
 };
 
 #define TP_MAX_DAMAGE 1e30
@@ -99,8 +103,8 @@ typedef struct tp_options
     uint64_t seed;
     uint32_t threads;
     uint32_t width, height;
-    uint32_t count, pieces;
-    double time, damage;
+    uint32_t count, pieces, frames;
+    double from, time, damage;
     tephra_camera camera;
     tephra_color background;
     tp_movement movement;

@@ -2,6 +2,7 @@
 
 #include "camera.h"
 #include "framing.h"
+#include "matte.h"
 #include "spots.h"
 
 #include <errno.h>
@@ -39,11 +40,23 @@ const char *tp_picture_path(const tp_picture *picture)
     return picture->path ? picture->path : "tephra.png";
 }
 
+size_t tp_picture_row_size(const tp_picture *picture)
+{
+    return (size_t)picture->width * (picture->has_alpha ? 4 : 3);
+}
+
+static bool read_back(tp_canvas *canvas, uint8_t *pixels, tp_reason *reason)
+{
+    return tp_canvas_read(canvas, pixels) ||
+           tp_because(reason, "the graphics driver cannot read the picture back");
+}
+
 bool tp_picture_write(const tp_picture *picture, const uint8_t *pixels, tp_reason *reason)
 {
     output out = {tp_picture_path(picture), 0};
-    if (!pixels || !stbi_write_png_to_func(write_file, &out, (int)picture->width,
-                                           (int)picture->height, 3, pixels, 0))
+    if (!pixels ||
+        !stbi_write_png_to_func(write_file, &out, (int)picture->width, (int)picture->height,
+                                picture->has_alpha ? 4 : 3, pixels, 0))
         out.error = ENOMEM;
     return !out.error || tp_because(reason, "cannot write %s: %s", out.path, strerror(out.error));
 }
@@ -51,9 +64,8 @@ bool tp_picture_write(const tp_picture *picture, const uint8_t *pixels, tp_reaso
 bool tp_picture_save(const tp_picture *picture, tp_canvas *canvas, tp_reason *reason)
 {
     uint8_t *pixels = malloc((size_t)picture->width * picture->height * 3);
-    bool saved = pixels && !tp_canvas_read(canvas, pixels)
-                     ? tp_because(reason, "the graphics driver cannot read the picture back")
-                     : tp_picture_write(picture, pixels, reason);
+    bool saved =
+        (!pixels || read_back(canvas, pixels, reason)) && tp_picture_write(picture, pixels, reason);
     free(pixels);
     return saved;
 }
@@ -78,18 +90,53 @@ static bool needs_bloom(tephra_world *world, const tp_frame *frame)
     return list && tp_has_color_above(list, exp2f(-frame->exposure));
 }
 
-bool tp_picture_of_world(const tp_picture *picture, tp_frame frame, tp_canvas *canvas,
-                         tephra_world *world, tp_reason *reason)
+static void wait_for_meshes(tephra_world *world)
 {
     if (tephra_world_stats(world)->meshes_loading > 0)
         tephra_world_wait_for_assets(world);
+}
+
+bool tp_picture_take(const tp_picture *picture, tp_frame frame, tp_canvas *canvas,
+                     tephra_world *world, tephra_renderer *renderer, uint8_t *pixels,
+                     tp_reason *reason)
+{
+    wait_for_meshes(world);
     frame.extent = (tp_extent){picture->width, picture->height};
-    frame.camera = camera_of(world, (double)picture->width / picture->height);
     if (frame.bloom_is_optional && !needs_bloom(world, &frame))
         frame.bloom = 0;
+    if (!tp_canvas_draw(canvas, world, renderer, &frame, reason))
+        return false;
+    if (!picture->has_alpha)
+        return read_back(canvas, pixels, reason);
+
+    size_t count = (size_t)picture->width * picture->height;
+    uint8_t *light = calloc(count, 6);
+    if (!light)
+        return tp_because(reason, "out of memory");
+    uint8_t *shadow = light + 3 * count;
+    tp_frame backlit = tp_matte_backlight(frame);
+    bool taken = read_back(canvas, light, reason) &&
+                 tp_canvas_draw(canvas, world, renderer, &backlit, reason) &&
+                 read_back(canvas, shadow, reason);
+    if (taken)
+        tp_matte_combine(light, shadow, count, pixels);
+    free(light);
+    return taken;
+}
+
+bool tp_picture_of_world(const tp_picture *picture, tp_frame frame, tp_canvas *canvas,
+                         tephra_world *world, tp_reason *reason)
+{
+    wait_for_meshes(world);
+    frame.camera = camera_of(world, (double)picture->width / picture->height);
+    uint8_t *pixels = calloc(tp_picture_row_size(picture), picture->height);
+    if (!pixels)
+        return tp_because(reason, "out of memory");
     tephra_renderer *renderer = tp_canvas_create_renderer(canvas, world, reason);
-    bool saved = renderer && tp_canvas_draw(canvas, world, renderer, &frame, reason) &&
-                 tp_picture_save(picture, canvas, reason);
+    bool saved = renderer &&
+                 tp_picture_take(picture, frame, canvas, world, renderer, pixels, reason) &&
+                 tp_picture_write(picture, pixels, reason);
     tephra_renderer_destroy(renderer);
+    free(pixels);
     return saved;
 }

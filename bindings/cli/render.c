@@ -1,13 +1,32 @@
 // tephra render
 #include "commands.h"
-#include "picture.h"
-#include "stage.h"
+#include "film.h"
 
-static bool take_picture(const tp_stage *stage)
+static tp_picture picture_of(const tp_options *options)
+{
+    uint32_t width = options->given & TP_FLAG_SHEET ? 320 : 640;
+    return (tp_picture){options->out, options->width ? options->width : width,
+                        options->height ? options->height : width * 9 / 16,
+                        options->given & TP_FLAG_TRANSPARENT};
+}
+
+static bool take_film(tp_stage *stage)
+{
+    tp_reason reason;
+    bool done = tp_film_shoot(stage, picture_of(stage->options), &reason);
+    if (!done && reason.text[0])
+        tp_complain("%s", reason.text);
+    return done;
+}
+
+static bool take_picture(tp_stage *stage)
 {
     const tp_options *options = stage->options;
-    tp_picture picture = {options->out, options->width ? options->width : 640,
-                          options->height ? options->height : 360};
+    tp_stage_advance(stage, options->given & TP_FLAG_TIME ? options->time
+                                                          : tp_stage_survey(stage, 1).best_time);
+    if (tephra_world_poll_message(stage->world, TEPHRA_LOG_ERROR))
+        return false;
+    tp_picture picture = picture_of(options);
     tp_frame frame = tp_frame_of(options);
     if (frame.has_ground && options->ground == TP_GROUND_AUTO)
         frame.ground_height = tp_stage_survey(stage, 1).ground_height;
@@ -37,9 +56,8 @@ tp_status tp_command_render(const tp_options *options)
         tp_print_message(NULL, TEPHRA_LOG_ERROR, reason.text);
         return TP_FAILED;
     }
-    tp_stage_advance(&stage, options->given & TP_FLAG_TIME ? options->time
-                                                           : tp_stage_survey(&stage, 1).best_time);
-    bool done = !tephra_world_poll_message(stage.world, TEPHRA_LOG_ERROR) && take_picture(&stage);
+    bool done = options->given & (TP_FLAG_SHEET | TP_FLAG_FRAMES) ? take_film(&stage)
+                                                                  : take_picture(&stage);
     tp_stage_close(&stage);
     return done ? TP_DONE : TP_FAILED;
 }

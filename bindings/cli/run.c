@@ -18,7 +18,7 @@ static bool screenshot(void *user, tephra_world *world, const tephra_screenshot 
     tp_reason reason;
     if (!self->canvas)
         self->canvas = tp_canvas_create(self->backend, NULL, &reason);
-    tp_picture picture = {wanted->path, wanted->width, wanted->height};
+    tp_picture picture = {wanted->path, wanted->width, wanted->height, false};
     tp_frame frame = {.background = wanted->background,
                       .exposure = wanted->exposure,
                       .bloom = wanted->bloom,

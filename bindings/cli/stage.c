@@ -478,7 +478,7 @@ static double watch(tp_stage *scout, tp_framing *framing)
     return usual || last_seen == 0 ? usual_picture_time : first_seen + (last_seen - first_seen) / 8;
 }
 
-static double watch_a_copy(const tp_stage *stage, tp_framing *framing)
+static double watch_a_copy(const tp_stage *stage, tp_framing *framing, double *length)
 {
     double best_time = usual_picture_time;
     tp_stage scout = {0};
@@ -486,6 +486,8 @@ static double watch_a_copy(const tp_stage *stage, tp_framing *framing)
     if (stage->name[0] &&
         tp_stage_open_live(&scout, stage->options, stage->name, (tephra_logger){0}, &ignored))
         best_time = watch(&scout, framing);
+    if (scout.world && tp_stage_is_over(&scout))
+        *length = scout.time;
     tp_stage_close(&scout);
     return best_time;
 }
@@ -495,11 +497,14 @@ tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
     tp_framing framing = {.aspect = aspect};
     bool is_hit = stage->options->given & TP_FLAG_DAMAGE;
     if (stage->subject == TP_SUBJECT_OBJECTS)
-        return (tp_survey){frame_objects(stage, &framing), is_hit ? break_picture_time : 0, 0};
+        return (tp_survey){frame_objects(stage, &framing), is_hit ? break_picture_time : 0, 0,
+                           usual_picture_time};
     if (stage->subject == TP_SUBJECT_SCENE)
-        return (tp_survey){stage->tour.home, is_hit ? break_picture_time : usual_picture_time, 0};
-    double best_time = watch_a_copy(stage, &framing);
+        return (tp_survey){stage->tour.home, is_hit ? break_picture_time : usual_picture_time, 0,
+                           usual_picture_time};
+    double length = usual_picture_time;
+    double best_time = watch_a_copy(stage, &framing, &length);
     if (tp_framing_step_aside(&framing))
-        watch_a_copy(stage, &framing);
-    return (tp_survey){tp_framing_camera(&framing), best_time, tp_framing_ground(&framing)};
+        watch_a_copy(stage, &framing, &length);
+    return (tp_survey){tp_framing_camera(&framing), best_time, tp_framing_ground(&framing), length};
 }
