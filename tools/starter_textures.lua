@@ -142,7 +142,126 @@ end)
 
 -- A falling drop's blur. Sprites are square, so it is a thin line down the middle, brightest near its lower end.
 paint("drop.png", 64, function(x, y)
-  return 1, 1, 1, ramp(0.06, 0, math.abs(x)) * ramp(1, -0.6, y) * ramp(-0.9, -0.7, y)
+  return 1, 1, 1, ramp(0.04, 0, math.abs(x)) * ramp(1, -0.6, y) * ramp(-0.9, -0.7, y)
+end)
+
+---Paints a square grid of sprites. The painter also gets the cell's number, from 0.
+---@param name string
+---@param columns integer
+---@param cell_side integer
+---@param painter fun(x: number, y: number, cell: integer): number, number, number, number
+local function paint_cells(name, columns, cell_side, painter)
+  paint_surface(name, columns * cell_side, function(x, y)
+    local across, down = (x + 1) / 2.0001 * columns, (1 - y) / 2.0001 * columns
+    x, y = across % 1 * 2 - 1, 1 - down % 1 * 2
+    local r, g, b, a = painter(x, y, math.floor(down) * columns + math.floor(across))
+    a = saturate(a) * ramp(1, 0.9, math.max(math.abs(x), math.abs(y)))
+    if a == 0 then return 0.3, 0.3, 0.3, 0 end -- what is never seen should cost no bytes
+    return r, g, b, a
+  end)
+end
+
+---Round lumps with creases between them, like a cauliflower's, from 0 to about 1.
+local function lumps(x, y)
+  return math.abs(noise(x, y, 1)) + 0.5 * math.abs(noise(x * 2.1 + 5, y * 2.1, 1))
+    + 0.24 * math.abs(noise(x * 4.3, y * 4.3 + 9, 1)) + 0.1 * math.abs(noise(x * 9 + 2, y * 9, 1))
+end
+
+---A ball of cloud. Returns how deep inside it the point is, how well lit from above, and its lumpiness there.
+local function cloud(x, y, seed, roll)
+  local radius = math.sqrt(x * x + y * y)
+  local bulge = 1.25 + 0.5 * radius * radius -- lumps crowd together towards the rim of a ball
+  local u, v = x * bulge + seed, y * bulge - roll
+  local here = lumps(u, v)
+  local slope = here - (lumps(u - 0.05, v + 0.1) + lumps(u - 0.1, v + 0.24)) / 2
+  return 0.72 - radius + 0.36 * here, saturate(0.36 + 0.42 * y - 0.15 * x + 0.7 * slope + 0.32 * here), here
+end
+
+-- Four stills of thick smoke, lit from above: keep them roughly upright.
+paint_cells("billows.png", 2, 128, function(x, y, cell)
+  local depth, light = cloud(x, y, 3.7 + cell * 11.3, 0.4)
+  local shade = 0.16 + 0.84 * light
+  return shade, shade, shade, ramp(0, 0.42, depth) * ramp(1, 0.8, math.sqrt(x * x + y * y))
+end)
+
+-- A flipbook of 4 by 4: a ball of fire rolls upwards, and cools from its lumps to its creases until it is soot.
+paint_cells("fireball.png", 4, 96, function(x, y, cell)
+  local time = cell / 15
+  local depth, light, lump = cloud(x, y, 21.3, time * 0.9)
+  local heat = saturate(0.85 + 0.55 * depth - 0.85 * lump - 1.1 * time)
+  local soot = (0.006 + 0.085 * light) * (0.08 + 0.92 * time * time)
+  return soot + heat ^ 2, soot + 0.42 * heat ^ 2.9, soot + 0.1 * heat ^ 5,
+    ramp(0, 0.16 + 0.3 * time, depth) * ramp(1, 0.85, math.sqrt(x * x + y * y))
+end)
+
+-- A wave front: sharp outside, and trailing away inside.
+paint("ring.png", 128, function(x, y)
+  local radius = math.sqrt(x * x + y * y) + 1e-6
+  local rays = noise(x / radius * 5 + 9, y / radius * 5 + radius, 2)
+  return 1, 1, 1, ramp(0.9, 0.85, radius) * ramp(0.6 + 0.22 * rays, 0.92, radius) ^ 3 * (0.8 + 0.5 * rays)
+end)
+
+-- A burst of uneven rays.
+paint("flash.png", 128, function(x, y)
+  local radius = math.sqrt(x * x + y * y) + 1e-6
+  local reach = 0.4 + 0.85 * math.abs(noise(x / radius * 2.3 + 4, y / radius * 2.3 + 7, 2))
+  local light = saturate(1 - radius / math.min(reach, 0.95)) ^ 2
+  return light ^ 0.5, light ^ 0.65, light ^ 0.8, light ^ 0.5
+end)
+
+-- A jet of burning gas, from a point at the bottom to a ragged end.
+paint("jet.png", 128, function(x, y)
+  local along = saturate((y + 0.9) / 1.8)
+  local width = 0.04 + 1.9 * along ^ 0.9 * (1 - along) ^ 0.8
+  local rays = noise(x / (0.2 + along) * 3.5 + 6, y * 2.2, 4)
+  local heat = saturate((1 - math.abs(x) / width) * (1 - 0.6 * along) + 0.5 * rays * along - 0.1)
+  return 1, 0.3 + 0.7 * heat, 0.1 + 0.9 * heat * heat, heat ^ 1.5 * ramp(1, 0.75, along) * ramp(0, 0.05, along)
+end)
+
+-- A glint with four points.
+paint("star.png", 64, function(x, y)
+  return 1, 1, 1, saturate(1.25 * (1 - math.sqrt(math.abs(x)) * 0.95 - math.sqrt(math.abs(y)) * 0.95) + 0.1) ^ 1.5
+    + 0.25 * saturate(1 - 1.8 * math.sqrt(x * x + y * y)) ^ 2
+end)
+
+-- Threads of light that wind in from a bright rim.
+paint("swirl.png", 192, function(x, y)
+  local radius = math.sqrt(x * x + y * y)
+  local angle = math.atan2(y, x) + 5.5 * radius
+  local threads = saturate(1 - 1.9 * math.abs(noise(math.cos(angle) * 1.3 + radius * 2, math.sin(angle) * 1.3 + 5, 3)))
+  return 1, 1, 1, (0.08 + threads ^ 3) * ramp(0.02, 0.95, radius) * ramp(0.92, 0.8, radius)
+end)
+
+-- A magic circle: a band of runes round two squares.
+paint("runes.png", 256, function(x, y)
+  local radius, turn = math.sqrt(x * x + y * y), math.atan2(y, x) / (2 * math.pi) % 1
+  local square, diamond = math.max(math.abs(x), math.abs(y)), (math.abs(x) + math.abs(y)) * math.sqrt(0.5)
+  local nearest = math.min(math.abs(radius - 0.87) - 0.004, math.abs(radius - 0.67), math.abs(radius - 0.33),
+    math.abs(square - 0.47), math.abs(diamond - 0.47))
+  local across, up = (turn * 24 % 1 - 0.5) * 0.2, radius - 0.77
+  if math.abs(across) < 0.05 and math.abs(up) < 0.06 then
+    local rune = math.floor(turn * 24)
+    local twig = (up - 0.025 * math.sin(rune * 5.1) + (rune % 2 == 0 and math.abs(across) or across)
+      * math.cos(rune * 2.3)) * 0.8
+    nearest = math.min(nearest, math.abs(across - 0.025 * (rune % 3 - 1)), math.abs(twig))
+  end
+  return 1, 1, 1, ramp(0.013, 0.002, nearest) + 0.12 * ramp(0.05, 0, nearest)
+end)
+
+-- What a blade sweeps: its tip's line along the top, and strands that thin towards the hilt and the tail.
+paint_surface("slash.png", 128, function(x, y)
+  local strands = saturate(0.55 + 0.8 * noise(x * 0.5 + 3, y * 7, 3))
+  local edge = ramp(0.62 + 0.14 * (x + 1), 0.92, y)
+  return 0.25 + 0.75 * edge, 0.55 + 0.45 * edge, 1,
+    (edge + 0.6 * strands * ramp(-0.9 + 0.7 * (x + 1), 1, y) ^ 1.5) * ramp(1, 0.92, y) * ramp(1, 0, x)
+      * ramp(0, 0.12, x + 1 - 0.1 * (0.9 - y) ^ 2)
+end)
+
+-- Four stills of white water, torn into upright threads.
+paint_cells("foam.png", 2, 64, function(x, y, cell)
+  local threads = noise(x * 4.5 + cell * 7.7, y * 1.1 + 3, 3)
+  local shade = 0.8 + 0.35 * threads
+  return shade, shade, shade, ramp(0, 0.9, 1 - x * x - y * y) * ramp(-0.35, 0.55, threads)
 end)
 
 -- An angular flake, for chips of wood, pottery and brick.

@@ -1,5 +1,6 @@
 -- One-shots for the destructibles' hooks. Play them with a `scale` to suit the object.
 local fx = require("tephra")
+local kit = require("kit")
 
 -- A cloud that bursts out and hangs, and chips that fall through it.
 fx.effect {
@@ -16,13 +17,13 @@ fx.effect {
         fx.cone { direction = { 0, 1, 0 }, angle = 2, speed = fx.range(1, 4) },
         fx.size(fx.range(0.6, 1.1)),
         fx.color(fx.param("color")),
-        fx.rotation(fx.range(0, 2 * math.pi)),
+        fx.rotation(fx.range(-0.6, 0.6)),
         fx.spin(fx.range(-0.6, 0.6)),
         fx.drag(4.5),
         fx.size_over_life(fx.curve { { 0, 0.4 }, { 0.15, 1 }, { 1, 1.6 } }),
         fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 0 } }, { 0.06, { 1, 1, 1, 0.22 } }, { 1, { 1, 1, 1, 0 } } }),
       },
-      render = fx.sprite { texture = "textures/smoke.png", softness = 0.25 },
+      render = kit.billows(0.25),
     },
     fx.emitter {
       name = "chips",
@@ -34,7 +35,7 @@ fx.effect {
         fx.cone { direction = { 0, 1, 0 }, angle = 1.4, speed = fx.range(2, 5.5) },
         fx.size(fx.range(0.03, 0.09)),
         fx.color(fx.param("chips")),
-        fx.rotation(fx.range(0, 2 * math.pi)),
+        fx.rotation(kit.ANY_ANGLE),
         fx.spin(fx.range(-20, 20)),
         fx.gravity { 0, -9.81, 0 },
         fx.drag(1.5),

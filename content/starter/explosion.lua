@@ -1,79 +1,109 @@
--- A one-shot: a flash, a fireball that cools to smoke, and cinders. It frees itself when the last smoke has gone.
+-- A one-shot on the ground: a flash, a fireball that cools to smoke, a shock wave that raises dust, and debris.
 local fx = require("tephra")
-local bounce = require("modules.bounce")
-
----Puffs that rush out, slow down and swell.
----@param name string
----@param count integer
----@param lifetime number
----@param blend "additive"|"alpha"
----@param colors table The keys of a curve over life.
-local function puffs(name, count, lifetime, blend, colors)
-  return fx.emitter {
-    name = name,
-    bursts = { { time = 0, count = count } },
-    max = count,
-    modules = {
-      fx.lifetime(fx.range(lifetime * 0.55, lifetime)),
-      fx.box { size = { 0.3, 0.2, 0.3 }, center = { 0, 0.3, 0 } },
-      fx.cone { direction = { 0, 1, 0 }, angle = 1.5, speed = fx.range(1.5, 9) },
-      fx.size(fx.range(0.9, 1.5)),
-      fx.rotation(fx.range(0, 2 * math.pi)),
-      fx.spin(fx.range(-0.7, 0.7)),
-      fx.drag(6),
-      fx.gravity { 0, 2.5, 0 },
-      fx.size_over_life(fx.curve { { 0, 0.3 }, { 0.12, 0.9 }, { 1, 1.3 } }),
-      fx.color_over_life(fx.curve(colors)),
-    },
-    render = fx.sprite { blend = blend, texture = "textures/smoke.png", softness = 0.5 },
-  }
-end
+local kit = require("kit")
 
 fx.effect {
   name = "explosion",
   emitters = {
-    puffs("smoke", 30, 3, "alpha", {
-      { 0, { 0.6, 0.12, 0.01, 0 } },
-      { 0.15, { 0.12, 0.04, 0.015, 0.7 } },
-      { 0.4, { 0.05, 0.045, 0.04, 0.55 } },
-      { 1, { 0.05, 0.05, 0.055, 0 } },
-    }),
-    puffs("fireball", 36, 0.95, "additive", {
-      { 0, { 2, 1, 0.3, 0.5 } },
-      { 0.25, { 2, 0.5, 0.05, 0.6 } },
-      { 0.6, { 0.9, 0.1, 0.005, 0.4 } },
-      { 1, { 0.2, 0.01, 0, 0 } },
-    }),
-    fx.emitter {
-      name = "cinders",
-      bursts = { { time = 0, count = 160 } },
-      max = 160,
+    kit.burst(36, {
+      name = "dust",
       modules = {
-        fx.lifetime(fx.range(0.6, 1.8)),
-        fx.cone { direction = { 0, 1, 0 }, angle = 1.2, speed = fx.range(4, 11) },
-        fx.size(fx.range(0.04, 0.11)),
-        bounce {},
-        fx.gravity { 0, -9.81, 0 },
-        fx.drag(3),
+        fx.lifetime(fx.range(1, 2)),
+        kit.at { 0, 0.25, 0 },
+        fx.spray { along = fx.range(0, 0.8), across = fx.range(8, 13) },
+        fx.size(fx.range(1.2, 1.9)),
+        fx.rotation(fx.range(-0.6, 0.6)),
+        fx.color { 0.3, 0.24, 0.18, 0.3 },
+        fx.drag(4),
+        kit.swell(0.2),
+        kit.fade(0.08),
+      },
+      render = kit.billows(0.5),
+    }),
+    kit.burst(34, {
+      name = "fireball",
+      modules = {
+        fx.lifetime(fx.range(1.5, 2.8)),
+        fx.sphere { radius = 0.25, center = { 0, 0.4, 0 } },
+        fx.cone { angle = 1.45, speed = fx.range(2, 12) },
+        fx.size(fx.range(1.5, 2.4)),
+        fx.rotation(fx.range(-1, 1)),
+        fx.spin(fx.range(-0.35, 0.35)),
+        fx.drag(6),
+        fx.gravity { 0, 4, 0 },
+        fx.curl_noise { strength = 0.4, frequency = 0.5 },
+        fx.size_over_life(fx.curve { { 0, 0.2, ease = "out_cubic" }, { 0.15, 0.8 }, { 1, 1.2 } }),
         fx.color_over_life(fx.curve {
-          { 0, { 8, 4, 1, 1 } },
-          { 0.6, { 4, 0.7, 0.06, 1 } },
-          { 1, { 1, 0.05, 0, 0 } },
+          { 0, { 12, 12, 12, 1 }, ease = "out" },
+          { 0.2, { 4.5, 4.2, 4, 1 } },
+          { 0.45, { 1.2, 1.1, 1, 0.85 } },
+          { 1, { 1, 1, 1, 0 } },
         }),
       },
-      render = fx.sprite { blend = "additive", texture = "textures/glow.png", softness = 1 },
-    },
-    fx.emitter {
-      name = "flash",
-      bursts = { { time = 0, count = 1 } },
-      max = 1,
-      modules = {
-        fx.lifetime(0.25),
-        fx.box { size = { 0, 0, 0 }, center = { 0, 0.5, 0 } },
-        fx.size(3.5),
-        fx.color_over_life(fx.curve { { 0, { 6, 4, 2, 1 } }, { 1, { 2, 0.4, 0.05, 0 } } }),
+      render = fx.sprite {
+        texture = "textures/fireball.png",
+        flipbook = { columns = 4, rows = 4, fps = 13, loop = false, blend = true },
+        softness = 0.4,
       },
-      render = fx.sprite { blend = "additive", texture = "textures/glow.png" },
-    },
+    }),
+    kit.burst(24, {
+      name = "debris",
+      modules = {
+        fx.lifetime(fx.range(2, 2.8)),
+        kit.at { 0, 0.3, 0 },
+        fx.cone { angle = 0.9, speed = fx.range(4, 9) },
+        fx.size(fx.range(0.1, 0.3)),
+        fx.color { 0.1, 0.085, 0.075 },
+        fx.gravity(),
+        fx.drag(0.6),
+        fx.collide { radius = 0.05, bounce = 0.3, friction = 0.8 },
+        fx.orientation { random = true, tumble = fx.range(5, 15) },
+        kit.shrink(),
+      },
+      render = kit.rocks(),
+    }),
+    kit.burst(120, {
+      name = "cinders",
+      modules = {
+        fx.lifetime(fx.range(0.5, 1.7)),
+        kit.at { 0, 0.3, 0 },
+        fx.cone { angle = 1.3, speed = fx.range(5, 17) },
+        fx.size(fx.range(0.02, 0.045)),
+        fx.gravity(),
+        fx.drag(2.8),
+        fx.collide(),
+        fx.color_over_life(kit.COOLING),
+      },
+      render = fx.sprite { blend = "additive", stretch = 0.045 },
+    }),
+    kit.burst(1, {
+      name = "shock_wave",
+      modules = {
+        fx.lifetime(0.4),
+        kit.at { 0, 0.05, 0 },
+        fx.size(10),
+        fx.color { 1.6, 0.9, 0.45, 0.45 },
+        kit.swell(0.05),
+        kit.fade(0),
+      },
+      render = kit.light("ring", { facing = "flat" }),
+    }),
+    kit.burst(1, {
+      name = "firelight",
+      modules = { fx.lifetime(0.9), kit.at { 0, 0.03, 0 }, fx.size(12), fx.color { 1.6, 0.45, 0.06 }, kit.fade(0) },
+      render = kit.light("glow", { facing = "flat" }),
+    }),
+    kit.burst(2, {
+      name = "flash",
+      modules = {
+        fx.lifetime(0.14),
+        kit.at { 0, 0.6, 0 },
+        fx.size(6),
+        fx.rotation(kit.ANY_ANGLE),
+        fx.color { 8, 5, 2.5 },
+        kit.fade(0),
+      },
+      render = kit.light("flash", { softness = 0.6 }),
+    }),
   },
 }

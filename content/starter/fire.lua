@@ -1,6 +1,9 @@
--- A campfire, about a metre tall. Colours above 1 and overlapping flames add up from red through yellow to white.
+-- A fire about a metre tall, bare or on a hearth.
+-- Colours above 1 and overlapping flames add up from red through yellow to white.
 local fx = require("tephra")
 local flutter = require("modules.flutter")
+local hearth = require("hearth")
+local kit = require("kit")
 
 local PULSE = fx.curve { { 0, { 1, 1, 1, 0 } }, { 0.4, { 1, 1, 1, 1 } }, { 1, { 1, 1, 1, 0 } } }
 
@@ -47,84 +50,99 @@ local function flames(name, texture)
   }
 end
 
-fx.effect {
-  name = "fire",
-  params = { smoke = 7, embers = 30 }, -- particles a second
-  emitters = {
-    fx.emitter {
-      name = "smoke",
-      rate = fx.param("smoke"),
-      max = 64,
-      prewarm = 2,
-      modules = {
-        fx.lifetime(fx.range(1.3, 1.7)),
-        fx.box { size = { 0.15, 0.1, 0.15 }, center = { 0, 0.7, 0 } },
-        fx.velocity { 0.04, 0.5, 0 },
-        fx.size(fx.range(0.5, 0.75)),
-        fx.rotation(fx.range(0, 2 * math.pi)),
-        fx.spin(fx.range(-0.6, 0.6)),
-        flutter { speed = 0.2, frequency = 1.5 },
-        fx.size_over_life(fx.curve { { 0, 0.6 }, { 1, 1.3 } }),
-        fx.color_over_life(fx.curve {
-          { 0, { 0.3, 0.06, 0.01, 0 } },
-          { 0.3, { 0.08, 0.04, 0.025, 0.3 } },
-          { 1, { 0.03, 0.03, 0.035, 0 } },
-        }),
-      },
-      render = fx.sprite { texture = "textures/smoke.png" },
+local burning = {
+  fx.emitter {
+    name = "smoke",
+    rate = fx.param("smoke"),
+    max = 64,
+    prewarm = 2,
+    modules = {
+      fx.lifetime(fx.range(1.3, 1.7)),
+      fx.box { size = { 0.15, 0.1, 0.15 }, center = { 0, 0.7, 0 } },
+      fx.velocity { 0.04, 0.5, 0 },
+      fx.size(fx.range(0.5, 0.75)),
+      fx.rotation(kit.ANY_ANGLE),
+      fx.spin(fx.range(-0.6, 0.6)),
+      flutter { speed = 0.2, frequency = 1.5 },
+      fx.size_over_life(fx.curve { { 0, 0.6 }, { 1, 1.3 } }),
+      fx.color_over_life(fx.curve {
+        { 0, { 0.3, 0.06, 0.01, 0 } },
+        { 0.3, { 0.08, 0.04, 0.025, 0.3 } },
+        { 1, { 0.03, 0.03, 0.035, 0 } },
+      }),
     },
-    fx.emitter {
-      name = "glow",
-      rate = 8,
-      max = 8,
-      prewarm = 1,
-      modules = {
-        fx.lifetime(fx.range(0.5, 0.8)),
-        fx.box { size = { 0.2, 0.1, 0.2 }, center = { 0, 0.3, 0 } },
-        fx.size(fx.range(1, 1.3)),
-        fx.color { 1, 0.16, 0.02, 0.12 },
-        fx.color_over_life(PULSE),
-      },
-      render = fx.sprite { blend = "additive", texture = "textures/glow.png", softness = 0.4 },
+    render = fx.sprite { texture = "textures/smoke.png" },
+  },
+  fx.emitter {
+    name = "glow",
+    rate = 8,
+    max = 8,
+    prewarm = 1,
+    modules = {
+      fx.lifetime(fx.range(0.5, 0.8)),
+      fx.box { size = { 0.2, 0.1, 0.2 }, center = { 0, 0.3, 0 } },
+      fx.size(fx.range(1, 1.3)),
+      fx.color { 1, 0.16, 0.02, 0.12 },
+      fx.color_over_life(PULSE),
     },
-    fx.emitter {
-      name = "heart",
-      rate = 30,
-      max = 32,
-      prewarm = 1,
-      modules = {
-        fx.lifetime(fx.range(0.4, 0.6)),
-        fx.box { size = { 0.36, 0, 0.26 }, center = { 0, 0.11, 0 } },
-        fx.velocity { 0, 0.25, 0 },
-        fx.size(fx.range(0.28, 0.42)),
-        fx.rotation(fx.range(0, 2 * math.pi)),
-        fx.spin(fx.range(-2, 2)),
-        fx.color { 1.6, 0.52, 0.15, 0.36 },
-        draft {},
-        fx.color_over_life(PULSE),
-      },
-      render = fx.sprite { blend = "additive", texture = "textures/smoke.png", softness = 0.1 },
+    render = fx.sprite { blend = "additive", texture = "textures/glow.png", softness = 0.4 },
+  },
+  fx.emitter {
+    name = "heart",
+    rate = 30,
+    max = 32,
+    prewarm = 1,
+    modules = {
+      fx.lifetime(fx.range(0.4, 0.6)),
+      fx.box { size = { 0.36, 0, 0.26 }, center = { 0, 0.11, 0 } },
+      fx.velocity { 0, 0.25, 0 },
+      fx.size(fx.range(0.28, 0.42)),
+      fx.rotation(kit.ANY_ANGLE),
+      fx.spin(fx.range(-2, 2)),
+      fx.color { 1.6, 0.52, 0.15, 0.36 },
+      draft {},
+      fx.color_over_life(PULSE),
     },
-    flames("flame", "textures/flame.png"),
-    flames("wisps", "textures/wisp.png"),
-    fx.emitter {
-      name = "embers",
-      rate = fx.param("embers"),
-      max = 256,
-      prewarm = 2,
-      modules = {
-        fx.lifetime(fx.range(0.8, 1.5)),
-        fx.box { size = { 0.4, 0.1, 0.4 }, center = { 0, 0.2, 0 } },
-        fx.cone { direction = { 0, 1, 0 }, angle = 0.3, speed = fx.range(0.6, 1.1) },
-        fx.size(fx.range(0.018, 0.045)),
-        flutter { speed = 0.7, frequency = 5 },
-        fx.color_over_life(fx.curve {
-          { 0, { 6, 3, 0.6, 0 } },
-          { 0.5, { 5, 1.2, 0.1, 1 } },
-          { 1, { 1, 0.05, 0, 0 } },
-        }),
-      },
-      render = fx.sprite { blend = "additive", texture = "textures/glow.png" },
+    render = fx.sprite { blend = "additive", texture = "textures/smoke.png", softness = 0.1 },
+  },
+  flames("flame", "textures/flame.png"),
+  flames("wisps", "textures/wisp.png"),
+  fx.emitter {
+    name = "embers",
+    rate = fx.param("embers"),
+    max = 256,
+    prewarm = 2,
+    modules = {
+      fx.lifetime(fx.range(0.8, 1.5)),
+      fx.box { size = { 0.4, 0.1, 0.4 }, center = { 0, 0.2, 0 } },
+      fx.cone { direction = { 0, 1, 0 }, angle = 0.3, speed = fx.range(0.6, 1.1) },
+      fx.size(fx.range(0.007, 0.014)),
+      flutter { speed = 0.7, frequency = 5 },
+      fx.color_over_life(fx.curve {
+        { 0, { 6, 3, 0.6, 0 } },
+        { 0.5, { 5, 1.2, 0.1, 1 } },
+        { 1, { 1, 0.05, 0, 0 } },
+      }),
     },
+    render = fx.sprite { blend = "additive", stretch = 0.03 },
+  },
+  fx.emitter {
+    name = "firelight",
+    rate = 12,
+    max = 8,
+    prewarm = 1,
+    modules = {
+      fx.lifetime(fx.range(0.2, 0.45)),
+      kit.at { 0, 0.01, 0 },
+      fx.size(fx.range(2.2, 3)),
+      fx.color { 1, 0.25, 0.04, 0.45 },
+      fx.color_over_life(PULSE),
+    },
+    render = kit.light("glow", { facing = "flat" }),
   },
 }
+
+local params = { smoke = 7, embers = 30 } -- particles a second
+
+fx.effect { name = "fire", params = params, emitters = burning }
+fx.effect { name = "campfire", params = params, emitters = { hearth.logs, hearth.stones, unpack(burning) } }

@@ -1,24 +1,12 @@
 -- A garden fountain, about two metres tall: a jet, a crown of arcs, and spray where they land.
 local fx = require("tephra")
-local streaks = require("modules.streaks")
+local kit = require("kit")
 
-local GRAVITY = { 0, -9.81, 0 }
-local FADE = fx.curve { { 0, { 1, 1, 1, 0 } }, { 0.2, { 1, 1, 1, 1 } }, { 1, { 1, 1, 1, 0 } } }
-
--- Water ends at the surface of the pool, which is level with the nozzle.
-local pool = fx.module {
-  name = "pool",
-  update = function(p, _, ctx)
-    if p.position.y < ctx.emitter.position.y and p.velocity.y < 0 then p:kill() end
-  end,
-}
-
+---Drops that end at the surface of the pool, which is level with the nozzle.
 ---@param name string
 ---@param rate number
----@param speed number
----@param throw table The settings of `streaks`.
-local function water(name, rate, speed, throw)
-  throw.beads, throw.together, throw.seed = 8, math.floor(rate / 8 * 0.022), fx.param("seed")
+---@param throw table A module that gives them their velocity.
+local function water(name, rate, throw)
   return fx.emitter {
     name = name,
     rate = rate,
@@ -26,23 +14,39 @@ local function water(name, rate, speed, throw)
     prewarm = 1.5,
     modules = {
       fx.lifetime(2),
-      fx.size(fx.range(0.009, 0.021)),
-      fx.color(fx.range({ 0.15, 0.45, 1, 0.5 }, { 1, 1.1, 1.2, 0.9 })),
-      fx.velocity { 0, speed, 0 },
-      streaks(throw),
-      fx.gravity(GRAVITY),
-      pool {},
+      kit.at { 0, 0.02, 0 },
+      fx.size(fx.range(0.008, 0.02)),
+      fx.color(fx.range({ 0.2, 0.5, 1, 0.4 }, { 0.9, 1, 1, 0.9 })),
+      throw,
+      fx.gravity(),
+      fx.kill_plane { center = { 0, 0.01, 0 } },
     },
+    render = fx.sprite { stretch = 0.025 },
   }
 end
 
 fx.effect {
   name = "fountain",
-  params = { seed = 0 },
-  on_start = function(effect) effect:set("seed", math.random()) end,
   emitters = {
-    water("jet", 5000, 6.4, { max_angle = 0.055, variation = 0.2 }),
-    water("crown", 7000, 4.4, { min_angle = 0.33, max_angle = 0.36, variation = 0.05 }),
+    water("jet", 700, fx.cone { angle = 0.06, speed = fx.range(5.2, 6.4) }),
+    water("crown", 1300, fx.spray { along = fx.range(3.9, 4.2), across = fx.range(1.35, 1.5) }),
+    fx.emitter {
+      name = "ripples",
+      rate = 70,
+      max = 64,
+      prewarm = true,
+      modules = {
+        fx.lifetime(0.8),
+        kit.at { 0, 0.01, 0 },
+        fx.spray { across = fx.range(1, 1.3) },
+        kit.start_along_velocity {},
+        fx.size(fx.range(0.3, 0.6)),
+        fx.color { 0.2, 0.4, 0.7, 0.5 },
+        kit.swell(0.1),
+        kit.fade(0),
+      },
+      render = kit.light("ring", { facing = "flat" }),
+    },
     fx.emitter {
       name = "foam", -- the white water that joins the jet's drops into one body
       rate = 110,
@@ -52,8 +56,8 @@ fx.effect {
         fx.lifetime(1.15),
         fx.cone { direction = { 0, 1, 0 }, angle = 0.03, speed = fx.range(5, 6.2) },
         fx.size(fx.range(0.3, 0.45)),
-        fx.rotation(fx.range(0, 2 * math.pi)),
-        fx.gravity(GRAVITY),
+        fx.rotation(kit.ANY_ANGLE),
+        fx.gravity(),
         fx.size_over_life(fx.curve { { 0, 0.15 }, { 0.5, 0.8 }, { 1, 1.3 } }),
         fx.color_over_life(fx.curve {
           { 0, { 0.7, 0.9, 1.1, 0.9 } },
@@ -74,8 +78,8 @@ fx.effect {
         fx.cone { direction = { 0, 1, 0 }, angle = 0.6, speed = fx.range(0.8, 1.7) },
         fx.size(fx.range(0.007, 0.016)),
         fx.color { 0.7, 0.85, 1, 0.7 },
-        fx.gravity(GRAVITY),
-        fx.color_over_life(FADE),
+        fx.gravity(),
+        kit.fade(0.2),
       },
     },
     fx.emitter {
@@ -88,10 +92,10 @@ fx.effect {
         fx.disc { radius = 1.1 },
         fx.velocity(fx.range({ -0.1, 0.1, -0.1 }, { 0.1, 0.3, 0.1 })),
         fx.size(fx.range(0.5, 0.9)),
-        fx.rotation(fx.range(0, 2 * math.pi)),
+        fx.rotation(kit.ANY_ANGLE),
         fx.spin(fx.range(-0.4, 0.4)),
         fx.color { 0.35, 0.6, 1, 0.025 },
-        fx.color_over_life(FADE),
+        kit.fade(0.2),
       },
       render = fx.sprite { texture = "textures/smoke.png", softness = 0.15 },
     },

@@ -1,13 +1,7 @@
 -- Gentle snowfall over a patch of ground 6 metres across. To cover a whole level, move it along with the camera.
 local fx = require("tephra")
 local snow = require("modules.snow")
-
-local FADE = fx.curve {
-  { 0, { 1, 1, 1, 0 } },
-  { 0.15, { 1, 1, 1, 1 } },
-  { 0.9, { 1, 1, 1, 1 } },
-  { 1, { 1, 1, 1, 0 } },
-}
+local kit = require("kit")
 
 ---@param name string
 ---@param rate string The parameter that holds it.
@@ -27,7 +21,8 @@ local function flakes(name, rate, size, texture)
       fx.rotation(fx.range(0, math.pi)),
       fx.color(fx.range({ 0.7, 0.82, 1, 0.5 }, { 1, 1, 1, 1 })),
       snow { gravity_scale = fx.param("fall"), sway_reach = 0.2, sway_frequency = fx.range(0.2, 0.45) },
-      fx.color_over_life(FADE),
+      fx.curl_noise { strength = 0.3, frequency = 0.35, scroll = { 0.4, 0, 0 } },
+      kit.fade(0.15, 0.9),
     },
     render = fx.sprite { texture = texture },
   }

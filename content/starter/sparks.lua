@@ -1,46 +1,60 @@
--- A welder's sparks: white-hot streaks that cool to red as they skip over the ground, round a flickering arc.
+-- A welder's sparks: white-hot streaks that cool as they skip over the world's colliders, and split where they land.
 local fx = require("tephra")
-local bounce = require("modules.bounce")
-local streaks = require("modules.streaks")
+local kit = require("kit")
+
+local ARC = { 0, 0.08, 0 }
 
 fx.effect {
   name = "sparks",
-  params = { seed = 0 },
-  on_start = function(effect) effect:set("seed", math.random()) end,
   emitters = {
     fx.emitter {
       name = "sparks",
-      rate = 5000,
-      max = 6000,
+      rate = 220,
+      max = 448,
       modules = {
-        fx.lifetime(1.15),
-        fx.size(0.014),
-        fx.velocity { 0, 5, 0 },
-        streaks { beads = 36, together = 8, max_angle = 0.75, variation = 0.6, seed = fx.param("seed") },
-        bounce { restitution = 0.45 },
-        fx.gravity { 0, -9.81, 0 },
-        fx.drag(1),
-        fx.size_over_life(fx.curve { { 0, 1 }, { 1, 0.6 } }),
-        fx.color_over_life(fx.curve {
-          { 0, { 3, 2, 0.9, 1 } },
-          { 0.3, { 2.5, 0.8, 0.12, 1 } },
-          { 0.75, { 1.5, 0.2, 0.015, 1 } },
-          { 1, { 0.6, 0.02, 0, 0 } },
-        }),
+        fx.lifetime(fx.range(0.7, 1.7)),
+        kit.at(ARC),
+        fx.cone { angle = 0.65, speed = fx.range(1.8, 5.2) },
+        fx.size(fx.range(0.007, 0.016)),
+        fx.gravity(),
+        fx.drag(0.9),
+        fx.collide { radius = 0.01, bounce = fx.range(0.35, 0.65), friction = 0.15 },
+        fx.color_over_life(kit.COOLING),
       },
-      render = fx.sprite { blend = "additive" },
+      triggers = { { on = "collision", emit = "splinters", count = 4, chance = 0.35, min_speed = 2 } },
+      render = fx.trail { seconds = 0.07, segments = 4, taper = 0.6, blend = "additive" },
+    },
+    fx.emitter {
+      name = "splinters",
+      max = 256,
+      modules = {
+        fx.lifetime(fx.range(0.1, 0.25)),
+        fx.cone { angle = 1.3, speed = fx.range(0.6, 1.6) },
+        fx.size(0.008),
+        fx.color_over_life(kit.COOLING),
+      },
+      render = fx.sprite { blend = "additive", stretch = 0.03 },
     },
     fx.emitter {
       name = "arc",
       rate = 40,
       max = 8,
       modules = {
-        fx.lifetime(fx.range(0.04, 0.12)),
-        fx.size(fx.range(0.3, 1)),
-        fx.color(fx.range({ 1, 0.45, 0.12, 0.5 }, { 0.7, 0.8, 1.4, 0.8 })),
-        fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 1 } }, { 1, { 1, 1, 1, 0 } } }),
+        fx.lifetime(fx.range(0.04, 0.1)),
+        kit.at(ARC),
+        fx.size(fx.range(0.25, 0.65)),
+        fx.rotation(kit.ANY_ANGLE),
+        fx.color { 2.5, 3, 6 },
+        kit.fade(0),
       },
-      render = fx.sprite { blend = "additive", texture = "textures/glow.png", softness = 0.3 },
+      render = kit.light("flash", { softness = 0.1 }),
+    },
+    fx.emitter {
+      name = "light",
+      rate = 25,
+      max = 8,
+      modules = { fx.lifetime(0.1), kit.at { 0, 0.01, 0 }, fx.size(fx.range(2, 3.5)), fx.color { 0.3, 0.16, 0.1 } },
+      render = kit.light("glow", { facing = "flat" }),
     },
   },
 }

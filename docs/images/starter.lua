@@ -3,7 +3,8 @@ local host = require("tephra.host")
 
 local world = host.world { seed = 3 }
 assert(world:mount("content/starter"))
-assert(world:play("fire", { position = { 0, 0, 1.3 }, scale = 1.3 }))
+assert(world:collider { shape = "plane", normal = { 0, 1, 0 }, offset = 0 })
+assert(world:play("campfire", { position = { 0, 0, 1.3 }, scale = 1.3 }))
 assert(world:play("fountain", { position = { -2.35, 0.1, 0 } }))
 assert(world:play("sparks", { position = { 2.1, 0.1, 0.7 } }))
 assert(world:play("wisps", { position = { 4.2, 1.2, -2.2 }, params = { target = { 1.2, 2.8, -2 } } }))

@@ -39,6 +39,8 @@ tools.program = absolute((assert(os.getenv("TEPHRA"), "TEPHRA must name the comm
 tools.starter = absolute(t.root .. "content/starter")
 tools.starter_effects = {
   "fire", "fountain", "sparks", "snow", "rain", "wisps", "explosion", "grenade", "dust", "glints",
+  "campfire", "smoke", "fireworks", "muzzle_flash", "bullet_impact", "lightning", "sword_trail", "portal",
+  "healing_aura", "waterfall", "collapse",
 }
 
 ---Runs a shell command in the case's folder, with no display. Returns { status, out, err }.
