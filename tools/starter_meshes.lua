@@ -1,4 +1,4 @@
--- Models the starter pack's destructibles, as OBJ files. Their materials are in meshes/starter.mtl.
+-- Models the starter pack's destructibles and props, as OBJ files. Their materials are in meshes/starter.mtl.
 --
 --   luajit tools/starter_meshes.lua content/starter/meshes
 local folder = assert(arg[1], "usage: luajit starter_meshes.lua FOLDER")
@@ -305,8 +305,34 @@ local function wall()
   bricks:save("wall.obj")
 end
 
+---A ball with smooth dents, about a metre across, for the campfire's ring.
+local function stone()
+  local rock, sides, bands = model(), 10, 6
+  local function corner(band, side)
+    local pitch, yaw = band / bands * math.pi, side / sides * 2 * math.pi
+    local x, y, z = math.sin(pitch) * math.sin(yaw), -math.cos(pitch), math.sin(pitch) * math.cos(yaw)
+    local radius = 0.5 + 0.06 * math.sin(4 * x + 2 * y + 1) + 0.05 * math.sin(5 * z - 3 * y)
+    return {
+      position = { x * radius, y * radius, z * radius },
+      normal = { x, y, z },
+      uv = { (x + 1) / 2, (z + 0.6 * y + 1.2) / 2.4 },
+    }
+  end
+  rock:part("Stone")
+  for band = 0, bands - 1 do
+    for side = 0, sides - 1 do
+      local corners = { corner(band, side), corner(band, side + 1), corner(band + 1, side + 1), corner(band + 1, side) }
+      if band == bands - 1 then table.remove(corners, 4) end
+      if band == 0 then table.remove(corners, 1) end
+      rock:face("stone", corners)
+    end
+  end
+  rock:save("stone.obj")
+end
+
 crate()
 vase()
 barrel()
 pane()
 wall()
+stone()

@@ -359,6 +359,19 @@ paint_surface("barrel.png", 256, function(x, y)
   return solid(mix(color, { 0.1, 0.045, 0.025 }, rust), 0.92 + 0.2 * noise(math.abs(x) * 12, y * 1.5, 2))
 end)
 
+paint_surface("stone.png", 64, function(x, y)
+  local shade = 0.6 + 0.35 * noise(x * 2.5, y * 2.5, 4)
+  return shade, shade, shade, 1
+end)
+
+-- Charred bark, for a mesh whose texture runs along it: a log's inner end still glows.
+paint_surface("log.png", 64, function(x, y)
+  local furrows = math.abs(noise(math.abs(x) * 6, y * 2.2, 3))
+  local bark = (0.015 + 0.14 * furrows) * (0.25 + 0.75 * ramp(0.4, -0.6, y))
+  local ember = ramp(0.16, 0, furrows) * ramp(-0.5, 0.4, y)
+  return bark + ember, 0.55 * bark + 0.17 * ember, 0.3 * bark + 0.01 * ember, 1
+end)
+
 -- Two slanting gleams, without which clear glass is hard to see.
 paint_surface("glass.png", 64, function(x, y)
   local slant = x * 0.8 - y * 0.6

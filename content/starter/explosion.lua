@@ -51,7 +51,7 @@ fx.effect {
       modules = {
         fx.lifetime(fx.range(2, 2.8)),
         kit.at { 0, 0.3, 0 },
-        fx.cone { angle = 0.9, speed = fx.range(4, 9) },
+        fx.cone { angle = 0.7, speed = fx.range(3.5, 8) },
         fx.size(fx.range(0.1, 0.3)),
         fx.color { 0.1, 0.085, 0.075 },
         fx.gravity(),
@@ -81,7 +81,7 @@ fx.effect {
       modules = {
         fx.lifetime(0.4),
         kit.at { 0, 0.05, 0 },
-        fx.size(10),
+        fx.size(8.5),
         fx.color { 1.6, 0.9, 0.45, 0.45 },
         kit.swell(0.05),
         kit.fade(0),
@@ -90,7 +90,7 @@ fx.effect {
     }),
     kit.burst(1, {
       name = "firelight",
-      modules = { fx.lifetime(0.9), kit.at { 0, 0.03, 0 }, fx.size(12), fx.color { 1.6, 0.45, 0.06 }, kit.fade(0) },
+      modules = { fx.lifetime(0.9), kit.at { 0, 0.03, 0 }, fx.size(8), fx.color { 1.6, 0.45, 0.06 }, kit.fade(0) },
       render = kit.light("glow", { facing = "flat" }),
     }),
     kit.burst(2, {

@@ -1,18 +1,19 @@
 -- The campfire's logs and stones, as mesh particles.
 local fx = require("tephra")
-local kit = require("kit")
 
--- Stands particles round a circle, each leaning in. A particle's place follows from its number alone.
+-- Stands particles round a circle, each leaning in. A particle's place follows from its number alone. The radius
+-- comes as a speed, since the engine has then multiplied it by the effect's scale.
 local circle = fx.module {
   name = "circle",
-  params = { count = 1, radius = 1, lean = 0 },
+  params = { count = 1, lean = 0 },
   uses = { "orientation" },
   spawn = function(p, _, ctx)
     local params = ctx.params
     local place = p.id % params.count
     local bearing = (place + 0.2 * math.sin(place * 5)) / params.count * 2 * math.pi
-    local x, z = math.cos(bearing) * params.radius, math.sin(bearing) * params.radius
-    p.position = p.position + fx.vec3(x, 0, z) * p.size.x
+    p.position = p.position + fx.vec3(math.cos(bearing), 0, math.sin(bearing)) * p.velocity:length()
+    p.velocity = 0
+    p.size = p.size * (1 + 0.15 * math.sin(place * 2.4))
     local rotation, tilt = ctx.payloads.orientation.rotation, math.sin(params.lean / 2)
     rotation.x, rotation.z = -math.sin(bearing) * tilt, math.cos(bearing) * tilt
     rotation.y, rotation.w = 0, math.cos(params.lean / 2)
@@ -21,11 +22,12 @@ local circle = fx.module {
 
 ---Props that are renewed each second, just before they die, so that they go when the fire is stopped.
 ---@param name string
----@param layout table The settings of `circle`. Its radius is in the prop's widths, and so follows the effect's scale.
+---@param radius number
+---@param layout table The settings of `circle`.
 ---@param size any
 ---@param color any
 ---@param render table
-local function props(name, layout, size, color, render)
+local function props(name, radius, layout, size, color, render)
   return fx.emitter {
     name = name,
     bursts = { { time = 0, count = layout.count } },
@@ -33,13 +35,22 @@ local function props(name, layout, size, color, render)
     loop = true,
     max = 2 * layout.count,
     scalable = false,
-    modules = { fx.lifetime(1.1), fx.size(size), fx.color(color), fx.orientation {}, circle(layout) },
+    modules = {
+      fx.lifetime(1.1),
+      fx.box { size = 0, center = { 0, 0.04, 0 } },
+      fx.size(size),
+      fx.color(color),
+      fx.orientation {},
+      fx.velocity { radius, 0, 0 },
+      circle(layout),
+    },
     render = render,
   }
 end
 
 return {
-  logs = props("logs", { count = 6, radius = 2.3, lean = 1.15 }, { 0.17, 0.42, 0.17 }, { 0.14, 0.08, 0.07 },
-    fx.mesh { mesh = "meshes/barrel.obj", texture = "textures/wood.png" }),
-  stones = props("stones", { count = 12, radius = 1.5, lean = 0.5 }, 0.35, { 0.13, 0.085, 0.065 }, kit.rocks()),
+  logs = props("logs", 0.37, { count = 7, lean = 1.15 }, { 0.15, 0.42, 0.15 }, { 1.5, 1.5, 1.5 },
+    fx.mesh { mesh = "meshes/barrel.obj", texture = "textures/log.png" }),
+  stones = props("stones", 0.5, { count = 13, lean = 0.3 }, { 0.22, 0.19, 0.22 }, { 0.24, 0.17, 0.13 },
+    fx.mesh { mesh = "meshes/stone.obj" }),
 }
