@@ -117,9 +117,10 @@ static void exchange(tp_session *session, tp_player *player, double seconds)
 {
     client *self = (client *)session;
     tp_reason reason;
-    for (; !session->over; seconds = 0)
+    while (!session->over)
     {
         tp_link_event event = tp_link_poll(self->link, seconds);
+        seconds = 0;
         if (event.type == TP_LINK_NOTHING)
             return;
         if (event.type != TP_LINK_PACKET)

@@ -200,7 +200,7 @@ static void push_field(lua_State *lua, const field *wanted, const void *subject,
         push_id(lua, subject);
         break;
     case DISTANCE:
-        lua_pushnumber(lua, subjects->distance);
+        lua_pushnumber(lua, subjects ? subjects->distance : 0);
         break;
     case SETTING:
         if (subjects && subjects->question)

@@ -37,6 +37,6 @@ typedef struct tp_flight
     tp_hit *hits; // room for TP_MOST_CONTACTS
 } tp_flight;
 
-void tp_fly(tp_flight *flight);
+void tp_fly(tp_flight *self);
 
 #endif

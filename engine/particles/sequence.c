@@ -155,15 +155,18 @@ static void run_slice(tp_effect *effect, const tp_slice *slice)
 void tp_sequence_advance(tp_effect *effect, const tp_step *step, double dt)
 {
     int coarse = TP_COARSE_SLICES;
-    for (double left = dt, remaining; left > 0; left = remaining)
+    double left = dt;
+    while (left > 0)
     {
-        remaining = dt > TP_LONGEST_PLAIN_STEP ? tp_plan_common_slice(left, &coarse) : 0;
+        double remaining = dt > TP_LONGEST_PLAIN_STEP ? tp_plan_common_slice(left, &coarse) : 0;
         run_slice(effect, &(tp_slice){step, left - remaining, remaining, false});
+        left = remaining;
     }
 }
 
 // How long after a birth its descendants can last. `path` has a bit for each emitter on the way,
 // and `known` remembers the answers.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the effect has emitters
 static double lineage_life(const tp_effect *effect, uint32_t index, uint64_t path, double *known)
 {
     const tp_emitter *emitter = &effect->emitters[index];

@@ -63,6 +63,8 @@ static void take_from(tephra_world *world, rank lowest, uint64_t excess)
     tp_governor *self = &world->governor;
     bool newborn = lowest.newborn > 0;
     uint64_t available = newborn ? lowest.newborn : lowest.count;
+    if (available == 0)
+        return;
     uint64_t wanted = TP_MIN(excess, available);
     uint64_t owed = (uint64_t)((double)available * tp_random_unit(self->rounds++));
     cursor at = {0};

@@ -224,10 +224,10 @@ static void expect_arc(tephra_world *world, double first, double last)
     for (uint32_t i = 0; i < all.count; i++)
     {
         const tephra_strip_point *a = &all.at[i].tail, *b = &all.at[i].head;
-        assert_near(hypot(b->position[0] - b->side[0], b->position[1] - b->side[1]), 1, 1e-4);
-        assert_near(hypot(b->position[0] + b->side[0], b->position[1] + b->side[1]), 2, 1e-4);
+        assert_near(hypotf(b->position[0] - b->side[0], b->position[1] - b->side[1]), 1, 1e-4);
+        assert_near(hypotf(b->position[0] + b->side[0], b->position[1] + b->side[1]), 2, 1e-4);
         double turn =
-            remainder(atan2(b->side[1], b->side[0]) - atan2(a->side[1], a->side[0]), 2 * PI);
+            remainder(atan2f(b->side[1], b->side[0]) - atan2f(a->side[1], a->side[0]), 2 * PI);
         assert_true(turn > -1e-4 && turn < 3.01 * PI / 180);
         angle += turn;
     }

@@ -64,7 +64,7 @@ static inline strips strips_at(tephra_world *world, tephra_position target)
 
 static inline double length_of(const float v[3])
 {
-    return hypot(hypot(v[0], v[1]), v[2]);
+    return hypot(hypot((double)v[0], (double)v[1]), (double)v[2]);
 }
 
 static inline tephra_quat about_z(double angle)

@@ -300,6 +300,7 @@ static void meet_all(collision *self)
     for (size_t lane = 0; lane < count; lane += WIDTH)
         others |= wide_bits(wide_less(wide_load(self->reaches + lane), wide_splat(NOTHING)))
                   << lane;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no block is empty
     for (uint64_t left = others & UINT64_MAX >> (TEPHRA_LANES - count); left; left &= left - 1)
         fly(self, tp_lowest_bit(left));
 }

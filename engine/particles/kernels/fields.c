@@ -50,6 +50,8 @@ static void test_plane(const field *self, const scratch *ends, float *restrict d
     }
 }
 
+// NOLINTBEGIN(clang-analyzer-core.*): it forgets that field_offsets() filled as many lanes, and
+// takes a null from tp_overshoots() to mean that the block is null.
 static void test_sphere(const field *self, const scratch *starts, const scratch *ends,
                         const float *radius, bool outside, float *restrict dies)
 {
@@ -179,3 +181,4 @@ void KERNEL(kill_in_volume)(const field *self)
         life[lane] = dies[lane] * dt[lane] > 0 ? 1 : before;
     }
 }
+// NOLINTEND(clang-analyzer-core.*)

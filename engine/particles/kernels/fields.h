@@ -42,6 +42,7 @@ static inline const float *shared(const field *self, uint32_t index)
 static TP_ALWAYS_INLINE tephra_vec3 get(const void *columns, size_t lane)
 {
     const float *x = (const float *)columns + lane;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a null column does not mean no block
     return (tephra_vec3){x[0], x[TEPHRA_LANES], x[(size_t)2 * TEPHRA_LANES]};
 }
 

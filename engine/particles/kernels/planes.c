@@ -48,13 +48,13 @@ static TP_ALWAYS_INLINE wide negative(wide a)
 // One block and its plane. The vector stores could alias the collision, but not this copy of it.
 typedef struct meeting
 {
+    wide3 normal;
+    wide offset, gap;
     const collision *common;
     tephra_block *lanes;
     tp_collision_lanes *own;
     const float *dt, *velocity, *start_velocity;
     size_t count;
-    wide3 normal;
-    wide offset, gap;
     float number; // of the plane
 
     // These two are constants where the functions are inlined.
@@ -318,6 +318,7 @@ static TP_ALWAYS_INLINE void meet_block(const collision *common, uint32_t index,
         .usual = usual,
         .level = level,
     };
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no block is empty
     for (uint64_t left = sift(&self) & UINT64_MAX >> (TEPHRA_LANES - self.count); left;)
     {
         size_t lane = tp_lowest_bit(left) & ~(size_t)(WIDTH - 1);
