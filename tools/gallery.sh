@@ -11,7 +11,7 @@ shots=(
   "explosion 0.9 0,2.8,7.5,0,1.5,0 0"
   "smoke 6 1.5,2.5,10,1.5,3,0 none"
   "sparks 2 0,1.2,3.2,0,0.45,0 0"
-  "rain 1 0,1.3,4.6,0,0.8,0 none"
+  "rain 1 0,1.2,4.2,0,0.35,0 none"
   "snow 3 0,1.5,4.5,0,1.7,0 none"
   "fireworks 4 0,5,19,0,7,0 none"
   "muzzle_flash 0.1 1.1,0.25,0.1,0,0,-0.4 none"

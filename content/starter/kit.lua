@@ -78,7 +78,7 @@ kit.start_along_velocity = fx.module {
   name = "start_along_velocity",
   spawn = function(p)
     p.position = p.position + p.velocity
-    p.velocity = 0
+    p.velocity = fx.vec3()
   end,
 }
 

@@ -6,7 +6,7 @@ local HEIGHT, SPEED = 4.5, 7.5
 
 fx.effect {
   name = "rain",
-  params = { density = 2200, splashes = 2500 }, -- drops and droplets a second
+  params = { density = 1600, splashes = 2500 }, -- drops and droplets a second
   emitters = {
     fx.ring_emitter {
       name = "drops",
@@ -17,7 +17,7 @@ fx.effect {
       velocity = { 0, -SPEED, 0 },
       lifetime = HEIGHT / SPEED, -- so each ends at the ground
       start_size = fx.range(0.25, 0.5),
-      color = fx.range({ 0.35, 0.45, 0.65, 0.2 }, { 0.7, 0.8, 1, 0.75 }),
+      color = fx.range({ 0.35, 0.5, 0.8, 0.3 }, { 0.75, 0.85, 1, 1 }),
       color_amount = 1, -- out of nothing above, and fully there when it lands
       render = fx.sprite { texture = "textures/drop.png", blend = "additive" },
     },
@@ -44,7 +44,7 @@ fx.effect {
         fx.lifetime(fx.range(0.35, 0.6)),
         fx.box { size = { 6, 0, 6 }, center = { 0, 0.01, 0 } },
         fx.size(fx.range(0.2, 0.45)),
-        fx.color { 0.4, 0.5, 0.7, 0.7 },
+        fx.color { 0.5, 0.65, 0.9 },
         kit.swell(0.05),
         kit.fade(0),
       },

@@ -32,6 +32,7 @@ t.case("no starter effect runs into its max, at any frame rate", function()
   for _, rate in ipairs { 15, 60, 144 } do
     local world = t.world()
     assert(world:mount(tools.starter))
+    assert(world:collider { shape = "plane", normal = { 0, 1, 0 }, offset = 0 })
     for _, name in ipairs(tools.starter_effects) do assert(world:play(name)) end
     t.advance(world, 8, rate)
     t.equal(world:stats().dropped, 0, rate .. " steps a second")

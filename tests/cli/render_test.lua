@@ -180,8 +180,14 @@ t.case("play shows a script's error over the scene, whatever its text", function
 end)
 
 t.case("each starter effect draws", function()
+  local world, path = t.world(), t.path("a.png")
+  assert(world:mount(tools.starter))
   for _, name in ipairs(tools.starter_effects) do
-    t.truthy(render("starter:" .. name):find(tools.is_lit).count > 160 * 90 / 50, name)
+    local effect = assert(world:play(name))
+    t.advance(world, 0.2, 60)
+    assert(world:screenshot(path, { width = 160, height = 90 }))
+    t.truthy(tools.png(path):find(tools.is_lit).count > 160 * 90 / 50, name)
+    effect:kill()
   end
 end)
 
