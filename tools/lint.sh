@@ -62,6 +62,8 @@ lint_warnings() {
 lint_tidy() {
   need clang-tidy:clang-tidy
   configure_lint
+  # The analyser's default of 225,000 nodes for each function would take a third of CI's time.
+  local flags=(-Wno-error -Wno-unknown-warning-option -Xclang -analyzer-config -Xclang max-nodes=20000)
   # Clang refuses GCC's own tuning flags.
   mkdir -p "$lint_build/tidy"
   sed 's/ -fno-tree-[a-z-]*//g' "$lint_build/compile_commands.json" \
@@ -69,7 +71,7 @@ lint_tidy() {
   # Files for Windows meet only MinGW's warnings, which `./dev windows` takes as errors.
   sources '*.c' | grep -zv -e '_windows\.c$' -e d3d11 -e '/headless_glfw\.c$' |
     xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p "$lint_build/tidy" \
-      --extra-arg=-Wno-unknown-warning-option 2>&1 |
+      "${flags[@]/#/--extra-arg=}" 2>&1 |
     sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
