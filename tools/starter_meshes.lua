@@ -305,29 +305,57 @@ local function wall()
   bricks:save("wall.obj")
 end
 
----A ball with smooth dents, about a metre across, for the campfire's ring.
-local function stone()
-  local rock, sides, bands = model(), 10, 6
-  local function corner(band, side)
-    local pitch, yaw = band / bands * math.pi, side / sides * 2 * math.pi
-    local x, y, z = math.sin(pitch) * math.sin(yaw), -math.cos(pitch), math.sin(pitch) * math.cos(yaw)
-    local radius = 0.5 + 0.06 * math.sin(4 * x + 2 * y + 1) + 0.05 * math.sin(5 * z - 3 * y)
-    return {
-      position = { x * radius, y * radius, z * radius },
-      normal = { x, y, z },
-      uv = { (x + 1) / 2, (z + 0.6 * y + 1.2) / 2.4 },
-    }
-  end
-  rock:part("Stone")
+---Wraps a grid of `bands` by `sides` round an axis, closed to a point at each end.
+---@param material string
+---@param bands integer
+---@param sides integer
+---@param corner fun(band: integer, side: integer): Corner
+function Model:wrap(material, bands, sides, corner)
   for band = 0, bands - 1 do
     for side = 0, sides - 1 do
       local corners = { corner(band, side), corner(band, side + 1), corner(band + 1, side + 1), corner(band + 1, side) }
       if band == bands - 1 then table.remove(corners, 4) end
       if band == 0 then table.remove(corners, 1) end
-      rock:face("stone", corners)
+      self:face(material, corners)
     end
   end
-  rock:save("stone.obj")
+end
+
+-- The campfire's ring of dented balls, and the logs that lean together inside it.
+local function hearth()
+  local props, stones, logs = model(), 13, 7
+  props:part("Hearth")
+  for stone = 1, stones do
+    local bearing = (stone + 0.2 * math.sin(stone * 5)) / stones * 2 * math.pi
+    local across, ahead = 0.5 * math.cos(bearing), 0.5 * math.sin(bearing)
+    props:wrap("stone", 5, 8, function(band, side)
+      local pitch, yaw = band / 5 * math.pi, side / 8 * 2 * math.pi
+      local x, y, z = math.sin(pitch) * math.sin(yaw), -math.cos(pitch), math.sin(pitch) * math.cos(yaw)
+      local radius = 0.11 + 0.015 * (math.sin(stone * 2.4) + math.sin(4 * x + 2 * y + stone) + math.sin(5 * z - 3 * y))
+      return {
+        position = { across + x * radius, 0.05 + 0.8 * y * radius, ahead + z * radius },
+        normal = { x, y, z },
+        uv = { (x + 1) / 2, (z + 0.6 * y + 1.2) / 2.4 },
+      }
+    end)
+  end
+  for log = 1, logs do
+    local bearing, lean = (log + 0.2 * math.sin(log * 5)) / logs * 2 * math.pi, 1.15 + 0.1 * math.sin(log * 2.4)
+    local function placed(x, y, z, out, up)
+      x, y = x * math.cos(lean) - y * math.sin(lean) + out, x * math.sin(lean) + y * math.cos(lean) + up
+      return { x * math.cos(bearing) - z * math.sin(bearing), y, x * math.sin(bearing) + z * math.cos(bearing) }
+    end
+    props:wrap("log", 3, 8, function(band, side)
+      local x, z = math.sin(side / 4 * math.pi), math.cos(side / 4 * math.pi)
+      local along, radius = band > 1 and 1 or 0, (band == 1 or band == 2) and 0.045 or 0
+      return {
+        position = placed(x * radius, 0.4 * along, z * radius, 0.37, 0.04),
+        normal = radius > 0 and placed(x, 0, z, 0, 0) or placed(0, 2 * along - 1, 0, 0, 0),
+        uv = { side / 4, along },
+      }
+    end)
+  end
+  props:save("hearth.obj")
 end
 
 crate()
@@ -335,4 +363,4 @@ vase()
 barrel()
 pane()
 wall()
-stone()
+hearth()

@@ -2,7 +2,6 @@
 -- Colours above 1 and overlapping flames add up from red through yellow to white.
 local fx = require("tephra")
 local flutter = require("modules.flutter")
-local hearth = require("hearth")
 local kit = require("kit")
 
 local PULSE = fx.curve { { 0, { 1, 1, 1, 0 } }, { 0.4, { 1, 1, 1, 1 } }, { 1, { 1, 1, 1, 0 } } }
@@ -142,7 +141,20 @@ local burning = {
   },
 }
 
+-- It is renewed just before it dies, so that it goes when the fire is stopped.
+local hearth = fx.emitter {
+  name = "hearth",
+  bursts = { { time = 0, count = 1 } },
+  duration = 1,
+  loop = true,
+  max = 2,
+  space = "local",
+  scalable = false,
+  modules = { fx.lifetime(1.1) },
+  render = fx.mesh { mesh = "meshes/hearth.obj" },
+}
+
 local params = { smoke = 7, embers = 30 } -- particles a second
 
 fx.effect { name = "fire", params = params, emitters = burning }
-fx.effect { name = "campfire", params = params, emitters = { hearth.logs, hearth.stones, unpack(burning) } }
+fx.effect { name = "campfire", params = params, emitters = { hearth, unpack(burning) } }

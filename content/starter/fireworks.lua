@@ -11,17 +11,14 @@ local COLORS = fx.curve {
   ease = "step",
 }
 
-local next_color = fx.module {
-  name = "next_color",
-  spawn = function(p, _, ctx) p.color = ctx.sample(COLORS, (p.id % 5 + 0.5) / 5) end,
-}
-
 fx.effect {
   name = "fireworks",
   emitters = {
     fx.emitter {
       name = "rockets",
       rate = 1.6,
+      duration = 3, -- once through the colours
+      loop = true,
       max = 8,
       prewarm = 2,
       modules = {
@@ -29,7 +26,7 @@ fx.effect {
         fx.line { from = { -3, 0, 0 }, to = { 3, 0, 0 } },
         fx.cone { angle = 0.3, speed = fx.range(12, 16) },
         fx.size(0.1),
-        next_color {},
+        fx.color(COLORS),
         fx.gravity(),
       },
       triggers = {

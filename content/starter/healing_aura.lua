@@ -41,12 +41,11 @@ fx.effect {
     }),
     layer("spirals", 3, comet, {
       fx.lifetime(2),
-      fx.spray { across = 0.85 },
-      kit.start_along_velocity {},
+      kit.at { 0, 0, -0.85 },
       fx.velocity { 0, 1.05, 0 },
       fx.size(0.22),
       fx.color { 2.2, 3, 0.8 },
-      fx.orbit { speed = 4, outward = -0.22 },
+      fx.orbit { speed = fx.range(2.5, 6), outward = -0.22 },
       kit.fade(0.15, 0.6),
     }),
     layer("motes", 40, kit.light("star"), {
