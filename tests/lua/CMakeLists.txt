@@ -11,7 +11,9 @@ foreach(path IN LISTS tests)
   string(REGEX REPLACE "_test$" "" name ${file})
   string(REGEX MATCH "threads" label ${name})
   set(paths BOTH_CPU_PATHS)
-  if(name MATCHES "endurance|sandbox" OR CMAKE_CROSSCOMPILING) # Wine is slow, and C tests cover both
+  # These are about files, scripts and rules, not kernels. Wine is slow, and C tests cover both paths.
+  set(plain "endurance|sandbox|dependencies|files|jit|packs|patches|policy|runner|scene|settings|watch")
+  if(name MATCHES "${plain}" OR CMAKE_CROSSCOMPILING)
     set(paths "")
   endif()
   tephra_add_test(lua.${name} ${paths} COMMAND tephra run ${path}

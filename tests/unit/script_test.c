@@ -186,7 +186,12 @@ static void fail_each_allocation(void (*story)(tephra_world *world, const ration
 static void test_every_allocation_may_fail(void **state)
 {
     (void)state;
+    // Each try compiles the whole Lua library, so only the build that sees the most makes them all.
+#ifdef __SANITIZE_ADDRESS__
     fail_each_allocation(survive, 1);
+#else
+    fail_each_allocation(survive, 7);
+#endif
 }
 
 static void test_allocations_of_a_break_may_fail(void **state)

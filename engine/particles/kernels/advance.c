@@ -286,7 +286,7 @@ void KERNEL(advance_lanes)(const tp_emitter *emitter, tephra_block *lanes, uint3
                            const float *dt, tp_stage stage)
 {
     collision contacts;
-    contacts.begun = false;
+    contacts.begun = contacts.level = false;
     advance_lanes(emitter, lanes, count, count, dt, stage, 0, &contacts);
 }
 
@@ -372,7 +372,7 @@ void KERNEL(advance)(const tp_emitter *emitter, uint32_t first_block, uint32_t e
     uint64_t *marks = tp_dead(emitter);
     uint32_t deaths = 0;
     collision contacts;
-    contacts.begun = false;
+    contacts.begun = contacts.level = false;
 
     for (uint32_t index = first_block; index < end_block; index++)
     {
