@@ -20,15 +20,6 @@ static double dot(tephra_position a, tephra_vec3 b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-// The turn from one rotation to another, the short way round, as its axis times its angle.
-static tephra_vec3 turn_between(tephra_quat from, tephra_quat to)
-{
-    tephra_quat turn = tp_quat_times(to, tp_quat_inverse(from));
-    tephra_vec3 axis = tp_scale((tephra_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -1 : 1);
-    float sine = tp_length(axis);
-    return sine > 1e-7f ? tp_scale(axis, 2 * atan2f(sine, fabsf(turn.w)) / sine) : (tephra_vec3){0};
-}
-
 static void measure(tp_collider *self)
 {
     if (self->shape.kind == TP_SHAPE_PLANE)
@@ -43,7 +34,8 @@ static void measure(tp_collider *self)
     tp_box box = tp_box_transform(&own, &basis, (tephra_vec3){0});
 
     // No point is further from where it ends up than the length of its arc.
-    float reach = 0, angle = tp_length(turn_between(self->former.rotation, self->stance.rotation));
+    float reach = 0,
+          angle = tp_length(tp_turn_between(self->former.rotation, self->stance.rotation));
     for (int c = 0; c < 3; c++)
         reach = hypotf(reach, fmaxf(-own.min[c], own.max[c]) * self->scale);
     for (int c = 0; c < 3 && angle > 0; c++)
@@ -163,7 +155,7 @@ void tp_colliders_begin_step(tp_colliders *colliders, double dt)
         tephra_position way = tp_position_minus(self->stance.position, self->former.position);
         self->velocity = tp_narrow(tp_position_plus((tephra_position){0}, way, rate));
         self->spin =
-            tp_scale(turn_between(self->former.rotation, self->stance.rotation), (float)rate);
+            tp_scale(tp_turn_between(self->former.rotation, self->stance.rotation), (float)rate);
     }
 }
 
@@ -202,7 +194,7 @@ tp_stance tp_collider_stance_at(const tp_collider *collider, double fraction)
     const tp_stance *from = &collider->former, *to = &collider->stance;
     if (!collider->moving || fraction >= 1)
         return *to;
-    tephra_vec3 turn = turn_between(from->rotation, to->rotation);
+    tephra_vec3 turn = tp_turn_between(from->rotation, to->rotation);
     float half = tp_length(turn) * (float)fraction / 2;
     tephra_vec3 axis = tp_scale(tp_direction(turn, TP_UP), sinf(half));
     return (tp_stance){

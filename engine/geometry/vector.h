@@ -79,4 +79,13 @@ static inline tephra_quat tp_quat_times(tephra_quat a, tephra_quat b)
                          a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+/// The turn from one rotation to another, the short way round, as its axis times its angle.
+static inline tephra_vec3 tp_turn_between(tephra_quat from, tephra_quat to)
+{
+    tephra_quat turn = tp_quat_times(to, tp_quat_inverse(from));
+    tephra_vec3 axis = tp_scale((tephra_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -1 : 1);
+    float sine = tp_length(axis);
+    return sine > 1e-7f ? tp_scale(axis, 2 * atan2f(sine, fabsf(turn.w)) / sine) : (tephra_vec3){0};
+}
+
 #endif

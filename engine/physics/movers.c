@@ -45,20 +45,11 @@ static tp_mover *add(tp_physics *physics, const tp_collider *collider)
     return mover;
 }
 
-// Its axis times its angle.
-static tephra_vec3 turn_between(const tp_stance *from, const tp_stance *to)
-{
-    tephra_quat turn = tp_quat_times(to->rotation, tp_quat_inverse(from->rotation));
-    tephra_vec3 axis = tp_scale((tephra_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -1 : 1);
-    float sine = tp_length(axis);
-    return sine > 1e-7F ? tp_scale(axis, 2 * atan2f(sine, fabsf(turn.w)) / sine) : (tephra_vec3){0};
-}
-
 // The farthest that any point within `reach` travels.
 static double travel(const tp_stance *from, const tp_stance *to, float reach)
 {
     return tp_position_length(tp_position_minus(to->position, from->position)) +
-           reach * tp_length(turn_between(from, to));
+           reach * tp_length(tp_turn_between(from->rotation, to->rotation));
 }
 
 static bool has_jumped(const tp_mover *mover, const tp_collider *collider)
@@ -118,7 +109,7 @@ tp_course tp_course_of(const tp_physics *physics, const tp_collider *collider)
     course.to = tp_collider_stance_at(collider, physics->fraction);
     tephra_position way = tp_position_minus(course.to.position, course.from.position);
     course.velocity = tp_scale(tp_narrow(way), TP_STEP_RATE);
-    course.spin = tp_scale(turn_between(&course.from, &course.to), TP_STEP_RATE);
+    course.spin = tp_scale(tp_turn_between(course.from.rotation, course.to.rotation), TP_STEP_RATE);
     course.moving = tp_length(course.velocity) + tp_length(course.spin) > 0;
     // No body could keep ahead of it, so it may as well have jumped.
     if (!(tp_length(course.velocity) <= TP_MOST_SPEED))
