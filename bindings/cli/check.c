@@ -87,7 +87,7 @@ static void print_ring_layout(const tephra_effect_info *effect, const tephra_emi
 static void print_layouts(const tephra_world *world)
 {
     const tephra_effect_info *effect = NULL;
-    for (uint32_t i = 0; (effect = tephra_world_definition_at(world, i)); i++)
+    for (uint32_t i = 0; (effect = tephra_world_effect_at(world, i)); i++)
         for (uint32_t emitter = 0; emitter < effect->emitter_count; emitter++)
             if (effect->emitters[emitter]->ring)
                 print_ring_layout(effect, effect->emitters[emitter]);
@@ -153,7 +153,7 @@ static void run_effects(dry_run *run)
     desc.keep = true;
     for (uint32_t i = 0; i < run->count; i++)
     {
-        const char *name = tephra_world_definition_at(run->world, i)->name;
+        const char *name = tephra_world_effect_at(run->world, i)->name;
         run->effects[i] = tephra_world_play(run->world, name, &desc);
         require(run, run->effects[i].generation != 0);
     }
@@ -172,7 +172,7 @@ static void run_effects(dry_run *run)
 static uint32_t dry_run_all(tephra_world *world, tally *counts)
 {
     dry_run run = {.world = world, .counts = counts};
-    while (tephra_world_definition_at(world, run.count))
+    while (tephra_world_effect_at(world, run.count))
         run.count++;
     run.effects = calloc(run.count + 1, sizeof *run.effects);
     if (run.effects)

@@ -74,7 +74,7 @@ static bool shoot_moment(film *self, uint32_t index, tp_reason *reason)
     double from = stage->options->from;
     double moment = from + (self->end - from) * (index + 1) / self->count;
     tp_stage_advance(stage, fmax(moment - stage->time, 0));
-    if (tephra_world_poll_message(stage->world, TEPHRA_LOG_ERROR))
+    if (tephra_world_poll_log(stage->world, TEPHRA_LOG_ERROR))
     {
         reason->text[0] = '\0';
         return false;

@@ -140,7 +140,7 @@ static void draw_keys(pen *at, const tp_stage *stage)
         draw_row(at, "M", "hide the map");
     if (stage->subject != TP_SUBJECT_EFFECT)
     {
-        bool has_grenade = tephra_world_find_definition(stage->world, TP_GRENADE) != NULL;
+        bool has_grenade = tephra_world_find_effect(stage->world, TP_GRENADE) != NULL;
         draw_row(at, "Click", "damage");
         draw_row(at, has_grenade ? "B, T" : "B", "%s",
                  has_grenade ? "blast, throw a grenade" : "blast");

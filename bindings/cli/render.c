@@ -24,7 +24,7 @@ static bool take_picture(tp_stage *stage)
     const tp_options *options = stage->options;
     tp_stage_advance(stage, options->given & TP_FLAG_TIME ? options->time
                                                           : tp_stage_survey(stage, 1).best_time);
-    if (tephra_world_poll_message(stage->world, TEPHRA_LOG_ERROR))
+    if (tephra_world_poll_log(stage->world, TEPHRA_LOG_ERROR))
         return false;
     tp_picture picture = picture_of(options);
     tp_frame frame = tp_frame_of(options);

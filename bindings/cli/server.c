@@ -86,7 +86,7 @@ static void send_news(server *self, tp_player *player)
         broadcast(self, player, TP_PACKET_RESTART, NULL, 0);
     }
     const void *bytes = NULL;
-    for (size_t size = 0; (bytes = tephra_world_poll_outgoing(player->stage.world, &size));)
+    for (size_t size = 0; (bytes = tephra_world_poll_message(player->stage.world, &size));)
         broadcast(self, player, TP_PACKET_MESSAGE, bytes, size);
 }
 

@@ -98,7 +98,7 @@ static bool shares_pack(const char *name, const char *other)
 static const char *name_in_pack(const tephra_world *world, const char *pack, uint32_t index)
 {
     const tephra_effect_info *info = NULL;
-    for (uint32_t i = 0; (info = tephra_world_definition_at(world, i)); i++)
+    for (uint32_t i = 0; (info = tephra_world_effect_at(world, i)); i++)
         if (shares_pack(info->name, pack) && index-- == 0)
             return info->name;
     const char *kind = NULL;
@@ -126,7 +126,7 @@ static bool is_defined(tephra_world *world, const char *full_name)
 {
     return is_among(tephra_world_destructible_name_at, world, full_name) ||
            is_among(tephra_world_scene_name_at, world, full_name) ||
-           tephra_world_find_definition(world, full_name);
+           tephra_world_find_effect(world, full_name);
 }
 
 // A lone file that has a scene is about that. A pack has more uses, and starts from its first name.
@@ -189,7 +189,7 @@ static bool cast(tp_stage *stage, tp_subject subject, const char *full_name)
 static bool resolve(tp_stage *stage, const char *name, tp_reason *refusal)
 {
     tephra_world *world = stage->world;
-    const tephra_effect_info *definition = tephra_world_find_definition(world, name);
+    const tephra_effect_info *definition = tephra_world_find_effect(world, name);
     if (definition)
         return cast(stage, TP_SUBJECT_EFFECT, definition->name);
     tp_because(refusal, "%s", tephra_world_last_error(world));
@@ -286,7 +286,7 @@ static bool play(tp_stage *stage, bool with_every_param, tp_reason *reason)
     tephra_argument params[TEPHRA_MAX_PARAMS];
     tephra_play_desc desc = tephra_play_desc_default();
     desc.params = params;
-    const tephra_effect_info *definition = tephra_world_find_definition(stage->world, stage->name);
+    const tephra_effect_info *definition = tephra_world_find_effect(stage->world, stage->name);
     for (uint32_t i = 0; i < options->param_count; i++)
         if (with_every_param || has_param(definition, options->params[i].name))
             params[desc.param_count++] = options->params[i];
@@ -356,7 +356,7 @@ bool tp_stage_open_live(tp_stage *stage, const tp_options *options, const char *
 static bool is_showable(const tp_stage *stage)
 {
     if (stage->subject == TP_SUBJECT_EFFECT)
-        return tephra_world_find_definition(stage->world, stage->name) != NULL;
+        return tephra_world_find_effect(stage->world, stage->name) != NULL;
     return is_among(stage->subject == TP_SUBJECT_SCENE ? tephra_world_scene_name_at
                                                        : tephra_world_destructible_name_at,
                     stage->world, stage->name);

@@ -28,5 +28,5 @@ bool tp_backstop_end(tp_backstop *backstop, double operations, double budget)
     backstop->debt = TP_MAX(backstop->debt + taken - operations * slowest_operation, 0);
     if (!backstop->suspicious && backstop->debt > suspicious_debt)
         *backstop = (tp_backstop){.suspicious = true};
-    return backstop->debt > largest_debt * TP_MAX(budget / TEPHRA_SCRIPT_BUDGET, 1);
+    return backstop->debt > largest_debt * TP_MAX(budget / TEPHRA_DEFAULT_SCRIPT_BUDGET, 1);
 }

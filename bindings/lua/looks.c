@@ -47,8 +47,8 @@ void tp_read_look(lua_State *lua, void *item)
 
 void tp_read_effect_look(lua_State *lua, void *item)
 {
-    tephra_effect_look *look = tp_new_array(lua, TP_SCRATCH, 1, sizeof *look);
-    *look = tephra_effect_look_default();
+    tephra_effect_look_desc *look = tp_new_array(lua, TP_SCRATCH, 1, sizeof *look);
+    *look = tephra_effect_look_desc_default();
     tp_value_field(lua, "tint", &look->tint);
     tp_value_field(lua, "hue", &look->hue);
     ((tephra_effect_desc *)item)->look = look;

@@ -149,7 +149,8 @@ static void fund(const tp_runtime *runtime, tp_account *account, uint32_t calls)
     {
         account->turn = turn.number;
         account->pool = budget;
-        account->ceiling = BUDGETS_IN_A_TURN * TP_MAX(budget, TEPHRA_SCRIPT_BUDGET) * turn.slices;
+        account->ceiling =
+            BUDGETS_IN_A_TURN * TP_MAX(budget, TEPHRA_DEFAULT_SCRIPT_BUDGET) * turn.slices;
         account->backstop = (tp_backstop){0};
     }
     account->pool = TP_MIN(account->pool, budget) + allowance_of(runtime, calls);

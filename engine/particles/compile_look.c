@@ -11,9 +11,9 @@ void tephra_look_desc_init(tephra_look_desc *desc, size_t size)
     tp_write_desc(desc, size, &(tephra_look_desc){.axis_space = TEPHRA_SPACE_LOCAL}, sizeof *desc);
 }
 
-void tephra_effect_look_init(tephra_effect_look *look, size_t size)
+void tephra_effect_look_desc_init(tephra_effect_look_desc *look, size_t size)
 {
-    tp_write_desc(look, size, &(tephra_effect_look){0}, sizeof *look);
+    tp_write_desc(look, size, &(tephra_effect_look_desc){0}, sizeof *look);
 }
 
 static bool is_set(const tephra_value *value)
@@ -27,12 +27,12 @@ bool tp_compile_effect_look(const tp_compiler *compiler, const tephra_effect_des
     static const tephra_param hue = {"hue", TEPHRA_TYPE_FLOAT, {0}};
     if (!desc->look)
         return true;
-    tephra_effect_look given = tephra_effect_look_default();
+    tephra_effect_look_desc given = tephra_effect_look_desc_default();
     tp_effect_look *look = tp_arena_array(compiler->arena, 1, sizeof *look);
     compiler->definition->look = look;
     return look &&
            tp_compile_read_desc(compiler, &given, sizeof given, desc->look, 0,
-                                "tephra_effect_look") &&
+                                "tephra_effect_look_desc") &&
            tp_compile_value(compiler, &tint, &given.tint, true, &look->tint) &&
            tp_compile_value(compiler, &hue, &given.hue, false, &look->hue);
 }

@@ -195,7 +195,7 @@ void tp_world_set_script_policy(tephra_world *world, tp_script_policy *policy, v
     self->queue.budget = NAN;
 }
 
-const void *tephra_world_poll_outgoing(tephra_world *world, size_t *size)
+const void *tephra_world_poll_message(tephra_world *world, size_t *size)
 {
     return size ? tp_poll_outgoing(world->destruction, size) : NULL;
 }

@@ -63,7 +63,8 @@ void tp_world_begin_turn(tephra_world *world);
 /// Makes `pack` the default pack, unless the world has one.
 void tp_world_offer_default_pack(tephra_world *world, const char *pack);
 
-// tephra_world_define() in two phases, so that a pack's effects go in together or not at all.
+// tephra_world_define_effect() in two phases, so that a pack's effects go in together or not at
+// all.
 typedef struct tp_definition tp_definition;
 
 /// Checks and lays out the effect. Returns null on failure. The caller holds one reference.

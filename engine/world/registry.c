@@ -71,7 +71,7 @@ void tp_world_install(tephra_world *world, tp_definition *definition)
     registry->last = definition;
 }
 
-tephra_result tephra_world_define(tephra_world *world, const tephra_effect_desc *desc)
+tephra_result tephra_world_define_effect(tephra_world *world, const tephra_effect_desc *desc)
 {
     tp_definition *definition =
         tp_world_check_idle(world, "define") == TEPHRA_OK ? tp_world_compile(world, desc) : NULL;
@@ -125,13 +125,13 @@ tp_definition *tp_world_resolve(tephra_world *world, const char *name)
     return NULL;
 }
 
-const tephra_effect_info *tephra_world_find_definition(tephra_world *world, const char *name)
+const tephra_effect_info *tephra_world_find_effect(tephra_world *world, const char *name)
 {
     const tp_definition *definition = tp_world_resolve(world, name);
     return definition ? &definition->info : NULL;
 }
 
-const tephra_effect_info *tephra_world_definition_at(const tephra_world *world, uint32_t index)
+const tephra_effect_info *tephra_world_effect_at(const tephra_world *world, uint32_t index)
 {
     const tp_definition *definition = world->registry.first;
     for (; definition && index > 0; index--)

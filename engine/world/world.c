@@ -21,8 +21,8 @@ void tephra_world_desc_init(tephra_world_desc *desc, size_t size)
     tephra_world_desc defaults = {.threads = 1,
                                   .simd = true,
                                   .watch = true,
-                                  .script_budget = TEPHRA_SCRIPT_BUDGET,
-                                  .script_memory = TEPHRA_SCRIPT_MEMORY,
+                                  .script_budget = TEPHRA_DEFAULT_SCRIPT_BUDGET,
+                                  .script_memory = TEPHRA_DEFAULT_SCRIPT_MEMORY,
                                   .gravity = {0, -9.81f, 0},
                                   .max_impulse_speed = 26,
                                   .fragment_budget = 240,
@@ -197,7 +197,7 @@ const char *tephra_world_last_error(const tephra_world *world)
     return world->context.last_error;
 }
 
-const char *tephra_world_poll_message(tephra_world *world, tephra_log_level level)
+const char *tephra_world_poll_log(tephra_world *world, tephra_log_level level)
 {
     return tp_poll_message(&world->context, level);
 }

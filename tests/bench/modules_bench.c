@@ -114,17 +114,16 @@ static scene warm_scene(tephra_world *world, int copies)
 {
     tephra_play_desc desc = tephra_play_desc_default();
     desc.position.y = 100;
-    for (uint32_t index = 0; tephra_world_definition_at(world, index); index++)
+    for (uint32_t index = 0; tephra_world_effect_at(world, index); index++)
         for (int copy = 0; copy < copies; copy++)
         {
-            const char *name = tephra_world_definition_at(world, index)->name;
+            const char *name = tephra_world_effect_at(world, index)->name;
             bench_require(tephra_world_play(world, name, &desc).generation != 0, world, "playing");
         }
     for (int step = 0; step < WARM_STEPS; step++)
         bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
     double share = (double)tephra_world_stats(world)->particles / LIVE;
-    bench_require(share > 0.95 && share < 1.05 &&
-                      !tephra_world_poll_message(world, TEPHRA_LOG_ERROR),
+    bench_require(share > 0.95 && share < 1.05 && !tephra_world_poll_log(world, TEPHRA_LOG_ERROR),
                   NULL, "reaching the steady count");
     return (scene){.world = world, .steps = STEPS, .clock = bench_cpu_ns};
 }
@@ -155,7 +154,8 @@ static scene c_scene(tephra_module_callback *spawn, tephra_module_callback *upda
     effect.emitters = &emitter;
     effect.emitter_count = 1;
     tephra_world *world = tephra_world_create(NULL);
-    bench_require(world && tephra_world_define(world, &effect) == TEPHRA_OK, world, "defining");
+    bench_require(world && tephra_world_define_effect(world, &effect) == TEPHRA_OK, world,
+                  "defining");
     return warm_scene(world, 1);
 }
 
@@ -235,7 +235,7 @@ static void against_one(bench *run, const char *target, scene *many, int copies)
     scene one = lua_scene(swirl_body, 1, copies);
     bench_result result =
         bench_compare(run, (bench_side){scene_measure, many}, (bench_side){scene_measure, &one});
-    const char *warning = tephra_world_poll_message(many->world, TEPHRA_LOG_WARNING);
+    const char *warning = tephra_world_poll_log(many->world, TEPHRA_LOG_WARNING);
     bench_row(run, "300 different Lua modules", target, bench_judge(result.ratio <= 2 && !warning),
               "%.2f ns, one module %.2f ns: %.2fx its cost; %s", result.cost, result.peer_cost,
               result.ratio, warning ? warning : "no JIT flush");

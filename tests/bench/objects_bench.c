@@ -70,7 +70,7 @@ static size_t bytes_of_a_break(uint32_t pieces)
     tephra_destructible_damage(world, place(world, 0), 100, NULL, NULL);
     bench_require(tephra_world_stats(world)->fragments == pieces, world, "breaking");
     size_t total = 0, size;
-    while (tephra_world_poll_outgoing(world, &size))
+    while (tephra_world_poll_message(world, &size))
         total += size;
     tephra_world_destroy(world);
     return total;

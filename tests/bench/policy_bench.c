@@ -69,7 +69,7 @@ static double break_all(yard *self)
     const tephra_stats *stats = tephra_world_stats(world);
     self->garbage += stats->script_bytes > bytes ? stats->script_bytes - bytes : 0;
     bench_require(stats->fragments == (uint64_t)CRATES * PIECES &&
-                      !tephra_world_poll_message(world, TEPHRA_LOG_ERROR),
+                      !tephra_world_poll_log(world, TEPHRA_LOG_ERROR),
                   NULL, "breaking every crate without an error");
     for (int i = 0; i < CRATES; i++)
         tephra_destructible_remove(world, crates[i]);

@@ -26,7 +26,8 @@ void scene_define_as(tephra_world *world, const char *name, const tephra_emitter
     effect.name = name;
     effect.emitters = emitter;
     effect.emitter_count = 1;
-    bench_require(tephra_world_define(world, &effect) == TEPHRA_OK, world, "defining an effect");
+    bench_require(tephra_world_define_effect(world, &effect) == TEPHRA_OK, world,
+                  "defining an effect");
 }
 
 void scene_define(tephra_world *world, tephra_emitter_desc emitter)

@@ -14,7 +14,7 @@ static void play(tephra_world *world, uint32_t index)
 {
     tephra_play_desc desc = tephra_play_desc_default();
     desc.user = index + 1; // what a hook plays has 0
-    const char *name = tephra_world_definition_at(world, index)->name;
+    const char *name = tephra_world_effect_at(world, index)->name;
     bench_require(tephra_world_play(world, name, &desc).generation != 0, world, "playing");
 }
 
@@ -38,7 +38,7 @@ void bench_starter(bench *run)
     bench_require(world != NULL, NULL, "making a world");
     const char *path = BENCH_ROOT "/content/starter";
     bench_require(tephra_world_mount(world, &path, 1, NULL) == TEPHRA_OK, world, "mounting");
-    for (uint32_t index = 0; tephra_world_definition_at(world, index); index++)
+    for (uint32_t index = 0; tephra_world_effect_at(world, index); index++)
         play(world, index);
     for (int i = 0; i < WARM_FRAMES; i++)
         frame(world);
@@ -54,7 +54,7 @@ void bench_starter(bench *run)
     }
     calls = counter.calls - calls;
     bench_require(tephra_world_stats(world)->particles > 0 &&
-                      !tephra_world_poll_message(world, TEPHRA_LOG_ERROR),
+                      !tephra_world_poll_log(world, TEPHRA_LOG_ERROR),
                   NULL, "running the starter effects without an error");
     bench_row(run, "600 warm frames of the starter pack", "none of either",
               bench_judge(calls == 0 && garbage == 0),

@@ -67,7 +67,8 @@ static plain make_plain(uint32_t count, bool own_bounds)
     bench_require(self.world != NULL, NULL, "making a scene");
     tephra_effect_desc effect = tephra_effect_desc_default();
     effect.name = "marker";
-    bench_require(tephra_world_define(self.world, &effect) == TEPHRA_OK, self.world, "defining");
+    bench_require(tephra_world_define_effect(self.world, &effect) == TEPHRA_OK, self.world,
+                  "defining");
     double side = 32 * sqrt(count);
     uint64_t random = 1, before = tephra_world_stats(self.world)->bytes;
     for (uint32_t i = 0; i < count; i++)
@@ -292,7 +293,7 @@ static void fly(bench *run)
     }
     const tephra_stats last = *tephra_world_stats(world);
     bench_require(last.effects > 100 && last.objects > 100 &&
-                      !tephra_world_poll_message(world, TEPHRA_LOG_ERROR),
+                      !tephra_world_poll_log(world, TEPHRA_LOG_ERROR),
                   NULL, "flying without an error");
     report_spread(run, times);
     bench_row(run, "  what is running", "", BENCH_NOTE,

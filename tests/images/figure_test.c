@@ -121,7 +121,7 @@ static void a_mesh_particle_is_sized_turned_lit_and_tinted(void **state)
     expect_color(f, -0.5, 0, BLACK);
 
     box.figure.lit = false;
-    assert_ok(tephra_world_define(f->world, &box.r.effect));
+    assert_ok(tephra_world_define_effect(f->world, &box.r.effect));
     assert_ok(tephra_effect_recolor(f->world, effect, (tephra_color){1, 1, 1, 0.5F},
                                     (float)(4 * PI / 3)));
     draw(f);

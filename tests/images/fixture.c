@@ -145,7 +145,7 @@ static void define_sprite(fixture *f, const char *name, const sprite *look, uint
     effect.name = name;
     effect.emitters = &emitter;
     effect.emitter_count = 1;
-    if (tephra_world_define(f->world, &effect) != TEPHRA_OK)
+    if (tephra_world_define_effect(f->world, &effect) != TEPHRA_OK)
         fail_msg("%s", tephra_world_last_error(f->world));
 }
 

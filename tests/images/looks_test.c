@@ -7,7 +7,7 @@ typedef struct dressed
     recipe base;
     tephra_look_desc look;
     tephra_flipbook_desc flipbook;
-    tephra_effect_look shared;
+    tephra_effect_look_desc shared;
     tephra_ring_desc ring;
 } dressed;
 
@@ -18,7 +18,7 @@ static void start(dressed *d, bool ring, double size, tephra_color color, tephra
     recipe_burst(&d->base, 1);
     d->look = tephra_look_desc_default();
     d->flipbook = tephra_flipbook_desc_default();
-    d->shared = tephra_effect_look_default();
+    d->shared = tephra_effect_look_desc_default();
     d->ring = tephra_ring_desc_default();
     d->base.effect.look = &d->shared;
     d->base.emitter.look = &d->look;

@@ -144,7 +144,7 @@ static void the_shader_agrees_with_the_cpu_a_week_in_and_100_km_out(void **state
     double to_wrap = (0x1p32 - ring_in_view(f)->now) / TEPHRA_RING_TICKS;
     run_for(f->world, to_wrap - 1, (to_wrap - 1) / 32);
     describe_plume(&r, texture, TEPHRA_MOTION_XNA);
-    assert_ok(tephra_world_define(f->world, &r.base.effect));
+    assert_ok(tephra_world_define_effect(f->world, &r.base.effect));
     run_for(f->world, 1.5, FRAME);
     const tephra_ring *ring = ring_in_view(f);
     assert_true(ring->particles[ring->expired % ring->capacity].birth > ring->now);
@@ -309,7 +309,7 @@ static void a_ring_is_whole_after_time_out_of_view_a_new_max_or_a_new_renderer(v
         ring_recipe r;
         describe_counter(&r, f, frame < 40 ? 3000 : 700);
         if (frame == 30 || frame == 40)
-            assert_ok(tephra_world_define(f->world, &r.base.effect));
+            assert_ok(tephra_world_define_effect(f->world, &r.base.effect));
         if (frame == 50)
             assert_true(recreate_renderer(f, false));
         stats = tephra_renderer_stats(f->renderer);

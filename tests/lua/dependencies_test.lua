@@ -139,7 +139,7 @@ t.case("a dependency's file runs with its own names, and shares nothing with its
     assert(util == require("base:util"))
     util.rate = util.rate * 2
   ]] .. m.effect("e", "util.rate", "", "render = util.look"), '"base"', { ["a.tga"] = m.image(20) }) })
-  t.equal(world:definitions(), { "base:e", "mod:e" })
+  t.equal(world:effects(), { "base:e", "mod:e" })
   t.equal({ m.rate(world, world:play("mod:e")), (m.drawn_image(world)) }, { 8, 10 })
   t.fails('cannot require "base:util": "base" is not under "depends"', world:mount(m.pack("x", 'require("base:util")')))
 end)

@@ -24,7 +24,7 @@ end
 t.case("a lone file is named after itself, and a folder by its manifest", function()
   local folder = t.pack("dir", { ["pack.json"] = '{ "name": "winter", "version": "1.2.0" }', ["init.lua"] = EFFECT })
   local world = mounted({ t.file("my snow.lua", EFFECT), folder .. "/" })
-  t.equal(world:definitions(), { "my snow:e", "winter:e" })
+  t.equal(world:effects(), { "my snow:e", "winter:e" })
   t.equal(world:packs()[2].version, "1.2.0")
   t.equal(world:play("e").name, "my snow:e")
 end)
@@ -76,10 +76,10 @@ t.case("files read alike in every encoding that editors save", function()
     (utf8:gsub(" ", "\194\160")),
     "\255\254" .. utf16(source), "\254\255" .. utf16(source, true), utf16(source),
   }) do
-    t.equal(mounted(t.file("p.lua", bytes)):definitions(), { "p:flöck" })
+    t.equal(mounted(t.file("p.lua", bytes)):effects(), { "p:flöck" })
   end
   local manifest = "\255\254" .. utf16('{\r\n"name": "') .. "\61\216\37\221" .. utf16('"}')
-  t.equal(mounted(t.pack("p", { ["pack.json"] = manifest, ["init.lua"] = EFFECT })):definitions(), { "🔥:e" })
+  t.equal(mounted(t.pack("p", { ["pack.json"] = manifest, ["init.lua"] = EFFECT })):effects(), { "🔥:e" })
   t.fails("p.lua:3: ", t.world():mount(t.file("p.lua", FX .. "fx.module {\r\nname = 'm',\r\nupdtae = 1 }")))
 end)
 
@@ -112,15 +112,15 @@ t.case("a broken pack adds nothing, and does not keep the others out", function(
     t.file("worse.lua", "("),
   }))
   t.contains(message, "worse.lua:1:")
-  t.equal(world:definitions(), { "good:e" })
+  t.equal(world:effects(), { "good:e" })
 end)
 
 t.case("mounting a path again replaces its pack, unless that fails", function()
   local world = mounted(t.file("p.lua", EFFECT))
   t.fails("p.lua:1:", world:mount(t.file("p.lua", "(")))
-  t.equal(world:definitions(), { "p:e" })
+  t.equal(world:effects(), { "p:e" })
   assert(world:mount(t.file("p.lua", FX .. 'fx.effect { name = "f" }')))
-  t.equal({ world:definitions(), #world:packs() }, { { "p:f" }, 1 })
+  t.equal({ world:effects(), #world:packs() }, { { "p:f" }, 1 })
   t.fails('a pack called "p" is already mounted', world:mount(t.file("other/p.lua", EFFECT)))
 end)
 

@@ -152,7 +152,7 @@ t.case("a bare name means the default pack, whatever is mounted later", function
   t.equal(first:play("same").name, "zebra:same")
   t.equal(named:play("same").name, "aardvark:same")
   assert(first:unmount("zebra"))
-  t.equal(first:definitions(), { "aardvark:same" })
+  t.equal(first:effects(), { "aardvark:same" })
   t.equal(first:packs(), { { name = "aardvark", version = "", path = paths[2], trusted = false } })
 end)
 
@@ -214,7 +214,7 @@ t.case("a collected world is destroyed, but not while one of its effects is held
     host.C.tephra_emitter_desc_init(emitter, ffi.sizeof(emitter))
     host.C.tephra_effect_desc_init(effect, ffi.sizeof(effect))
     effect.name, effect.emitters, effect.emitter_count, effect.on_release = "bare", emitter, 1, on_release
-    t.equal(host.C.tephra_world_define(world:pointer(), effect), host.C.TEPHRA_OK)
+    t.equal(host.C.tephra_world_define_effect(world:pointer(), effect), host.C.TEPHRA_OK)
     return assert(world:play("bare", { user = world }))
   end
   local held = { play() }
@@ -252,6 +252,20 @@ t.case("a warm step, move and set make no garbage, even with the JIT off", funct
   collectgarbage("restart")
   jit.on()
   t.equal(after, before)
+end)
+
+t.case("a world tells its scenes, camera and status", function()
+  local world = t.world([[ fx.scene { name = "yard" } ]], { role = "server", detail = "low", large_wave = 7 })
+  t.equal(#world:scenes(), 1)
+  assert(world:scenes()[1]:find(":yard$"))
+  t.equal(world:camera(), nil)
+  assert(world:set_camera { position = { 1, 2, 3 } })
+  t.equal(world:camera().position.y, 2)
+  t.equal(world:camera().target.z, 2)
+  assert(world:set_status { fps = 30, wave_size = 12 })
+  local status = world:status()
+  t.equal(("%s %s %d %d %d"):format(status.role, status.detail, status.fps, status.wave_size, status.large_wave),
+    "server low 30 12 7")
 end)
 
 t.run(...)

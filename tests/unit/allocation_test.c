@@ -49,7 +49,7 @@ static void define(trial *self)
     do
         r.emitter.texture = tephra_texture_create(self->world, 1, 1, (const uint8_t[4]){0});
     while (failed(self, r.emitter.texture.generation != 0));
-    while (failed(self, tephra_world_define(self->world, &r.effect) == TEPHRA_OK))
+    while (failed(self, tephra_world_define_effect(self->world, &r.effect) == TEPHRA_OK))
         continue;
     tephra_texture_release(self->world, r.emitter.texture);
 }

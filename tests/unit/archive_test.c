@@ -142,8 +142,7 @@ static void test_a_host_that_cannot_list_has_zips_and_exact_names(void **state)
     assert_int_equal(mount(world, "mods"), TEPHRA_ERROR_NOT_FOUND);
     assert_contains(tephra_world_last_error(world), "mods/dot.tga: no such file");
     assert_ok(mount(world, "winter.zip"));
-    assert_string_equal(tephra_world_find_definition(world, "snow")->source,
-                        "winter.zip/init.lua:2");
+    assert_string_equal(tephra_world_find_effect(world, "snow")->source, "winter.zip/init.lua:2");
     tephra_world_destroy(world);
 }
 
@@ -164,7 +163,7 @@ static void fail_each_allocation(const char *path)
             assert_int_equal(result, TEPHRA_ERROR_MEMORY);
             assert_ok(mount(world, path));
         }
-        assert_non_null(tephra_world_find_definition(world, "winter:snow"));
+        assert_non_null(tephra_world_find_effect(world, "winter:snow"));
         tephra_world_destroy(world);
         assert_int_equal(memory.bytes, 0);
         if (!failed)

@@ -35,11 +35,11 @@ static void test_messages_past_the_limit_are_counted(void **state)
 {
     for (int i = 0; i < TP_MESSAGES_KEPT + 5; i++)
         tp_report(tp_world_context(*state), TEPHRA_LOG_ERROR, "%d", i);
-    assert_string_equal(tephra_world_poll_message(*state, TEPHRA_LOG_ERROR), "0");
+    assert_string_equal(tephra_world_poll_log(*state, TEPHRA_LOG_ERROR), "0");
     for (int i = 1; i < TP_MESSAGES_KEPT; i++)
-        assert_non_null(tephra_world_poll_message(*state, TEPHRA_LOG_ERROR));
-    assert_contains(tephra_world_poll_message(*state, TEPHRA_LOG_ERROR), "5 more");
-    assert_null(tephra_world_poll_message(*state, TEPHRA_LOG_ERROR));
+        assert_non_null(tephra_world_poll_log(*state, TEPHRA_LOG_ERROR));
+    assert_contains(tephra_world_poll_log(*state, TEPHRA_LOG_ERROR), "5 more");
+    assert_null(tephra_world_poll_log(*state, TEPHRA_LOG_ERROR));
 }
 
 static void test_a_long_message_is_cut_between_characters(void **state)
@@ -93,6 +93,15 @@ static void test_random_numbers_are_independent(void **state)
     }
 }
 
+static void test_the_version_is_the_same_in_numbers_and_in_text(void **state)
+{
+    (void)state;
+    char text[32];
+    snprintf(text, sizeof text, "%d.%d.%d", TEPHRA_VERSION_MAJOR, TEPHRA_VERSION_MINOR,
+             TEPHRA_VERSION_PATCH);
+    assert_string_equal(tephra_version(), text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +110,7 @@ int main(void)
         WORLD_TEST(test_a_long_message_is_cut_between_characters),
         cmocka_unit_test(test_the_sort_is_stable_at_every_size),
         cmocka_unit_test(test_random_numbers_are_independent),
+        cmocka_unit_test(test_the_version_is_the_same_in_numbers_and_in_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

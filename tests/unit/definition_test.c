@@ -4,7 +4,7 @@
 static const char *refusal(tephra_world *world, const recipe *r)
 {
     uint64_t bytes = tephra_world_stats(world)->bytes;
-    assert_int_equal(tephra_world_define(world, &r->effect), TEPHRA_ERROR_INVALID);
+    assert_int_equal(tephra_world_define_effect(world, &r->effect), TEPHRA_ERROR_INVALID);
     assert_int_equal(tephra_world_stats(world)->bytes, bytes);
     return tephra_world_last_error(world);
 }
@@ -20,10 +20,9 @@ static void test_payloads_follow_the_base_in_the_order_of_the_modules(void **sta
     recipe_add_custom(&r, "sway", " int32_t count;;", NULL);
     recipe_add(&r, "size", between(0, 1));
     r.modules[4].label = "sway_2";
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
 
-    const tephra_emitter_info *emitter =
-        tephra_world_find_definition(*state, "laid_out")->emitters[0];
+    const tephra_emitter_info *emitter = tephra_world_find_effect(*state, "laid_out")->emitters[0];
     const char *labels[] = {"sway", "drag", "drag_2", "sway_3", "sway_2"};
     const uint32_t columns[] = {33, 39, 40, 40, 41};
     for (uint32_t i = 0; i < LENGTH(labels); i++)
@@ -161,11 +160,11 @@ static void test_a_bare_name_means_the_default_pack(void **state)
     {
         recipe r;
         recipe_init(&r, names[i]);
-        assert_ok(tephra_world_define(world, &r.effect));
-        assert_string_equal(tephra_world_definition_at(world, i)->name, names[i]);
+        assert_ok(tephra_world_define_effect(world, &r.effect));
+        assert_string_equal(tephra_world_effect_at(world, i)->name, names[i]);
     }
-    assert_string_equal(tephra_world_find_definition(world, "fire")->name, "base:fire");
-    assert_null(tephra_world_find_definition(world, "ice"));
+    assert_string_equal(tephra_world_find_effect(world, "fire")->name, "base:fire");
+    assert_null(tephra_world_find_effect(world, "ice"));
     assert_contains(tephra_world_last_error(world), "\"base:ice\" (did you mean \"mod:ice\"?)");
     tephra_world_destroy(world);
 }

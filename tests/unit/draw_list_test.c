@@ -289,8 +289,8 @@ static void test_nothing_that_is_not_finite_reaches_the_list(void **state)
     tephra_bounds bounds;
     assert_true(tephra_world_bounds(*state, &bounds));
     assert_near(bounds.min.z, -6.7, 0.3);
-    assert_contains(tephra_world_poll_message(*state, TEPHRA_LOG_WARNING), "bad.lua:3: emitter");
-    assert_null(tephra_world_poll_message(*state, TEPHRA_LOG_WARNING));
+    assert_contains(tephra_world_poll_log(*state, TEPHRA_LOG_WARNING), "bad.lua:3: emitter");
+    assert_null(tephra_world_poll_log(*state, TEPHRA_LOG_WARNING));
 }
 
 static void test_half_floats_round_to_the_nearest(void **state)

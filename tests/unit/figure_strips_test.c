@@ -96,7 +96,7 @@ static void a_teleport_a_restart_and_a_pause_each_break_a_ribbon(void **state)
     }
     assert_int_equal(count_strands(strips_at(*state, ORIGIN)), 4);
     f.figure.width = tephra_number(2);
-    assert_ok(tephra_world_define(*state, &f.r.effect));
+    assert_ok(tephra_world_define_effect(*state, &f.r.effect));
     carry(*state, effect, 20);
     assert_int_equal(count_strands(strips_at(*state, ORIGIN)), 4);
 }
@@ -343,11 +343,11 @@ static void a_trail_survives_deaths_a_new_anchor_a_new_origin_and_reloads(void *
     expect_trail(strips_at(*state, far), xs, 6);
 
     recipe_add(&f.r, "drag", between(0, 1)); // which moves the trail's columns
-    assert_ok(tephra_world_define(*state, &f.r.effect));
+    assert_ok(tephra_world_define_effect(*state, &f.r.effect));
     expect_trail(strips_at(*state, far), xs, 6);
     f.figure.segments = 2;
     f.r.emitter.space = TEPHRA_SPACE_LOCAL;
-    assert_ok(tephra_world_define(*state, &f.r.effect));
+    assert_ok(tephra_world_define_effect(*state, &f.r.effect));
     expect_trail(strips_at(*state, far), (double[]){0.5, 0.8, 1.2, 1.3}, 4);
 }
 
@@ -470,7 +470,7 @@ static uint64_t play_each_kind(rationed *memory)
         f.figure.kind = (tephra_figure_kind)kind;
         f.figure.to = tephra_vector(0, 1, 0);
         f.figure.mesh = tephra_mesh_box(world, (tephra_vec3){1, 1, 1}, NULL);
-        if (tephra_world_define(world, &f.r.effect) == TEPHRA_OK)
+        if (tephra_world_define_effect(world, &f.r.effect) == TEPHRA_OK)
             tephra_world_play(world, f.r.effect.name, NULL);
     }
     tephra_view view = tephra_view_default();

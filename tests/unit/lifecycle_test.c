@@ -82,7 +82,7 @@ static void test_a_hook_may_restart_its_effect_and_a_replaced_definition_is_rele
 
     assert_int_equal(seen.releases, 0);
     one_shot(&r, NULL);
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
     assert_int_equal(seen.releases, 1);
 }
 
@@ -154,8 +154,8 @@ static void test_a_failing_module_is_reported_once_and_its_particles_go_on(void 
     tephra_world_play(*state, "leak", NULL);
     run_for(*state, 2, FRAME);
 
-    assert_contains(tephra_world_poll_message(*state, TEPHRA_LOG_ERROR), "leak.lua:9: broken");
-    assert_null(tephra_world_poll_message(*state, TEPHRA_LOG_ERROR));
+    assert_contains(tephra_world_poll_log(*state, TEPHRA_LOG_ERROR), "leak.lua:9: broken");
+    assert_null(tephra_world_poll_log(*state, TEPHRA_LOG_ERROR));
     assert_int_equal(tephra_world_stats(*state)->particles, 60);
     assert_near(particle_with_id(*state, effect, 0).position.x, 2 - FRAME, 1e-4);
     assert_true(tephra_effect_alive(*state, effect));

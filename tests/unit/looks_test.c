@@ -6,7 +6,7 @@ typedef struct dressed
     recipe base;
     tephra_look_desc look;
     tephra_flipbook_desc flipbook;
-    tephra_effect_look shared;
+    tephra_effect_look_desc shared;
     tephra_ring_desc ring;
 } dressed;
 
@@ -19,7 +19,7 @@ static void start(dressed *d, tephra_facing facing)
     d->look = tephra_look_desc_default();
     d->look.facing = facing;
     d->flipbook = tephra_flipbook_desc_default();
-    d->shared = tephra_effect_look_default();
+    d->shared = tephra_effect_look_desc_default();
     d->base.emitter.look = &d->look;
     d->base.emitter.blend = TEPHRA_BLEND_ADDITIVE;
 }
@@ -361,7 +361,7 @@ static void test_random_stills_are_even_and_stay_through_a_reload(void **state)
             assert_near(tally[frame], COUNT / 7.0, 4 * sqrt(COUNT / 7.0));
 
         d.look.facing = TEPHRA_FACING_AXIS;
-        assert_ok(tephra_world_define(*state, &d.base.effect));
+        assert_ok(tephra_world_define_effect(*state, &d.base.effect));
         assert_ok(tephra_world_step(*state, 1));
         list = draw(*state);
         for (uint32_t i = 0; i < COUNT; i++)
@@ -393,7 +393,7 @@ static void test_a_style_gathers_parameters_intensity_and_recoloring(void **stat
         assert_near(style->tint.a, 0.25, 0);
         assert_near(style->hue, 2 * PI - 1.5, 1e-5);
         assert_near(style->softness, 0.5, 0);
-        assert_ok(tephra_world_define(*state, &d.base.effect));
+        assert_ok(tephra_world_define_effect(*state, &d.base.effect));
         assert_ok(tephra_world_step(*state, FRAME));
     }
 }
@@ -459,7 +459,7 @@ static void test_each_pass_has_its_own_blends(void **state)
 
 static void expect_refused(tephra_world *world, dressed *d, const char *part)
 {
-    assert_int_equal(tephra_world_define(world, &d->base.effect), TEPHRA_ERROR_INVALID);
+    assert_int_equal(tephra_world_define_effect(world, &d->base.effect), TEPHRA_ERROR_INVALID);
     assert_contains(tephra_world_last_error(world), part);
     start_flipbook(d, 1);
 }

@@ -48,7 +48,7 @@ static void test_fields_match_by_label_name_and_type(void **state)
     recipe_add_custom(&r, "a", "vec3 retyped; float kept, fresh;", &(marker){5, 4000})->spawn =
         mark;
     recipe_add_custom(&r, "no_spawn", "float zero;", NULL);
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
     assert_ok(tephra_effect_stop(*state, effect));
     run_for(*state, FRAME, FRAME);
 
@@ -95,7 +95,7 @@ static void test_redefining_in_every_step_changes_nothing(void **state)
         tephra_position at = {0.1 * frame, 0, 0};
         assert_ok(tephra_effect_move(*state, effect, &at, NULL));
         assert_ok(tephra_effect_move(other, twin, &at, NULL));
-        assert_ok(tephra_world_define(*state, &r.effect));
+        assert_ok(tephra_world_define_effect(*state, &r.effect));
         run_for(*state, FRAME, FRAME);
         run_for(other, FRAME, FRAME);
         assert_int_equal(tephra_world_hash(*state), tephra_world_hash(other));
@@ -120,7 +120,7 @@ static void test_particles_look_the_same_in_any_storage_and_space(void **state)
     {
         busy(&r, change % 2, between(1, 2));
         r.emitter.space = change == 2 || change == 3 ? TEPHRA_SPACE_LOCAL : TEPHRA_SPACE_WORLD;
-        assert_ok(tephra_world_define(*state, &r.effect));
+        assert_ok(tephra_world_define_effect(*state, &r.effect));
         tephra_particle p = particle_at(*state, effect, 66);
         assert_near(p.position.x, before.position.x, 1e-4);
         assert_near(p.old_position.z, before.old_position.z, 1e-4);
@@ -137,7 +137,7 @@ static void test_an_edited_range_reaches_live_particles(void **state)
     run_for(*state, 0.4, FRAME);
     float drawn = *column_of(particle_at(*state, effect, 3).columns, TEPHRA_BASE_COLUMNS);
     busy(&r, false, between(10, 20));
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
     assert_near(*column_of(particle_at(*state, effect, 3).columns, TEPHRA_BASE_COLUMNS), 10 * drawn,
                 1e-5);
 }
@@ -155,13 +155,13 @@ static void test_emitters_and_max_may_change(void **state)
     emitters[1].max = 70;
     r.effect.emitters = emitters;
     r.effect.emitter_count = 2;
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
     run_for(*state, 0.5, FRAME);
     assert_int_equal(tephra_effect_count(*state, effect, "old"), 70);
     assert_int_equal(tephra_effect_count(*state, effect, "new"), 60);
 
     r.effect.emitter_count = 1;
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
     assert_int_equal(count_of(*state, effect), 60);
     assert_int_equal(tephra_world_stats(*state)->spawned, 180);
 }
@@ -177,7 +177,7 @@ static void test_only_parameters_that_the_game_set_outlast_their_default(void **
     assert_ok(tephra_effect_set(*state, effect, &(tephra_argument){"set", 1, {5}}));
     params[0] = (tephra_param){"left", TEPHRA_TYPE_FLOAT, {2}};
     params[1] = (tephra_param){"set", TEPHRA_TYPE_FLOAT, {2}};
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
     double value[4];
     assert_ok(tephra_effect_get(*state, effect, "set", value));
     assert_near(value[0], 5, 0);
@@ -195,7 +195,7 @@ static void test_an_edited_point_default_follows_the_origin(void **state)
     tephra_effect effect = recipe_play(&r, *state, NULL);
     assert_ok(tephra_world_shift_origin(*state, (tephra_position){100, 0, 0}));
     target.value[0] = 7;
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
     double value[4];
     assert_ok(tephra_effect_get(*state, effect, "target", value));
     assert_near(value[0], 7 - 100, 0);
@@ -283,8 +283,8 @@ static void test_a_version_that_fails_its_first_step_leaves_no_trace(void **stat
     assert_int_equal(self.failures, 1);
     assert_int_equal(tephra_world_hash(*state), tephra_world_hash(other));
     assert_null(tephra_world_poll_event(*state));
-    assert_contains(tephra_world_poll_message(*state, TEPHRA_LOG_ERROR), "last good version");
-    assert_null(tephra_world_poll_message(*state, TEPHRA_LOG_ERROR));
+    assert_contains(tephra_world_poll_log(*state, TEPHRA_LOG_ERROR), "last good version");
+    assert_null(tephra_world_poll_log(*state, TEPHRA_LOG_ERROR));
     close_court(&self);
     tephra_world_destroy(other);
 }
@@ -381,11 +381,10 @@ static void test_a_migration_without_memory_changes_nothing(void **state)
     for (;; attempt++)
     {
         memory.fail_at = memory.calls + attempt + 1;
-        if (tephra_world_define(world, &r.effect) == TEPHRA_OK)
+        if (tephra_world_define_effect(world, &r.effect) == TEPHRA_OK)
             break;
         assert_int_equal(tephra_world_hash(world), hash);
-        assert_int_equal(tephra_world_find_definition(world, "stream")->emitters[0]->module_count,
-                         5);
+        assert_int_equal(tephra_world_find_effect(world, "stream")->emitters[0]->module_count, 5);
     }
     assert_true(attempt > 5);
     tephra_world_destroy(world);

@@ -232,7 +232,7 @@ static void test_a_reload_keeps_the_ring_and_changes_only_what_the_shader_applie
     r.emitter.max = 70;
     r.settings[0][0].value = tephra_vector(0, 0, 1);
     ring.gravity = tephra_vector(0, -2, 0);
-    assert_ok(tephra_world_define(*state, &r.effect));
+    assert_ok(tephra_world_define_effect(*state, &r.effect));
     const tephra_ring *after = draw_from(*state, (tephra_position){0, 0, 9})->items[0].ring;
     assert_int_equal(after->id, before.id);
     assert_int_equal(after->written, before.written);
@@ -284,14 +284,14 @@ static void test_what_a_ring_cannot_do_is_refused(void **state)
     for (uint32_t i = 0; i < LENGTH(lifetimes); i++)
     {
         ring_recipe(&r, &ring, 1, lifetimes[i]);
-        assert_int_equal(tephra_world_define(*state, &r.effect), TEPHRA_ERROR_INVALID);
+        assert_int_equal(tephra_world_define_effect(*state, &r.effect), TEPHRA_ERROR_INVALID);
         assert_contains(tephra_world_last_error(*state), "above 0 and at most 3600");
     }
     ring.lifetime = between(1, 2);
-    assert_int_equal(tephra_world_define(*state, &r.effect), TEPHRA_ERROR_INVALID);
+    assert_int_equal(tephra_world_define_effect(*state, &r.effect), TEPHRA_ERROR_INVALID);
     assert_contains(tephra_world_last_error(*state), "lifetime_randomness");
     recipe_add(&r, "drag", UNSET);
-    assert_int_equal(tephra_world_define(*state, &r.effect), TEPHRA_ERROR_INVALID);
+    assert_int_equal(tephra_world_define_effect(*state, &r.effect), TEPHRA_ERROR_INVALID);
     assert_contains(tephra_world_last_error(*state), "cannot have module \"drag\"");
 }
 

@@ -94,7 +94,7 @@ static uint64_t play_through(tephra_world *world)
     bool ok = tephra_world_play(world, "snow", NULL).generation != 0;
     for (int frame = 0; frame < 30; frame++)
         ok &= tephra_world_step(world, FRAME) == TEPHRA_OK;
-    for (const char *error; (error = tephra_world_poll_message(world, TEPHRA_LOG_ERROR));)
+    for (const char *error; (error = tephra_world_poll_log(world, TEPHRA_LOG_ERROR));)
     {
         assert_contains(error, "memory");
         ok = false;
@@ -110,7 +110,7 @@ static void survive(tephra_world *world, const rationed *memory)
     {
         assert_int_equal(result, TEPHRA_ERROR_MEMORY);
         assert_contains(tephra_world_last_error(world), "memory");
-        assert_null(tephra_world_definition_at(world, 0));
+        assert_null(tephra_world_effect_at(world, 0));
         assert_ok(mount(world, "pack"));
     }
     uint64_t births = play_through(world);
@@ -136,7 +136,7 @@ static uint64_t break_crate(tephra_world *world)
     tephra_destructible_remove(world, shard);
     while (tephra_world_poll_event(world))
         continue;
-    for (const char *error; (error = tephra_world_poll_message(world, TEPHRA_LOG_ERROR));)
+    for (const char *error; (error = tephra_world_poll_log(world, TEPHRA_LOG_ERROR));)
     {
         assert_contains(error, "memory");
         ok = false;
@@ -252,10 +252,10 @@ static void test_packs_come_from_the_hosts_files_and_print_to_its_logger(void **
     assert_ok(tephra_world_mount(world, (const char *[]){"pack", "print.lua"}, 2, NULL));
     assert_string_equal(kept, "info: hello\t1");
     assert_string_equal(tephra_world_pack_at(world, 1)->version, "1.2.0");
-    assert_string_equal(tephra_world_find_definition(world, "puff")->source, "pack/init.lua:2");
+    assert_string_equal(tephra_world_find_effect(world, "puff")->source, "pack/init.lua:2");
     assert_ok(tephra_world_unmount(world, "winter"));
     assert_string_equal(tephra_world_pack_at(world, 0)->name, "print");
-    assert_null(tephra_world_definition_at(world, 0));
+    assert_null(tephra_world_effect_at(world, 0));
     tephra_world_destroy(world);
 }
 

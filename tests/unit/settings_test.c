@@ -38,7 +38,7 @@ static void survive(tephra_world *world)
         assert_int_equal(result, TEPHRA_ERROR_MEMORY);
         assert_ok(tephra_world_mount(world, &path, 1, NULL));
     }
-    assert_int_equal(tephra_world_find_definition(world, "Fire")->emitters[0]->max, 77);
+    assert_int_equal(tephra_world_find_effect(world, "Fire")->emitters[0]->max, 77);
 }
 
 static void test_every_allocation_may_fail(void **state)

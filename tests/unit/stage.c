@@ -80,7 +80,7 @@ tephra_module_type *recipe_add_custom(recipe *self, const char *name, const char
 void recipe_rename(recipe *self, const tephra_world *world)
 {
     uint32_t count = 0;
-    while (tephra_world_definition_at(world, count))
+    while (tephra_world_effect_at(world, count))
         count++;
     snprintf(self->name, sizeof self->name, "effect_%u", count);
     self->effect.name = self->name;
@@ -89,7 +89,7 @@ void recipe_rename(recipe *self, const tephra_world *world)
 tephra_effect recipe_play(const recipe *self, tephra_world *world, const tephra_play_desc *desc)
 {
     tephra_effect effect = {0};
-    if (tephra_world_define(world, &self->effect) == TEPHRA_OK)
+    if (tephra_world_define_effect(world, &self->effect) == TEPHRA_OK)
         effect = tephra_world_play(world, self->effect.name, desc);
     if (effect.generation == 0)
         fail_msg("%s", tephra_world_last_error(world));

@@ -22,7 +22,7 @@ static tephra_result define_chain(tephra_world *world)
     chain.emitter.name = "emitter";
     chain.emitter.triggers = &trigger;
     chain.emitter.trigger_count = 1;
-    return tephra_world_define(world, &chain.effect);
+    return tephra_world_define_effect(world, &chain.effect);
 }
 
 static void a_chain_allocates_nothing_once_warm(void **state)

@@ -122,9 +122,9 @@ static void test_a_file_that_stays_empty_or_missing_is_reported_once_and_wipes_n
         self.missing = missing;
         STEP_UNTIL(&self, tephra_world_pack_error_at(self.world, 0))
         wait_for_patrols(&self, 2);
-        assert_contains(tephra_world_poll_message(self.world, TEPHRA_LOG_ERROR),
+        assert_contains(tephra_world_poll_log(self.world, TEPHRA_LOG_ERROR),
                         missing ? "p.lua: no such file" : "p.lua:1: the file is empty");
-        assert_null(tephra_world_poll_message(self.world, TEPHRA_LOG_ERROR));
+        assert_null(tephra_world_poll_log(self.world, TEPHRA_LOG_ERROR));
         assert_int_equal(running_version(&self), 1000 + missing);
         save(&self, 1001 + missing);
         STEP_UNTIL(&self, running_version(&self) == 1001 + missing)

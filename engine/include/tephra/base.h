@@ -7,6 +7,9 @@
 #include <stdint.h>
 
 #define TEPHRA_VERSION "0.1.0"
+#define TEPHRA_VERSION_MAJOR 0
+#define TEPHRA_VERSION_MINOR 1
+#define TEPHRA_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(TEPHRA_BUILDING_SHARED)
 #define TEPHRA_VISIBLE __declspec(dllexport)

@@ -236,7 +236,7 @@ typedef struct tephra_effect_desc
     /// Once nothing uses the definition any more. Not called if defining fails. It must not call
     /// the world.
     void (*on_release)(void *user);
-    const struct tephra_effect_look *look; ///< Null: as its emitters say. See look.h.
+    const struct tephra_effect_look_desc *look; ///< Null: as its emitters say. See look.h.
     /// Infinity (the default): as long as its emitters take. Otherwise all spawning ends then, or
     /// with `loop` starts again.
     double duration;
@@ -253,7 +253,8 @@ TEPHRA_DEFINE_DEFAULT(tephra_effect_desc)
 
 /// Makes the effect playable. It replaces a definition of the same name, and effects that are
 /// playing carry their particles over, as in a hot reload.
-TEPHRA_API tephra_result tephra_world_define(tephra_world *world, const tephra_effect_desc *desc);
+TEPHRA_API tephra_result tephra_world_define_effect(tephra_world *world,
+                                                    const tephra_effect_desc *desc);
 
 /// A field takes one column for each component, from `column` on.
 typedef struct tephra_field
@@ -296,12 +297,12 @@ typedef struct tephra_effect_info
 } tephra_effect_info;
 
 /// Lists the definitions in the order in which they were made. Returns null past the last.
-TEPHRA_API const tephra_effect_info *tephra_world_definition_at(const tephra_world *world,
-                                                                uint32_t index);
+TEPHRA_API const tephra_effect_info *tephra_world_effect_at(const tephra_world *world,
+                                                            uint32_t index);
 
 /// Resolves `name` as tephra_world_play() does. Returns null if there is no such effect.
-TEPHRA_API const tephra_effect_info *tephra_world_find_definition(tephra_world *world,
-                                                                  const char *name);
+TEPHRA_API const tephra_effect_info *tephra_world_find_effect(tephra_world *world,
+                                                              const char *name);
 
 /// Returns null for a stale handle.
 TEPHRA_API const tephra_effect_info *tephra_effect_definition(const tephra_world *world,

@@ -57,15 +57,15 @@ TEPHRA_API void tephra_look_desc_init(tephra_look_desc *desc, size_t size);
 TEPHRA_DEFINE_DEFAULT(tephra_look_desc)
 
 /// For an effect's `look`. It changes all that the effect draws, as tephra_style says.
-typedef struct tephra_effect_look
+typedef struct tephra_effect_look_desc
 {
     uint32_t size;
     tephra_value tint; ///< White.
     tephra_value hue;  ///< 0.
-} tephra_effect_look;
+} tephra_effect_look_desc;
 
-TEPHRA_API void tephra_effect_look_init(tephra_effect_look *look, size_t size);
-TEPHRA_DEFINE_DEFAULT(tephra_effect_look)
+TEPHRA_API void tephra_effect_look_desc_init(tephra_effect_look_desc *look, size_t size);
+TEPHRA_DEFINE_DEFAULT(tephra_effect_look_desc)
 
 /// Multiplies the definition's tint and adds to its hue, for this effect alone, from the next draw
 /// until the next such call.

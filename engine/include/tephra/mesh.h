@@ -126,8 +126,4 @@ TEPHRA_API const tephra_mesh_data *tephra_mesh_read(tephra_world *world, tephra_
 TEPHRA_API const tephra_image *tephra_mesh_material_image(const tephra_world *world,
                                                           const tephra_mesh_material *material);
 
-/// Blocks until all that has been asked for has loaded or failed, and takes it up. Returns the
-/// first failure since the last such call, which was also reported.
-TEPHRA_API tephra_result tephra_world_wait_for_assets(tephra_world *world);
-
 #endif

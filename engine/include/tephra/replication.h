@@ -7,7 +7,7 @@
 /// Takes a server's oldest unsent message, or returns null. Every client must receive each one, in
 /// order. Valid until the next call on this world. While 16 MiB are unsent, damage to objects that
 /// have an id is refused.
-TEPHRA_API const void *tephra_world_poll_outgoing(tephra_world *world, size_t *size);
+TEPHRA_API const void *tephra_world_poll_message(tephra_world *world, size_t *size);
 
 /// Applies a server's message on a client, first waiting for the object's meshes if it is placed.
 /// One that is refused changes nothing, and nor does a second copy.

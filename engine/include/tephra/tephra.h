@@ -3,7 +3,7 @@
 // Errors. A call that can fail returns a tephra_result, or a null pointer or handle, and
 // tephra_world_last_error() then says why. The world stays usable after any failure. Faults that
 // no call can return, such as a script error during a step, go to the logger and to
-// tephra_world_poll_message().
+// tephra_world_poll_log().
 //
 // Threads. Calls on one world, and on its renderers, must not overlap; any thread may make them.
 // Worlds share nothing. Every callback runs on the calling thread, except the tasks that the world
@@ -11,6 +11,13 @@
 //
 // Descriptors. Start each from its tephra_*_default() and leave `size` alone: it lets a later
 // library accept a descriptor from an earlier header. The library copies what it keeps.
+//
+// Later releases. They add functions, add values at the ends of enums, and add members at the ends
+// of descriptors and of the structs that the library hands out one at a time by pointer. So expect
+// events and draw items of kinds that you do not know. Every other struct stays as it is.
+//
+// Names. tephra_THING_verb() takes that thing's handle. A list is read with *_at() until it returns
+// null, and a queue with *_poll_*(). A bare name means one in the world's default pack.
 //
 // Units are metres, seconds and radians. Y is up, -Z is forward, and colours are linear.
 #ifndef TEPHRA_TEPHRA_H

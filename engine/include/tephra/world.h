@@ -7,8 +7,8 @@
 enum
 {
     TEPHRA_MAX_THREADS = 64,
-    TEPHRA_SCRIPT_BUDGET = 10000000,  ///< The default `script_budget`.
-    TEPHRA_SCRIPT_MEMORY = 134217728, ///< The default `script_memory`: 128 MiB.
+    TEPHRA_DEFAULT_SCRIPT_BUDGET = 10000000,  ///< The default `script_budget`.
+    TEPHRA_DEFAULT_SCRIPT_MEMORY = 134217728, ///< The default `script_memory`: 128 MiB.
 };
 
 typedef enum tephra_role
@@ -87,6 +87,10 @@ TEPHRA_API void tephra_world_destroy(tephra_world *world);
 /// A step over 0.25 s is cut into a bounded number of slices and ends in the steady state.
 TEPHRA_API tephra_result tephra_world_step(tephra_world *world, double dt);
 
+/// Blocks until all that has been asked for has loaded or failed, and takes it up. Returns the
+/// first failure since the last such call, which was also reported.
+TEPHRA_API tephra_result tephra_world_wait_for_assets(tephra_world *world);
+
 /// The most particles that may be alive when a call returns. Those of the lowest priority give way,
 /// their newborn first. Infinity: no limit.
 TEPHRA_API tephra_result tephra_world_set_particle_budget(tephra_world *world, double particles);
@@ -96,7 +100,7 @@ TEPHRA_API const char *tephra_world_last_error(const tephra_world *world);
 
 /// Takes the oldest unread error or warning of that level, or returns null. Valid until the next
 /// call on this world. The world keeps the first 64 unread of each level, then a count of the rest.
-TEPHRA_API const char *tephra_world_poll_message(tephra_world *world, tephra_log_level level);
+TEPHRA_API const char *tephra_world_poll_log(tephra_world *world, tephra_log_level level);
 
 typedef struct tephra_camera
 {

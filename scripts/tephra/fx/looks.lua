@@ -120,7 +120,7 @@ end
 
 ---@param site tephra.fx.Site
 ---@param params tephra.fx.Params
----@return table? description In the shape of tephra_effect_look.
+---@return table? description In the shape of tephra_effect_look_desc.
 function looks.read_effect(site, params)
   local tint, hue = values.read(site:at("tint"), "color", params), values.read(site:at("hue"), "float", params)
   return (tint or hue) and { tint = tint, hue = hue }

@@ -132,6 +132,17 @@ function World:set_status(status)
   return outcome(world, C.tephra_world_set_status(world, status.fps and fps, status.wave_size and wave_size))
 end
 
+---What the policy is told now.
+---@return tephra.Status
+function World:status()
+  local status = C.tephra_world_status(open(self))
+  return {
+    fps = status.fps, fps_reported = status.fps_reported, wave_size = status.wave_size, large_wave = status.large_wave,
+    fragments = status.fragments, detail = native.name_of(native.DETAILS, status.detail),
+    role = native.name_of(native.ROLES, status.role),
+  }
+end
+
 ---@param options tephra.host.ColliderOptions
 ---@return tephra.host.Collider? collider, string? message
 function World:collider(options)

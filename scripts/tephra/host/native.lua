@@ -117,4 +117,19 @@ function native.bounds(from)
   return { min = native.vector(from.min), max = native.vector(from.max) }
 end
 
+native.ROLES = {
+  standalone = native.C.TEPHRA_ROLE_STANDALONE, server = native.C.TEPHRA_ROLE_SERVER,
+  dedicated = native.C.TEPHRA_ROLE_DEDICATED, client = native.C.TEPHRA_ROLE_CLIENT,
+}
+native.DETAILS = { high = native.C.TEPHRA_DETAIL_HIGH, low = native.C.TEPHRA_DETAIL_LOW }
+
+---@param constants table<string, integer>
+---@param value integer
+---@return any name
+function native.name_of(constants, value)
+  for name, constant in pairs(constants) do
+    if constant == value then return name end
+  end
+end
+
 return native

@@ -89,8 +89,8 @@ end
 
 ---The "pack:name" of everything that can be played, in load order.
 ---@return string[]
-function World:definitions()
-  return (native.list(open(self), C.tephra_world_definition_at, function(effect) return ffi.string(effect.name) end))
+function World:effects()
+  return (native.list(open(self), C.tephra_world_effect_at, function(effect) return ffi.string(effect.name) end))
 end
 
 ---Examines the script modules as `tephra check` does, and reports through `warnings`. Too slow for a frame.

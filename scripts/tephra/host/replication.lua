@@ -13,7 +13,7 @@ local size = native.new("size_t[1]")
 ---Takes a server's unsent messages. Every client must receive each one, in order.
 ---@return string[]
 function World:messages()
-  return (native.list(open(self), function(world) return C.tephra_world_poll_outgoing(world, size) end,
+  return (native.list(open(self), function(world) return C.tephra_world_poll_message(world, size) end,
     function(bytes) return ffi.string(bytes, size[0]) end))
 end
 

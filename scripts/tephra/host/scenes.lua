@@ -14,6 +14,12 @@ local STATES = { unloaded = C.TEPHRA_CELL_UNLOADED, loaded = C.TEPHRA_CELL_LOADE
 local STATE_NAMES = {}
 for name, state in pairs(STATES) do STATE_NAMES[state] = name end
 
+---The "pack:name" of every scene that can be loaded, in load order.
+---@return string[]
+function World:scenes()
+  return (native.list(open(self), C.tephra_world_scene_name_at, ffi.string))
+end
+
 ---Partitions the scene. Its cells then load in steps, or in `wait_for_assets`.
 ---@param name string
 ---@return true? ok, string? message

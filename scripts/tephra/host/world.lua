@@ -26,14 +26,14 @@ end
 ---@param world any
 ---@param level integer
 ---@return string[]
-local function drain_messages(world, level)
-  return (native.list(world, function() return C.tephra_world_poll_message(world, level) end, ffi.string))
+local function drain_log(world, level)
+  return (native.list(world, function() return C.tephra_world_poll_log(world, level) end, ffi.string))
 end
 
 ---Errors that the game never asked for would otherwise vanish.
 ---@param world any
 local function report_and_destroy(world)
-  for _, message in ipairs(drain_messages(world, C.TEPHRA_LOG_ERROR)) do io.stderr:write("error: ", message, "\n") end
+  for _, message in ipairs(drain_log(world, C.TEPHRA_LOG_ERROR)) do io.stderr:write("error: ", message, "\n") end
   C.tephra_world_destroy(world)
 end
 
@@ -68,11 +68,7 @@ local WORLD_OPTIONS = {
 }
 
 local CHOICES = {
-  role = {
-    standalone = C.TEPHRA_ROLE_STANDALONE, server = C.TEPHRA_ROLE_SERVER, dedicated = C.TEPHRA_ROLE_DEDICATED,
-    client = C.TEPHRA_ROLE_CLIENT,
-  },
-  detail = { high = C.TEPHRA_DETAIL_HIGH, low = C.TEPHRA_DETAIL_LOW },
+  role = native.ROLES, detail = native.DETAILS,
   debris_loading = { skip = C.TEPHRA_DEBRIS_SKIP, wait = C.TEPHRA_DEBRIS_WAIT },
 }
 
@@ -189,7 +185,7 @@ function World:play(name, options)
   if options.seed ~= nil then desc.seeded, desc.seed = true, native.new("int64_t", check.seed(options.seed)) end
   desc.scale, desc.keep = options.scale or desc.scale, options.keep == true
 
-  local definition = options.params and C.tephra_world_find_definition(world, name)
+  local definition = options.params and C.tephra_world_find_effect(world, name)
   local message = definition ~= nil and add_params(desc, definition, options.params)
   if message then return nil, message end
 
@@ -227,13 +223,13 @@ end
 ---Takes the unread errors: what went wrong in scripts where no call could return it.
 ---@return string[]
 function World:errors()
-  return drain_messages(open(self), C.TEPHRA_LOG_ERROR)
+  return drain_log(open(self), C.TEPHRA_LOG_ERROR)
 end
 
 ---Takes the unread warnings.
 ---@return string[]
 function World:warnings()
-  return drain_messages(open(self), C.TEPHRA_LOG_WARNING)
+  return drain_log(open(self), C.TEPHRA_LOG_WARNING)
 end
 
 ---@class tephra.host.Stats
@@ -301,6 +297,12 @@ function World:set_camera(options)
   target.x, target.y, target.z = eye.x, eye.y, eye.z - 1
   if options.target ~= nil then check.vector(target, options.target, "target") end
   return outcome(world, C.tephra_world_set_camera(world, camera))
+end
+
+---@return {position: tephra.host.Vector, target: tephra.host.Vector}? camera Nil until one is set.
+function World:camera()
+  local now = C.tephra_world_camera(open(self))
+  return now ~= nil and { position = native.vector(now.position), target = native.vector(now.target) } or nil
 end
 
 ---Makes `origin` the new (0, 0, 0): it is subtracted from every position that the world holds, unread events and the

@@ -164,7 +164,7 @@ static void there_is_no_debris_on_a_dedicated_server_or_at_low_detail(void **sta
             assert_ok(tephra_world_step(world, 10));
             size_t size;
             assert_int_equal(tephra_world_stats(world)->objects, 0);
-            assert_null(tephra_world_poll_outgoing(world, &size));
+            assert_null(tephra_world_poll_message(world, &size));
             tephra_world_destroy(world);
         }
 }
@@ -276,8 +276,8 @@ static void scripts_replace_the_built_in_rule_and_the_host_has_the_last_word(voi
     host.factor = NAN;
     assert_int_equal(debris_seconds(world), 3);
     assert_int_equal(debris_seconds(world), 3);
-    assert_contains(tephra_world_poll_message(world, TEPHRA_LOG_ERROR), "debris_lifespan");
-    assert_null(tephra_world_poll_message(world, TEPHRA_LOG_ERROR));
+    assert_contains(tephra_world_poll_log(world, TEPHRA_LOG_ERROR), "debris_lifespan");
+    assert_null(tephra_world_poll_log(world, TEPHRA_LOG_ERROR));
 }
 
 static void a_packs_scripts_have_at_most_1024_pieces_of_debris(void **state)

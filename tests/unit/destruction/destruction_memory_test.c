@@ -20,7 +20,7 @@ static void break_a_round(tephra_world *world)
         assert_ok(tephra_destructible_remove(world, walls[i]));
     take_events(world);
     size_t size;
-    while (tephra_world_poll_outgoing(world, &size))
+    while (tephra_world_poll_message(world, &size))
         continue;
 }
 
@@ -99,7 +99,7 @@ static void settle(trial *self, tephra_world *world)
 static void relay(trial *self)
 {
     size_t size;
-    for (const void *bytes; (bytes = tephra_world_poll_outgoing(self->server, &size));)
+    for (const void *bytes; (bytes = tephra_world_poll_message(self->server, &size));)
         RETRY(self->client, tephra_world_receive(self->client, bytes, size) == TEPHRA_OK);
 }
 
@@ -166,7 +166,7 @@ static void debris_whose_load_ran_out_of_memory_loads_again(void **state)
         assert_ok(tephra_world_debris(world, "wall", NULL, NULL));
         assert_int_equal(loose_count(world), attempt * BRICKS);
     }
-    assert_contains(tephra_world_poll_message(world, TEPHRA_LOG_ERROR), "memory");
+    assert_contains(tephra_world_poll_log(world, TEPHRA_LOG_ERROR), "memory");
     tephra_world_destroy(world);
 }
 

@@ -5,7 +5,7 @@
 
 static const char *take_warning(tephra_world *world)
 {
-    return tephra_world_poll_message(world, TEPHRA_LOG_WARNING);
+    return tephra_world_poll_log(world, TEPHRA_LOG_WARNING);
 }
 
 static uint64_t meshes_loaded(tephra_world *world)
@@ -64,7 +64,7 @@ static void a_name_resolves_in_the_default_pack_and_a_wrong_one_is_explained(voi
     assert_contains(tephra_world_last_error(world), "is a destructible");
 
     recipe_init(&r, "base:wall");
-    assert_int_equal(tephra_world_define(world, &r.effect), TEPHRA_ERROR_INVALID);
+    assert_int_equal(tephra_world_define_effect(world, &r.effect), TEPHRA_ERROR_INVALID);
     desc = wall_desc(world);
     desc.name = "base:fire";
     assert_int_equal(tephra_world_define_destructible(world, &desc), TEPHRA_ERROR_INVALID);
@@ -236,7 +236,7 @@ static void the_old_meshes_stay_if_the_new_ones_fail(void **state)
     shoot_brick(world, wall, 0);
     yard_define(world, refractured(world, missing_mesh(world)));
     take_steps(world, 1);
-    assert_contains(tephra_world_poll_message(world, TEPHRA_LOG_ERROR), "cells.glb");
+    assert_contains(tephra_world_poll_log(world, TEPHRA_LOG_ERROR), "cells.glb");
     assert_int_not_equal(tephra_world_check_destructible(world, "wall"), TEPHRA_OK);
     assert_contains(tephra_world_last_error(world), "cells.glb");
     shoot_brick(world, wall, 1);
@@ -345,7 +345,7 @@ static void an_untrusted_kind_has_at_most_256_overrides_and_1024_fragments(void 
         tp_world_release_kind(world, kind);
         assert_int_equal(tephra_world_check_destructible(world, "wall") != TEPHRA_OK, over);
     }
-    assert_contains(tephra_world_poll_message(world, TEPHRA_LOG_ERROR), "has 1025 fragments");
+    assert_contains(tephra_world_poll_log(world, TEPHRA_LOG_ERROR), "has 1025 fragments");
 }
 
 int main(void)

@@ -23,7 +23,7 @@ static packet packet_of(const void *bytes, size_t size)
 static packet next_message(tephra_world *server)
 {
     size_t size;
-    const void *bytes = tephra_world_poll_outgoing(server, &size);
+    const void *bytes = tephra_world_poll_message(server, &size);
     return packet_of(bytes, size);
 }
 
@@ -45,7 +45,7 @@ static int relay(tephra_world *server, tephra_world *client)
 {
     int count = 0;
     size_t size;
-    for (const void *bytes; (bytes = tephra_world_poll_outgoing(server, &size)); count++)
+    for (const void *bytes; (bytes = tephra_world_poll_message(server, &size)); count++)
         for (int copy = 0; copy < 2; copy++)
             assert_ok(tephra_world_receive(client, bytes, size));
     return count;
@@ -275,7 +275,7 @@ static void a_full_outgoing_queue_refuses_damage_and_loses_nothing(void **state)
     assert_contains(tephra_world_last_error(server), "16 MiB of messages are unsent");
     assert_near(health_of(server, wall), 10000, 0);
     assert_in_range(breaks * 48, 15 << 20, 16 << 20);
-    while (tephra_world_poll_outgoing(server, &size))
+    while (tephra_world_poll_message(server, &size))
         breaks--;
     assert_int_equal(breaks, 0);
     hurt(server, wall, 1e4F);

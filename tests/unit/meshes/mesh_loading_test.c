@@ -104,7 +104,7 @@ static void steps_alone_bring_a_fracture_of_a_file_that_is_still_loading(void **
     assert_int_equal(tephra_world_stats(world)->meshes_loaded, 1);
     assert_string_equal(host.seen, "p/a.obj p/a.mtl p/a.tga ");
     assert_false(host.strayed);
-    assert_string_equal(tephra_world_poll_message(world, TEPHRA_LOG_WARNING),
+    assert_string_equal(tephra_world_poll_log(world, TEPHRA_LOG_WARNING),
                         "init.lua:3: p/a.obj: a texture is left out: p/a.tga: is outside the pack");
     assert_int_equal(host.releases, 0);
     tp_mesh_unwant(mesh);
@@ -180,8 +180,8 @@ static void a_failure_is_reported_once_and_fails_the_next_wait(void **state)
         assert_string_equal(tp_mesh_fault(mesh), fault);
         tp_mesh_unwant(mesh);
     }
-    assert_string_equal(tephra_world_poll_message(world, TEPHRA_LOG_ERROR), fault);
-    assert_null(tephra_world_poll_message(world, TEPHRA_LOG_ERROR));
+    assert_string_equal(tephra_world_poll_log(world, TEPHRA_LOG_ERROR), fault);
+    assert_null(tephra_world_poll_log(world, TEPHRA_LOG_ERROR));
     tp_mesh_release(mesh);
     tephra_mesh_release(world, handle);
 }
@@ -192,7 +192,7 @@ static void a_trial_returns_its_fault_unreported_or_keeps_the_mesh_for_a_step(vo
     tephra_world *world = self->world;
     assert_int_equal(tp_world_try_mesh(world, cut(world, shelf_open(self, "a.obj"), 2)),
                      TEPHRA_ERROR_NOT_FOUND);
-    assert_null(tephra_world_poll_message(world, TEPHRA_LOG_ERROR));
+    assert_null(tephra_world_poll_log(world, TEPHRA_LOG_ERROR));
     assert_ok(tp_world_try_mesh(world, box(world)));
     assert_ok(tephra_world_wait_for_assets(world));
     assert_int_equal(tephra_world_stats(world)->meshes_loaded, 1);
@@ -227,7 +227,7 @@ static void loads_may_be_abandoned_at_any_point(void **state)
         assert_int_equal(tephra_world_stats(world)->meshes_loading, 0);
         if (round % 3 == 0)
             assert_ok(tephra_world_wait_for_assets(world));
-        assert_null(tephra_world_poll_message(world, TEPHRA_LOG_ERROR));
+        assert_null(tephra_world_poll_log(world, TEPHRA_LOG_ERROR));
         tephra_world_destroy(world);
         assert_int_equal(host.releases, 1);
         assert_int_equal(memory.bytes, 0);

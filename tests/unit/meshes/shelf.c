@@ -86,7 +86,7 @@ const tephra_mesh_data *shelf_read(shelf *self, const char *path)
 
 const char *shelf_warning(shelf *self)
 {
-    const char *warning = tephra_world_poll_message(self->world, TEPHRA_LOG_WARNING);
+    const char *warning = tephra_world_poll_log(self->world, TEPHRA_LOG_WARNING);
     return warning ? warning : "";
 }
 

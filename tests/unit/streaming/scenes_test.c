@@ -42,7 +42,7 @@ static tephra_result define_torch(tephra_world *world, void (*on_start)(void *, 
     recipe_add(&torch, "lifetime", tephra_number(0.3));
     torch.effect.on_start = on_start;
     torch.effect.user = world;
-    return tephra_world_define(world, &torch.effect);
+    return tephra_world_define_effect(world, &torch.effect);
 }
 
 static tephra_result define_crate(tephra_world *world)
@@ -232,7 +232,7 @@ static void test_a_kind_defined_again_moves_its_actors_to_their_new_cell(void **
     recipe wide;
     recipe_init(&wide, "torch");
     recipe_add(&wide, "size", tephra_number(200));
-    assert_ok(tephra_world_define(world, &wide.effect));
+    assert_ok(tephra_world_define_effect(world, &wide.effect));
     assert_ok(tephra_world_step(world, FRAME));
     assert_string_equal(tephra_scene_cell_at(world, 0, 0)->name, "main_0_0_0_1");
 }
