@@ -54,13 +54,13 @@ set(shaders canvas.vert canvas_fill.frag canvas_ground.frag canvas_excess.frag c
 declare_shaders(canvas_shaders.h shaders ${shaders})
 
 # The image tests and the benchmarks draw through this too.
-add_library(tephra_headless STATIC messages.c notices.c)
+add_library(tephra_headless STATIC messages.c)
 target_include_directories(tephra_headless PUBLIC . ${PROJECT_SOURCE_DIR}/engine/include)
 target_link_libraries(tephra_headless PRIVATE tephra_options)
 
 # All of the command but main(), for the test of its swap chain.
 file(GLOB portable RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
-list(FILTER portable EXCLUDE REGEX "^(main|messages|notices|headless_.*|.*_posix|.*_windows)\\.c$")
+list(FILTER portable EXCLUDE REGEX "^(main|messages|headless_.*|.*_posix|.*_windows)\\.c$")
 add_library(tephra_commands STATIC ${portable})
 # A program that is built for another system must not look in this one's folders.
 if(NOT CMAKE_CROSSCOMPILING)

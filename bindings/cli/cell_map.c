@@ -1,23 +1,17 @@
 #include "cell_map.h"
 
-#include "options.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include <stb_easy_font.h>
-
 // Lengths are in the font's pixels.
 enum
 {
     MARGIN = 8,
-    LINE_HEIGHT = 11,
     TEXT_SIZE = 640,
     MOST_NAMES = 40,
     LEVEL_COLORS = 5, // the last serves all higher levels
-    MOST_QUADS_IN_A_LETTER = 16,
 };
 
 static const tephra_color paper = {0.07F, 0.08F, 0.1F, 1}, ink = {0.93F, 0.94F, 0.96F, 1};
@@ -30,72 +24,54 @@ static const tephra_color level_colors[LEVEL_COLORS] = {{0.3F, 0.6F, 1, 1},
 static const tephra_color state_colors[] = {
     {0.4F, 0.42F, 0.48F, 1}, {1, 0.75F, 0.2F, 1}, {0.3F, 0.9F, 0.45F, 1}};
 
-typedef struct rectangle
-{
-    float x, y, width, height;
-} rectangle;
-
 typedef struct chart
 {
     const tp_cell_map *map;
     tephra_world *world;
     uint32_t scene;
-    rectangle area;
+    tp_box area;
     double left, top, pixels_per_metre; // `left` and `top` are the world's x and z at the corner
     uint64_t levels;                    // a bit for each in use
 } chart;
 
-static void fill(const chart *self, rectangle r, tephra_color color, float alpha)
+static void fill(const chart *self, tp_box r, tephra_color color, float alpha)
 {
     color.a = alpha;
-    self->map->fill(self->map->context, r.x, r.y, r.width, r.height, color);
+    self->map->pen.fill(self->map->pen.context, r.x, r.y, r.width, r.height, color);
 }
 
-static void outline(const chart *self, rectangle r, float thick, tephra_color color)
+static void outline(const chart *self, tp_box r, float thick, tephra_color color)
 {
     float x = r.x - floorf(thick / 2), y = r.y - floorf(thick / 2);
-    fill(self, (rectangle){x, y, r.width + thick, thick}, color, 1);
-    fill(self, (rectangle){x, y + r.height, r.width + thick, thick}, color, 1);
-    fill(self, (rectangle){x, y, thick, r.height}, color, 1);
-    fill(self, (rectangle){x + r.width, y, thick, r.height}, color, 1);
+    fill(self, (tp_box){x, y, r.width + thick, thick}, color, 1);
+    fill(self, (tp_box){x, y + r.height, r.width + thick, thick}, color, 1);
+    fill(self, (tp_box){x, y, thick, r.height}, color, 1);
+    fill(self, (tp_box){x + r.width, y, thick, r.height}, color, 1);
 }
 
-// Returns where it ends. The font has printable ASCII only.
+// Returns where it ends.
 static float write_text(const chart *self, float x, float y, float scale, const char *text)
 {
-    for (float end = self->map->x + self->map->width - MARGIN * scale; *text && x < end; text++)
-    {
-        if ((*text & 0xc0) == 0x80)
-            continue;
-        char letter[] = {(char)(*text >= ' ' && *text <= '~' ? *text : '?'), '\0'};
-        float quads[MOST_QUADS_IN_A_LETTER][4][4];
-        for (int i = stb_easy_font_print(0, 0, letter, NULL, quads, sizeof quads); i-- > 0;)
-        {
-            const float *from = quads[i][0], *to = quads[i][2];
-            fill(self,
-                 (rectangle){x + from[0] * scale, y + from[1] * scale, (to[0] - from[0]) * scale,
-                             (to[1] - from[1]) * scale},
-                 ink, 1);
-        }
-        x += (float)stb_easy_font_width(letter) * scale;
-    }
-    return x;
+    tp_pen pen = self->map->pen;
+    pen.scale = scale;
+    float room = (self->map->x + self->map->width - x) / scale - MARGIN;
+    return tp_pen_write(&pen, x / scale, y / scale, room, ink, text) * scale;
 }
 
 // At least `least` pixels each way, and cut to the map's area.
-static rectangle project(const chart *self, const tephra_bounds *box, float least)
+static tp_box project(const chart *self, const tephra_bounds *box, float least)
 {
-    const rectangle *area = &self->area;
+    const tp_box *area = &self->area;
     double scale = self->pixels_per_metre;
     float left = (float)round(fmax((box->min.x - self->left) * scale, 0));
     float top = (float)round(fmax((box->min.z - self->top) * scale, 0));
     float right = (float)round(fmin((box->max.x - self->left) * scale, area->width));
     float bottom = (float)round(fmin((box->max.z - self->top) * scale, area->height));
     if (right < left || bottom < top)
-        return (rectangle){0};
+        return (tp_box){0};
     float width = fmaxf(right - left, least), height = fmaxf(bottom - top, least);
-    return (rectangle){area->x + floorf((left + right - width) / 2),
-                       area->y + floorf((top + bottom - height) / 2), width, height};
+    return (tp_box){area->x + floorf((left + right - width) / 2),
+                    area->y + floorf((top + bottom - height) / 2), width, height};
 }
 
 static const tephra_cell_info *cell_at(const chart *self, uint32_t index)
@@ -138,7 +114,7 @@ static void draw_cell(const chart *self, const tephra_cell_info *cell)
 {
     bool live = self->map->live;
     tephra_color color = live ? state_colors[cell->state] : level_color(cell->level);
-    rectangle square = project(self, &cell->cube, 1), content = project(self, &cell->bounds, 3);
+    tp_box square = project(self, &cell->cube, 1), content = project(self, &cell->bounds, 3);
     if (square.width > 6 && square.height > 6)
         outline(self, square, cell->level > 0 && square.width > 60 && !live ? 3 : 1, color);
     fill(self, content, color, live ? 0.35F : 0.22F);
@@ -147,11 +123,12 @@ static void draw_cell(const chart *self, const tephra_cell_info *cell)
 static void label_cell(const chart *self, const tephra_cell_info *cell)
 {
     char text[TEXT_SIZE];
-    rectangle square = project(self, &cell->cube, 1);
+    tp_box square = project(self, &cell->cube, 1);
     (void)snprintf(text, sizeof text, "%" PRId64 ", %" PRId64, cell->x, cell->z);
-    float scale = square.width > 100 ? self->map->text_scale : 1;
-    if (cell->level == 0 && square.width > (float)(stb_easy_font_width(text) + 12) * scale)
-        write_text(self, square.x + 5, square.y + square.height - LINE_HEIGHT * scale, scale, text);
+    float scale = square.width > 100 ? self->map->pen.scale : 1;
+    if (cell->level == 0 && square.width > (tp_text_width(text) + 12) * scale)
+        write_text(self, square.x + 5, square.y + square.height - TP_LINE_HEIGHT * scale, scale,
+                   text);
 }
 
 static void draw_dot(const chart *self, tephra_position at, float size, tephra_color color)
@@ -162,18 +139,18 @@ static void draw_dot(const chart *self, tephra_position at, float size, tephra_c
 // Each name goes below any that it would cover.
 static void name_actors(const chart *self, uint32_t count)
 {
-    rectangle taken[MOST_NAMES];
+    tp_box taken[MOST_NAMES];
     for (uint32_t i = 0; i < count; i++)
     {
         const tephra_actor_info *actor = tephra_scene_actor_at(self->world, self->scene, i);
-        rectangle dot = project(self, &(tephra_bounds){actor->position, actor->position}, 1);
-        rectangle at = {dot.x + 7, dot.y + 3, 6 * (float)strlen(actor->name), LINE_HEIGHT};
+        tp_box dot = project(self, &(tephra_bounds){actor->position, actor->position}, 1);
+        tp_box at = {dot.x + 7, dot.y + 3, 6 * (float)strlen(actor->name), TP_LINE_HEIGHT};
         at.x = fminf(at.x, self->area.x + self->area.width - at.width);
         for (uint32_t k = 0; k < i;)
         {
             bool covers = at.x < taken[k].x + taken[k].width && taken[k].x < at.x + at.width &&
-                          fabsf(at.y - taken[k].y) < LINE_HEIGHT;
-            at.y = covers ? taken[k].y + LINE_HEIGHT : at.y;
+                          fabsf(at.y - taken[k].y) < TP_LINE_HEIGHT;
+            at.y = covers ? taken[k].y + TP_LINE_HEIGHT : at.y;
             k = covers ? 0 : k + 1;
         }
         taken[i] = at;
@@ -199,8 +176,8 @@ static void draw_details(const chart *self, uint32_t actor_count)
 
 static float draw_key(const chart *self, float x, float y, tephra_color color, const char *text)
 {
-    float scale = self->map->text_scale;
-    fill(self, (rectangle){x, y, 7 * scale, 7 * scale}, color, 1);
+    float scale = self->map->pen.scale;
+    fill(self, (tp_box){x, y, 7 * scale, 7 * scale}, color, 1);
     return write_text(self, x + 10 * scale, y, scale, text) + 10 * scale;
 }
 
@@ -225,10 +202,10 @@ static void draw_legend(const chart *self, float y)
 static void draw_ruler(const chart *self, float y)
 {
     char text[TEXT_SIZE];
-    float scale = self->map->text_scale;
+    float scale = self->map->pen.scale;
     double metres = exp2(floor(log2(self->area.width / 5 / self->pixels_per_metre)));
     float length = (float)round(metres * self->pixels_per_metre);
-    fill(self, (rectangle){self->area.x, y + 3 * scale, length, scale}, ink, 1);
+    fill(self, (tp_box){self->area.x, y + 3 * scale, length, scale}, ink, 1);
     (void)snprintf(
         text, sizeof text, "%g m%s", metres,
         self->map->live ? "" : "      Outline: a cell. Shade: its content. X is right, Z down.");
@@ -238,17 +215,17 @@ static void draw_ruler(const chart *self, float y)
 void tp_cell_map_draw(const tp_cell_map *map, tephra_world *world, uint32_t scene)
 {
     const tephra_scene_info *info = tephra_world_loaded_scene_at(world, scene);
-    float margin = MARGIN * map->text_scale, line = LINE_HEIGHT * map->text_scale;
+    float margin = MARGIN * map->pen.scale, line = TP_LINE_HEIGHT * map->pen.scale;
     chart self = {.map = map, .world = world, .scene = scene};
-    self.area = (rectangle){map->x + margin, map->y + 1.5F * margin + line, map->width - 2 * margin,
-                            map->height - 3 * margin - 3 * line};
-    fill(&self, (rectangle){map->x, map->y, map->width, map->height}, paper, map->live ? 0.85F : 1);
+    self.area = (tp_box){map->x + margin, map->y + 1.5F * margin + line, map->width - 2 * margin,
+                         map->height - 3 * margin - 3 * line};
+    fill(&self, (tp_box){map->x, map->y, map->width, map->height}, paper, map->live ? 0.85F : 1);
     if (!info || self.area.width < 1 || self.area.height < 1)
         return;
     char title[TEXT_SIZE];
     (void)snprintf(title, sizeof title, "%s%s%u actors in %u cells", map->live ? "" : info->name,
                    map->live ? "" : ": ", info->actor_count, info->cell_count);
-    write_text(&self, self.area.x, map->y + margin, map->text_scale, title);
+    write_text(&self, self.area.x, map->y + margin, map->pen.scale, title);
     frame(&self);
 
     const tephra_cell_info *cell;
@@ -259,7 +236,7 @@ void tp_cell_map_draw(const tp_cell_map *map, tephra_world *world, uint32_t scen
     if (!map->live)
         draw_details(&self, info->actor_count);
     for (uint32_t i = 0; i < map->mark_count; i++)
-        draw_dot(&self, map->marks[i], 3 * map->text_scale, ink);
+        draw_dot(&self, map->marks[i], 3 * map->pen.scale, ink);
 
     float bottom = self.area.y + self.area.height + margin;
     draw_legend(&self, bottom);

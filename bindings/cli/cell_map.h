@@ -3,18 +3,12 @@
 #ifndef TEPHRA_CLI_CELL_MAP_H
 #define TEPHRA_CLI_CELL_MAP_H
 
-#include <tephra/scene.h>
-
-/// Blends a rectangle, in pixels from the top left and in an sRGB colour.
-typedef void tp_map_fill(void *context, float x, float y, float width, float height,
-                         tephra_color color);
+#include "pen.h"
 
 typedef struct tp_cell_map
 {
-    tp_map_fill *fill;
-    void *context;
-    float x, y, width, height;
-    float text_scale; ///< Pixels to one of the font's.
+    tp_pen pen;                ///< Its scale is that of the text alone.
+    float x, y, width, height; ///< In the picture's pixels.
     /// Colours cells by their state and leaves the actors out. Otherwise they go by level.
     bool live;
     const tephra_position *marks; ///< Such as the sources.

@@ -9,17 +9,14 @@
     "TARGET is a .lua file, a settings .xml, a pack, or the name (pack:name) of an effect, a\n"    \
     "destructible or a scene from a --pack or, with none, from the starter pack."
 
-enum
-{
-    SHOWING_FLAGS = TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_EFFECT | TP_FLAG_PARAM | TP_FLAG_SEED |
-                    TP_FLAG_THREADS | TP_FLAG_CAMERA | TP_FLAG_SIZE | TP_FLAG_BACKGROUND |
-                    TP_FLAG_TIME | TP_FLAG_OUT | TP_FLAG_BACKEND | TP_FLAG_COUNT | TP_FLAG_DAMAGE |
-                    TP_FLAG_LAYER | TP_FLAG_GROUND | TP_FLAG_BLOOM | TP_FLAG_EXPOSURE |
-                    TP_FLAG_MOVE,
-    FILM_FLAGS = TP_FLAG_SHEET | TP_FLAG_FRAMES | TP_FLAG_TRANSPARENT,
-    NETWORK_FLAGS =
-        TP_FLAG_SERVE | TP_FLAG_BIND | TP_FLAG_DEDICATED | TP_FLAG_CONNECT | TP_FLAG_TIMEOUT,
-};
+#define SHOWING_FLAGS                                                                              \
+    (TP_FLAG_PACK | TP_FLAG_TRUSTED | TP_FLAG_EFFECT | TP_FLAG_PARAM | TP_FLAG_SEED |              \
+     TP_FLAG_THREADS | TP_FLAG_CAMERA | TP_FLAG_SIZE | TP_FLAG_BACKGROUND | TP_FLAG_TIME |         \
+     TP_FLAG_OUT | TP_FLAG_BACKEND | TP_FLAG_COUNT | TP_FLAG_DAMAGE | TP_FLAG_LAYER |              \
+     TP_FLAG_GROUND | TP_FLAG_BLOOM | TP_FLAG_EXPOSURE | TP_FLAG_MOVE)
+#define FILM_FLAGS (TP_FLAG_SHEET | TP_FLAG_FRAMES | TP_FLAG_FROM | TP_FLAG_TRANSPARENT)
+#define NETWORK_FLAGS                                                                              \
+    (TP_FLAG_SERVE | TP_FLAG_BIND | TP_FLAG_DEDICATED | TP_FLAG_CONNECT | TP_FLAG_TIMEOUT)
 
 static const tp_command commands[] = {
     {

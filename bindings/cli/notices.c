@@ -5,6 +5,10 @@
 #include <string.h>
 
 static const double confirmation_seconds = 1.5;
+static const tephra_color ink = {0.95F, 0.95F, 0.95F, 1};
+static const tephra_color error_panel = {0.45F, 0.04F, 0.04F, 0.9F};
+static const tephra_color warning_panel = {0.35F, 0.26F, 0.02F, 0.9F};
+static const tephra_color confirmation_panel = {0.04F, 0.3F, 0.16F, 0.9F};
 
 bool tp_notices_have_error(const tp_notices *notices)
 {
@@ -59,4 +63,18 @@ void tp_notices_update(tp_notices *notices, tephra_world *world, bool reloaded)
     }
     if (reloaded || refused)
         notices->confirmation = refused ? 0 : confirmation_seconds;
+}
+
+static float draw_one(const tp_pen *pen, float y, float width, tephra_color panel, const char *text)
+{
+    return tp_pen_write_wrapped(pen, TP_MARGIN, y, width - 2 * TP_MARGIN, ink, panel, text) +
+           TP_MARGIN;
+}
+
+float tp_notices_draw(const tp_notices *notices, const tp_pen *pen, float y, float width)
+{
+    for (const tp_notice *notice = notices->list; notice < notices->list + notices->count; notice++)
+        y = draw_one(pen, y, width, notice->level == TEPHRA_LOG_ERROR ? error_panel : warning_panel,
+                     notice->message.text);
+    return notices->confirmation > 0 ? draw_one(pen, y, width, confirmation_panel, "Reloaded") : y;
 }

@@ -2,7 +2,7 @@
 #ifndef TEPHRA_CLI_NOTICES_H
 #define TEPHRA_CLI_NOTICES_H
 
-#include "messages.h"
+#include "pen.h"
 
 enum
 {
@@ -32,5 +32,8 @@ void tp_notices_write(void *user, tephra_log_level level, const char *message);
 void tp_notices_update(tp_notices *notices, tephra_world *world, bool reloaded);
 
 bool tp_notices_have_error(const tp_notices *notices);
+
+/// Writes them across a picture `width` wide, from `y` down. Returns the `y` beneath them.
+float tp_notices_draw(const tp_notices *notices, const tp_pen *pen, float y, float width);
 
 #endif

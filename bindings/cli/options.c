@@ -265,7 +265,7 @@ static bool read_backend(tp_options *options, const char *text)
 
 typedef struct flag
 {
-    tp_flag bit;
+    tp_flags bit;
     const char *name;
     const char *value; ///< Null for a switch.
     const char *help;
@@ -326,8 +326,8 @@ static const flag flags[] = {
      read_frames, "a whole number from 1 to 9999"},
     {TP_FLAG_SHEET, "--sheet", NULL, "put the moments (default: 6) in one picture, in a grid", NULL,
      NULL},
-    {TP_FLAG_FRAMES, "--from", "SECONDS", "take the moments after this time (default: 0)",
-     read_from, "a number of seconds from 0"},
+    {TP_FLAG_FROM, "--from", "SECONDS", "take the moments after this time (default: 0)", read_from,
+     "a number of seconds from 0"},
     {TP_FLAG_TRANSPARENT, "--transparent", NULL, "keep alpha, and draw no background", NULL, NULL},
     {TP_FLAG_OUT, "--out", "FILE", "the file to write (a picture's default: tephra.png)", read_out,
      "a path"},
@@ -386,7 +386,7 @@ static bool check_operands(const tp_options *options, const tp_command *command)
     return false;
 }
 
-static bool check_network(unsigned given)
+static bool check_network(tp_flags given)
 {
     if (given & TP_FLAG_SERVE && given & TP_FLAG_CONNECT)
         tp_complain("--serve and --connect cannot go together");
@@ -399,12 +399,12 @@ static bool check_network(unsigned given)
 
 static bool check_film(const tp_options *options)
 {
-    unsigned given = options->given;
+    tp_flags given = options->given;
     bool has_ground = given & TP_FLAG_GROUND && options->ground != TP_GROUND_NONE;
     if (given & TP_FLAG_TRANSPARENT && (has_ground || given & TP_FLAG_BACKGROUND))
         tp_complain("--transparent and %s cannot go together",
                     has_ground ? "--ground" : "--background");
-    else if (given & TP_FLAG_FRAMES && options->frames == 0 && !(given & TP_FLAG_SHEET))
+    else if (given & TP_FLAG_FROM && !(given & (TP_FLAG_SHEET | TP_FLAG_FRAMES)))
         tp_complain("--from needs --sheet or --frames");
     else if (given & TP_FLAG_TIME && options->from > options->time)
         tp_complain("--from cannot be later than --time");

@@ -13,40 +13,41 @@ typedef enum tp_status
     TP_WRONG_USAGE = 2,
 } tp_status;
 
-typedef enum tp_flag
-{
-    TP_FLAG_PACK = 1 << 0,
-    TP_FLAG_TRUSTED = 1 << 1,
-    TP_FLAG_EFFECT = 1 << 2,
-    TP_FLAG_PARAM = 1 << 3,
-    TP_FLAG_SEED = 1 << 4,
-    TP_FLAG_THREADS = 1 << 5,
-    TP_FLAG_CAMERA = 1 << 6,
-    TP_FLAG_SIZE = 1 << 7,
-    TP_FLAG_BACKGROUND = 1 << 8,
-    TP_FLAG_TIME = 1 << 9,
-    TP_FLAG_OUT = 1 << 10,
-    TP_FLAG_LAYOUT = 1 << 11,
-    TP_FLAG_BACKEND = 1 << 12,
-    TP_FLAG_HELP = 1 << 13,
-    TP_FLAG_DAMAGE = 1 << 14,
-    TP_FLAG_COUNT = 1 << 15,
-    TP_FLAG_PIECES = 1 << 16,
-    TP_FLAG_MAP = 1 << 17,
-    TP_FLAG_LAYER = 1 << 18,
-    TP_FLAG_SERVE = 1 << 19,
-    TP_FLAG_BIND = 1 << 20,
-    TP_FLAG_DEDICATED = 1 << 21,
-    TP_FLAG_CONNECT = 1 << 22,
-    TP_FLAG_TIMEOUT = 1 << 23,
-    TP_FLAG_GROUND = 1 << 24,
-    TP_FLAG_BLOOM = 1 << 25,
-    TP_FLAG_EXPOSURE = 1 << 26,
-    TP_FLAG_MOVE = 1 << 27,
-    TP_FLAG_SHEET = 1 << 28,
-    TP_FLAG_FRAMES = 1 << 29, ///< Also set by --from.
-    TP_FLAG_TRANSPARENT = 1 << 30,
-} tp_flag;
+/// A set of flags. They are macros because an enum has too few bits.
+typedef uint64_t tp_flags;
+
+#define TP_FLAG_PACK (UINT64_C(1) << 0)
+#define TP_FLAG_TRUSTED (UINT64_C(1) << 1)
+#define TP_FLAG_EFFECT (UINT64_C(1) << 2)
+#define TP_FLAG_PARAM (UINT64_C(1) << 3)
+#define TP_FLAG_SEED (UINT64_C(1) << 4)
+#define TP_FLAG_THREADS (UINT64_C(1) << 5)
+#define TP_FLAG_CAMERA (UINT64_C(1) << 6)
+#define TP_FLAG_SIZE (UINT64_C(1) << 7)
+#define TP_FLAG_BACKGROUND (UINT64_C(1) << 8)
+#define TP_FLAG_TIME (UINT64_C(1) << 9)
+#define TP_FLAG_OUT (UINT64_C(1) << 10)
+#define TP_FLAG_LAYOUT (UINT64_C(1) << 11)
+#define TP_FLAG_BACKEND (UINT64_C(1) << 12)
+#define TP_FLAG_HELP (UINT64_C(1) << 13)
+#define TP_FLAG_DAMAGE (UINT64_C(1) << 14)
+#define TP_FLAG_COUNT (UINT64_C(1) << 15)
+#define TP_FLAG_PIECES (UINT64_C(1) << 16)
+#define TP_FLAG_MAP (UINT64_C(1) << 17)
+#define TP_FLAG_LAYER (UINT64_C(1) << 18)
+#define TP_FLAG_SERVE (UINT64_C(1) << 19)
+#define TP_FLAG_BIND (UINT64_C(1) << 20)
+#define TP_FLAG_DEDICATED (UINT64_C(1) << 21)
+#define TP_FLAG_CONNECT (UINT64_C(1) << 22)
+#define TP_FLAG_TIMEOUT (UINT64_C(1) << 23)
+#define TP_FLAG_GROUND (UINT64_C(1) << 24)
+#define TP_FLAG_BLOOM (UINT64_C(1) << 25)
+#define TP_FLAG_EXPOSURE (UINT64_C(1) << 26)
+#define TP_FLAG_MOVE (UINT64_C(1) << 27)
+#define TP_FLAG_SHEET (UINT64_C(1) << 28)
+#define TP_FLAG_FRAMES (UINT64_C(1) << 29)
+#define TP_FLAG_TRANSPARENT (UINT64_C(1) << 30)
+#define TP_FLAG_FROM (UINT64_C(1) << 31)
 
 enum
 {
@@ -86,7 +87,7 @@ typedef enum tp_movement
 /// Strings point into the command line.
 typedef struct tp_options
 {
-    unsigned given; ///< tp_flag bits. The value of a flag that was not given is zero.
+    tp_flags given; ///< The value of a flag that was not given is zero.
     const char *const *operands;
     uint32_t operand_count;
     const char *packs[TP_MAX_PACKS];
@@ -119,7 +120,7 @@ typedef struct tp_command
     const char *operands; ///< As help shows them.
     const char *summary;
     const char *details;
-    unsigned flags;
+    tp_flags flags;
     uint32_t min_operands, max_operands;
     bool passes_on; ///< What follows the first operand belongs to it, flags included.
     tp_status (*run)(const tp_options *options);

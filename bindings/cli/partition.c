@@ -174,12 +174,10 @@ static bool add_map(report *self, const char *name)
         return false;
     memset(pixels + count * size, 0, size);
     self->pixels = pixels;
-    tp_cell_map map = {.fill = blend,
-                       .context = self,
+    tp_cell_map map = {.pen = {blend, self, 2},
                        .y = (float)self->picture.height,
                        .width = MAP_SIDE,
-                       .height = MAP_SIDE,
-                       .text_scale = 2};
+                       .height = MAP_SIDE};
     self->picture.height += MAP_SIDE;
     tp_cell_map_draw(&map, self->world, 0);
     return true;

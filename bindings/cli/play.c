@@ -1,10 +1,10 @@
 // tephra play
 #include "census.h"
 #include "commands.h"
+#include "controls.h"
 #include "overlay.h"
 #include "picture.h"
 #include "session.h"
-#include "window.h"
 
 #include <math.h>
 
@@ -79,16 +79,18 @@ static void take_leave(tp_player *player)
 // `no_window` is empty if there may be one. So is `reason` after a failure that has been told of.
 static bool show(tp_player *player, tp_reason *no_window, tp_reason *reason)
 {
-    tp_window_outcome outcome =
-        no_window->text[0] ? TP_WINDOW_UNAVAILABLE : tp_window_run(player, no_window);
-    bool serves = player->stage.options->given & TP_FLAG_SERVE;
-    if (outcome == TP_WINDOW_UNAVAILABLE && player->session)
+    const tp_options *options = player->stage.options;
+    tp_extent extent = {player->width, player->height};
+    tp_window *window =
+        no_window->text[0] ? NULL : tp_window_open(options->backend, extent, no_window);
+    bool has_window = window, ran = !window || tp_controls_run(player, window, reason);
+    tp_window_close(window);
+    bool serves = options->given & TP_FLAG_SERVE;
+    if (!has_window && player->session)
         run_unseen(player, serves ? HUGE_VAL : usual_visit);
     take_leave(player);
-    if (outcome == TP_WINDOW_FAILED)
-        *reason = *no_window;
-    if (outcome != TP_WINDOW_UNAVAILABLE || serves)
-        return outcome != TP_WINDOW_FAILED;
+    if (has_window || serves)
+        return ran;
     if (!player->stage.name[0] || (player->session && player->session->failed))
         return false;
     if (!player->session)

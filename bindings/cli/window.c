@@ -1,250 +1,163 @@
 #include "window.h"
 
-#include "camera.h"
-#include "overlay.h"
-
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <ctype.h>
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum
 {
-    MOST_SLOWNESS = 5,
     TITLE_SIZE = 384,
+    MOST_HELD = 32,
 };
 
-static const double radians_a_pixel = 0.006;
-static const double zoom_a_notch = 0.88;
-static const double flying_speed = 1; // in distances to the target, a second
-static const double haste = 5;
-static const char flying_letters[] = "wsdaec";  // ahead, right and up, each with its opposite
-static const double longest_click = 4;          // pixels of travel, beyond which it is a drag
 static const double shortest_frame = 1.0 / 250; // for drivers that do not wait for the display
 
-typedef struct window_state
+struct tp_window
 {
-    tp_player *player;
-    double cursor_x, cursor_y;
-    double travel; // since a button went down
-    bool held[sizeof flying_letters];
+    GLFWwindow *handle;
+    double frame_start;
     char title[TITLE_SIZE];
-} window_state;
 
-static window_state *state_of(GLFWwindow *window)
+    tp_input *inputs;
+    size_t input_count, input_capacity, polled_count;
+    tp_input gathered, polled; // the cursor and the modifiers, at each end of the queue
+    char held[MOST_HELD][TP_KEY_NAME_SIZE];
+};
+
+static const struct
 {
-    return glfwGetWindowUserPointer(window);
+    int key;
+    const char *name;
+} key_names[] = {
+    {GLFW_KEY_SPACE, "space"},
+    {GLFW_KEY_ESCAPE, "escape"},
+    {GLFW_KEY_ENTER, "enter"},
+    {GLFW_KEY_KP_ENTER, "enter"},
+    {GLFW_KEY_TAB, "tab"},
+    {GLFW_KEY_BACKSPACE, "backspace"},
+    {GLFW_KEY_INSERT, "insert"},
+    {GLFW_KEY_DELETE, "delete"},
+    {GLFW_KEY_RIGHT, "right"},
+    {GLFW_KEY_LEFT, "left"},
+    {GLFW_KEY_DOWN, "down"},
+    {GLFW_KEY_UP, "up"},
+    {GLFW_KEY_PAGE_UP, "page_up"},
+    {GLFW_KEY_PAGE_DOWN, "page_down"},
+    {GLFW_KEY_HOME, "home"},
+    {GLFW_KEY_END, "end"},
+    {GLFW_KEY_LEFT_SHIFT, "left_shift"},
+    {GLFW_KEY_RIGHT_SHIFT, "right_shift"},
+    {GLFW_KEY_LEFT_CONTROL, "left_control"},
+    {GLFW_KEY_RIGHT_CONTROL, "right_control"},
+    {GLFW_KEY_LEFT_ALT, "left_alt"},
+    {GLFW_KEY_RIGHT_ALT, "right_alt"},
+};
+
+// A layout with no Latin letters gets those of a US keyboard. The name stays empty if there is
+// none.
+static void name_key(int key, int scancode, char *name)
+{
+    for (size_t i = 0; i < sizeof key_names / sizeof *key_names; i++)
+        if (key_names[i].key == key)
+        {
+            (void)snprintf(name, TP_KEY_NAME_SIZE, "%s", key_names[i].name);
+            return;
+        }
+    const char *typed = glfwGetKeyName(key, scancode);
+    bool is_digit = key >= GLFW_KEY_0 && key <= GLFW_KEY_9;
+    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25)
+        (void)snprintf(name, TP_KEY_NAME_SIZE, "f%d", key - GLFW_KEY_F1 + 1);
+    else if (!is_digit && typed && (unsigned char)typed[0] < 0x80)
+        name[0] = (char)tolower(typed[0]);
+    else if (key > ' ' && key < 0x7f)
+        name[0] = (char)tolower(key);
 }
 
-static void fire(GLFWwindow *window, tp_weapon weapon)
+// With no memory for it, an input is lost.
+static void gather(GLFWwindow *handle, tp_input input)
 {
-    const window_state *state = state_of(window);
-    int width = 0;
-    int height = 0;
-    glfwGetWindowSize(window, &width, &height);
-    if (height > 0)
-        tp_player_fire(state->player, weapon, (state->cursor_x - width / 2.0) / height,
-                       0.5 - state->cursor_y / height);
+    tp_window *window = glfwGetWindowUserPointer(handle);
+    if (window->input_count == window->input_capacity)
+    {
+        size_t capacity = 2 * window->input_capacity + 64;
+        tp_input *grown = realloc(window->inputs, capacity * sizeof *grown);
+        if (!grown)
+            return;
+        window->inputs = grown;
+        window->input_capacity = capacity;
+    }
+    input.x = window->gathered.x;
+    input.y = window->gathered.y;
+    input.shift = glfwGetKey(handle, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
+                  glfwGetKey(handle, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
+    input.control = glfwGetKey(handle, GLFW_KEY_LEFT_CONTROL) == GLFW_PRESS ||
+                    glfwGetKey(handle, GLFW_KEY_RIGHT_CONTROL) == GLFW_PRESS;
+    window->inputs[window->input_count++] = input;
 }
 
-static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
+static tp_input_kind kind_of(int action)
+{
+    if (action == GLFW_REPEAT)
+        return TP_INPUT_REPEAT;
+    return action == GLFW_PRESS ? TP_INPUT_PRESS : TP_INPUT_RELEASE;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
 {
     (void)modifiers;
-    tp_player *player = state_of(window)->player;
-    const char *name = glfwGetKeyName(key, scancode);
-    const char *letter = name ? strchr(flying_letters, tolower((unsigned char)name[0])) : NULL;
-    if (letter)
-        state_of(window)->held[letter - flying_letters] = action != GLFW_RELEASE;
-    if (action != GLFW_PRESS)
-        return;
-    if (key == GLFW_KEY_ESCAPE)
-        glfwSetWindowShouldClose(window, GLFW_TRUE);
-    else if (key == GLFW_KEY_SPACE)
-        player->paused = !player->paused;
-    else if (key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT)
-        tp_player_switch(player, key == GLFW_KEY_LEFT ? -1 : 1);
-    else if (key >= GLFW_KEY_1 && key <= GLFW_KEY_9)
-        tp_tour_toggle_layer(player->stage.world, (uint32_t)(key - GLFW_KEY_1));
-    else if (key == GLFW_KEY_DOWN && player->slowness < MOST_SLOWNESS)
-        player->slowness++;
-    else if (key == GLFW_KEY_UP && player->slowness > 0)
-        player->slowness--;
+    tp_input input = {.kind = kind_of(action)};
+    name_key(key, scancode, input.key);
+    if (input.key[0])
+        gather(handle, input);
 }
 
-// Letters go by what they type, not by where they are, so the help is true of any keyboard layout.
-static void on_character(GLFWwindow *window, unsigned character)
+static void on_character(GLFWwindow *handle, unsigned character)
 {
-    tp_player *player = state_of(window)->player;
-    switch (character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character)
-    {
-    case '.':
-        player->paused = true;
-        tp_player_step(player, TP_STEP * tp_player_speed(player));
-        break;
-    case 'r':
-        tp_player_switch(player, 0);
-        break;
-    case 'm':
-        if (player->stage.subject == TP_SUBJECT_SCENE)
-            player->hide_map = !player->hide_map;
-        else
-            player->moving = !player->moving;
-        break;
-    case 'b':
-        fire(window, TP_WEAPON_BLAST);
-        break;
-    case 't':
-        fire(window, TP_WEAPON_GRENADE);
-        break;
-    case 'f':
-        tp_player_reset_camera(player);
-        break;
-    case 'g':
-        player->hide_ground = !player->hide_ground;
-        break;
-    case 'h':
-        player->hide_overlay = !player->hide_overlay;
-        break;
-    case 'q':
-        glfwSetWindowShouldClose(window, GLFW_TRUE);
-        break;
-    default:
-        break;
-    }
+    gather(handle, (tp_input){TP_INPUT_CHARACTER, .character = character});
 }
 
-static bool is_held(GLFWwindow *window, int button)
-{
-    return glfwGetMouseButton(window, button) == GLFW_PRESS;
-}
-
-static void on_cursor(GLFWwindow *window, double x, double y)
-{
-    window_state *state = state_of(window);
-    double right = x - state->cursor_x;
-    double down = y - state->cursor_y;
-    state->cursor_x = x;
-    state->cursor_y = y;
-    state->travel += hypot(right, down);
-    int height = 0;
-    glfwGetWindowSize(window, NULL, &height);
-    if (is_held(window, GLFW_MOUSE_BUTTON_LEFT))
-        tp_camera_orbit(&state->player->camera, -right * radians_a_pixel, down * radians_a_pixel,
-                        1);
-    else if (height > 0 && (is_held(window, GLFW_MOUSE_BUTTON_RIGHT) ||
-                            is_held(window, GLFW_MOUSE_BUTTON_MIDDLE)))
-        tp_camera_pan(&state->player->camera, -right / height, down / height);
-}
-
-static void on_button(GLFWwindow *window, int button, int action, int modifiers)
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
     (void)modifiers;
-    if (action == GLFW_PRESS)
-        state_of(window)->travel = 0;
-    else if (button == GLFW_MOUSE_BUTTON_LEFT && state_of(window)->travel <= longest_click)
-        fire(window, TP_WEAPON_GUN);
-}
-
-static void on_scroll(GLFWwindow *window, double sideways, double notches)
-{
-    (void)sideways;
-    tp_camera_orbit(&state_of(window)->player->camera, 0, 0, pow(zoom_a_notch, notches));
-}
-
-static void fly(GLFWwindow *window, const window_state *state, double seconds)
-{
-    tephra_camera *camera = &state->player->camera;
-    bool hurries = glfwGetKey(window, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
-                   glfwGetKey(window, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
-    double way = seconds * flying_speed * (hurries ? haste : 1) * tp_camera_distance(camera);
-    const bool *held = state->held;
-    tp_camera_fly(camera, way * (held[0] - held[1]), way * (held[2] - held[3]),
-                  way * (held[4] - held[5]));
-}
-
-static void update_title(GLFWwindow *window, window_state *state)
-{
-    char status[192];
-    char title[TITLE_SIZE];
-    tp_player_describe(state->player, status, sizeof status);
-    (void)snprintf(title, sizeof title, "%s (%s) - Tephra", tp_stage_title(&state->player->stage),
-                   status);
-    if (strcmp(title, state->title) == 0)
+    static const char *const names[] = {"mouse_left", "mouse_right", "mouse_middle"};
+    if (button > GLFW_MOUSE_BUTTON_MIDDLE)
         return;
-    memcpy(state->title, title, sizeof title);
-    glfwSetWindowTitle(window, title);
+    tp_input input = {.kind = kind_of(action)};
+    (void)snprintf(input.key, sizeof input.key, "%s", names[button]);
+    gather(handle, input);
 }
 
-static bool draw_frame(GLFWwindow *window, tp_player *player, tp_reason *reason)
+// A dense display has more than one pixel to each of the cursor's units.
+static void place_cursor(tp_window *window, double x, double y)
 {
-    int width = 0;
     int height = 0;
-    glfwGetFramebufferSize(window, &width, &height);
-    if (width == 0 || height == 0) // minimised
-        return true;
-    player->width = (uint32_t)width;
-    player->height = (uint32_t)height;
-    bool drawn = tp_player_draw(player, reason);
-    if (drawn)
-    {
-        tp_overlay_draw(player);
-        tp_canvas_present(player->canvas);
-    }
-    return tp_canvas_is_lost(player->canvas) ? tp_player_attach(player, window, reason) : drawn;
+    glfwGetWindowSize(window->handle, NULL, &height);
+    double density = height > 0 ? (double)tp_window_extent(window).height / height : 1;
+    window->gathered.x = x * density;
+    window->gathered.y = y * density;
 }
 
-static bool run_frames(GLFWwindow *window, tp_player *player, tp_reason *reason)
+static void find_cursor(tp_window *window)
 {
-    window_state state = {.player = player};
-    glfwGetCursorPos(window, &state.cursor_x, &state.cursor_y);
-    glfwSetWindowUserPointer(window, &state);
-    glfwSetKeyCallback(window, on_key);
-    glfwSetCharCallback(window, on_character);
-    glfwSetCursorPosCallback(window, on_cursor);
-    glfwSetMouseButtonCallback(window, on_button);
-    glfwSetScrollCallback(window, on_scroll);
-
-    for (double previous = glfwGetTime(); !glfwWindowShouldClose(window);)
-    {
-        double now = glfwGetTime();
-        fly(window, &state, now - previous);
-        tp_player_tick(player, now - previous);
-        previous = now;
-        if (!draw_frame(window, player, reason))
-            return false;
-        update_title(window, &state);
-        double spare = now + shortest_frame - glfwGetTime();
-        if (spare > 0)
-            glfwWaitEventsTimeout(spare);
-        else
-            glfwPollEvents();
-    }
-    return true;
+    double x = 0, y = 0;
+    glfwGetCursorPos(window->handle, &x, &y);
+    place_cursor(window, x, y);
 }
 
-static GLFWwindow *open_window(const tp_player *player)
+static void on_cursor(GLFWwindow *handle, double x, double y)
 {
-    if (!glfwInit())
-        return NULL;
-    if (player->stage.options->backend != TP_BACKEND_GL)
-        glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    glfwWindowHint(GLFW_DEPTH_BITS, 0); // the canvas has its own
-    glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    return glfwCreateWindow((int)player->width, (int)player->height, "Tephra", NULL, NULL);
+    tp_window *window = glfwGetWindowUserPointer(handle);
+    tp_input before = window->gathered;
+    place_cursor(window, x, y);
+    gather(handle, (tp_input){TP_INPUT_MOTION, .right = window->gathered.x - before.x,
+                              .down = window->gathered.y - before.y});
 }
 
-static void close_window(GLFWwindow *window)
+static void on_scroll(GLFWwindow *handle, double left, double up)
 {
-    if (window)
-        glfwDestroyWindow(window);
-#ifndef _WIN32 // there it unloads XInput, under a thread that Wine's still has running
-    glfwTerminate();
-#endif
+    gather(handle, (tp_input){TP_INPUT_WHEEL, .right = -left, .down = -up});
 }
 
 static void explain_failure(tp_reason *reason)
@@ -254,26 +167,154 @@ static void explain_failure(tp_reason *reason)
     tp_because(reason, "%s", cause ? cause : "GLFW gave no reason");
 }
 
+static void end_glfw(void)
+{
+#ifndef _WIN32 // there it unloads XInput, under a thread that Wine's still has running
+    glfwTerminate();
+#endif
+}
+
 bool tp_window_has_display(tp_reason *reason)
 {
     bool found = glfwInit();
     if (!found)
         explain_failure(reason);
-    close_window(NULL);
+    end_glfw();
     return found;
 }
 
-tp_window_outcome tp_window_run(tp_player *player, tp_reason *reason)
+static GLFWwindow *create_handle(tp_backend_choice backend, tp_extent extent)
 {
-    GLFWwindow *window = open_window(player);
+    if (!glfwInit())
+        return NULL;
+    glfwDefaultWindowHints();
+    if (backend != TP_BACKEND_GL)
+        glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0); // the canvas has its own
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    return glfwCreateWindow((int)extent.width, (int)extent.height, "Tephra", NULL, NULL);
+}
+
+tp_window *tp_window_open(tp_backend_choice backend, tp_extent extent, tp_reason *reason)
+{
+    tp_window *window = calloc(1, sizeof *window);
     if (!window)
     {
-        explain_failure(reason);
-        close_window(NULL);
-        return TP_WINDOW_UNAVAILABLE;
+        tp_because(reason, "out of memory");
+        return NULL;
     }
-    bool ran = tp_player_attach(player, window, reason) && run_frames(window, player, reason);
-    tp_player_detach(player);
-    close_window(window);
-    return ran ? TP_WINDOW_CLOSED : TP_WINDOW_FAILED;
+    GLFWwindow *handle = window->handle = create_handle(backend, extent);
+    if (!handle)
+    {
+        explain_failure(reason);
+        tp_window_close(window);
+        return NULL;
+    }
+    glfwSetWindowUserPointer(handle, window);
+    glfwSetKeyCallback(handle, on_key);
+    glfwSetCharCallback(handle, on_character);
+    glfwSetCursorPosCallback(handle, on_cursor);
+    glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetScrollCallback(handle, on_scroll);
+    find_cursor(window);
+    window->polled = window->gathered;
+    window->frame_start = -1;
+    return window;
+}
+
+void tp_window_close(tp_window *window)
+{
+    if (!window)
+        return;
+    if (window->handle)
+        glfwDestroyWindow(window->handle);
+    end_glfw();
+    free(window->inputs);
+    free(window);
+}
+
+GLFWwindow *tp_window_handle(const tp_window *window)
+{
+    return window->handle;
+}
+
+tp_extent tp_window_extent(const tp_window *window)
+{
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(window->handle, &width, &height);
+    return width > 0 && height > 0 ? (tp_extent){(uint32_t)width, (uint32_t)height}
+                                   : (tp_extent){0};
+}
+
+void tp_window_set_title(tp_window *window, const char *title)
+{
+    if (strncmp(title, window->title, TITLE_SIZE - 1) == 0)
+        return;
+    (void)snprintf(window->title, TITLE_SIZE, "%s", title);
+    glfwSetWindowTitle(window->handle, title);
+}
+
+void tp_window_capture_cursor(tp_window *window, bool captured)
+{
+    glfwSetInputMode(window->handle, GLFW_CURSOR,
+                     captured ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    find_cursor(window); // it jumps, which is no motion
+}
+
+void tp_window_copy_text(tp_window *window, const char *text)
+{
+    glfwSetClipboardString(window->handle, text);
+}
+
+bool tp_window_next_frame(tp_window *window, double *seconds)
+{
+    while (tp_window_poll(window)) // what was left unread still says which keys are held
+        continue;
+    window->input_count = window->polled_count = 0;
+    double spare = window->frame_start + shortest_frame - glfwGetTime();
+    if (spare > 0)
+        glfwWaitEventsTimeout(spare);
+    else
+        glfwPollEvents();
+    double now = glfwGetTime();
+    *seconds = window->frame_start < 0 ? 0 : now - window->frame_start;
+    window->frame_start = now;
+    return !glfwWindowShouldClose(window->handle);
+}
+
+// Returns MOST_HELD if it is not there. A free place has an empty name.
+static size_t find_held(const tp_window *window, const char *key)
+{
+    size_t index = 0;
+    while (index < MOST_HELD && strcmp(window->held[index], key) != 0)
+        index++;
+    return index;
+}
+
+const tp_input *tp_window_poll(tp_window *window)
+{
+    if (window->polled_count == window->input_count)
+        return NULL;
+    window->polled = window->inputs[window->polled_count++];
+    const tp_input *input = &window->polled;
+    bool pressed = input->kind == TP_INPUT_PRESS;
+    size_t place = find_held(window, pressed ? "" : input->key);
+    if (place < MOST_HELD && (pressed || input->kind == TP_INPUT_RELEASE))
+        (void)snprintf(window->held[place], TP_KEY_NAME_SIZE, "%s", pressed ? input->key : "");
+    return input;
+}
+
+bool tp_window_is_held(const tp_window *window, const char *key)
+{
+    return key[0] && find_held(window, key) < MOST_HELD;
+}
+
+void tp_window_cursor(const tp_window *window, double *x, double *y)
+{
+    *x = window->polled.x;
+    *y = window->polled.y;
 }

@@ -1,6 +1,6 @@
 // The player's window with Direct3D 11. The test takes the place of Present(), where it looks at
 // each frame, resizes the window and loses the device.
-#include "window.h"
+#include "controls.h"
 
 #define COBJMACROS
 #define WIN32_LEAN_AND_MEAN
@@ -162,8 +162,10 @@ static void the_window_follows_a_resize_and_outlives_its_device(void **state)
     assert_true(tp_player_open(&seen.player, &options));
     seen.player.hide_overlay = seen.player.hide_ground = true;
     tp_stage_advance(&seen.player.stage, 2);
-    if (tp_window_run(&seen.player, &reason) != TP_WINDOW_CLOSED)
+    tp_window *window = tp_window_open(options.backend, (tp_extent){240, 200}, &reason);
+    if (!window || !tp_controls_run(&seen.player, window, &reason))
         fail_msg("%s", reason.text);
+    tp_window_close(window);
 
     expect_frame(RESIZE_FRAME, 240, 200);
     expect_frame(LOSS_FRAME, 300, 260);
