@@ -5,6 +5,8 @@
 #include "draw/sort.h"
 #include "world/internal.h"
 
+#include <stdio.h>
+
 static void test_the_pool_returns_each_size_to_its_own(void **state)
 {
     enum
