@@ -3,7 +3,7 @@
 #include "runtime.h"
 
 #include "base/platform.h"
-#include "world/orphans.h"
+#include "world/effects/orphans.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // stack, and leaves it there.
 #include "runtime.h"
 
-#include "world/scene_defining.h"
+#include "world/scenes/defining.h"
 
 enum
 {

@@ -1,5 +1,5 @@
 // The host's colliders: checks what it passes in, and keeps their shapes.
-#include "world/scenery.h"
+#include "world/colliders.h"
 #include "world/world.h"
 
 #include "geometry/vector.h"

@@ -3,8 +3,8 @@
 #define TEPHRA_WORLD_WORLD_H
 
 #include "particles/effect.h"
-#include "world/drawing.h"
-#include "world/governor.h"
+#include "world/drawing/drawing.h"
+#include "world/effects/governor.h"
 #include "world/systems.h"
 
 enum

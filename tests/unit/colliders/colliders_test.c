@@ -1,7 +1,7 @@
 #include "unit/rationed.h"
 #include "unit/stage.h"
 
-#include "world/scenery.h"
+#include "world/colliders.h"
 #include "world/world.h"
 
 static const tephra_quat QUARTER_ABOUT_Z = {0, 0, 0.70710678f, 0.70710678f};

@@ -1,7 +1,7 @@
 // Objects that break whole: health, the burst, lifespans, the cap, queries and hooks.
 #include "yard.h"
 
-#include "world/sights.h"
+#include "world/destructibles/visuals.h"
 
 static void an_object_is_one_mesh_until_its_health_is_gone_and_breaks_once(void **state)
 {
