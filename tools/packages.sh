@@ -30,8 +30,15 @@ has_package() {
   dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null
 }
 
-# need ENTRY...
+# need ENTRY...: apt refuses to run twice at once, so one ./dev waits here for another.
 need() {
+  (
+    if command -v flock >/dev/null; then flock 9; fi
+    install_missing "$@"
+  ) 9<"${BASH_SOURCE[0]}"
+}
+
+install_missing() {
   local entry missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
   for entry in "$@"; do
     has_package "$entry" || missing+=("${entry%%:*}")
