@@ -39,7 +39,7 @@ function(tephra_add_c_test name)
     LABELS ${test_LABELS} ENVIRONMENT ${test_ENVIRONMENT})
 endfunction()
 
-set(folders unit lua images cli)
+set(folders unit lua images cli releases)
 if(WIN32)
   list(APPEND folders windows)
 else()
