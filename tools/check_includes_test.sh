@@ -31,7 +31,7 @@ takes   engine/base/platform_x.c  <pthread.h>
 takes   bindings/lua/a.c          <lua.h>
 takes   bindings/lua/a.c          "world/internal.h"
 takes   bindings/cli/a.c          <GLFW/glfw3.h>
-takes   bindings/cli/system.c     <unistd.h>
+takes   bindings/cli/common/system.c     <unistd.h>
 takes   engine/render/d3d11/api.h <d3d11_1.h>
 takes   tests/unit/a.c            <unistd.h>
 refuses engine/base/a.c           "world/internal.h"

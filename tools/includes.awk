@@ -59,11 +59,11 @@ function fault(file, header, quoted,    from, to, folder) {
         return ""
     if (header ~ standard || header ~ libraries || file ~ /^bindings\/cli\// && header ~ windowing)
         return ""
-    if (file ~ /^engine\/render\/d3d11\/api\.h$|^bindings\/cli\/painter_windows\.c$/ && header ~ /^d3d11/)
+    if (file ~ /^engine\/render\/d3d11\/api\.h$|^bindings\/cli\/graphics\/painter_windows\.c$/ && header ~ /^d3d11/)
         return ""
-    if (file == "bindings/cli/link.c" && header == "enet/enet.h")
+    if (file == "bindings/cli/network/link.c" && header == "enet/enet.h")
         return ""
-    if (file ~ /^(engine\/base\/platform|bindings\/cli\/system)[^\/]*\.c$/)
+    if (file ~ /^(engine\/base\/platform|bindings\/cli\/common\/system)[^\/]*\.c$/)
         return ""
     return "only the platform layer includes system headers"
 }

@@ -1,7 +1,7 @@
 // The tephra command.
-#include "commands.h"
-#include "messages.h"
-#include "system.h"
+#include "commands/commands.h"
+#include "common/messages.h"
+#include "common/system.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef TEPHRA_BENCH_GPU_H
 #define TEPHRA_BENCH_GPU_H
 
-#include "headless.h"
+#include "graphics/headless.h"
 #include "scene.h"
 
 #define GL_GLEXT_PROTOTYPES

@@ -1,6 +1,6 @@
 #include "gpu_gl.h"
 
-#include "headless.h"
+#include "graphics/headless.h"
 
 #include <string.h>
 

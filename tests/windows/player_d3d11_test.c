@@ -1,6 +1,6 @@
 // The player's window with Direct3D 11. The test takes the place of Present(), where it looks at
 // each frame, resizes the window and loses the device.
-#include "controls.h"
+#include "player/controls.h"
 
 #define COBJMACROS
 #define WIN32_LEAN_AND_MEAN

@@ -1,6 +1,6 @@
 #include "shelf.h"
 
-#include "glb.h"
+#include "commands/glb.h"
 
 #include <stdlib.h>
 

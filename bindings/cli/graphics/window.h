@@ -1,0 +1,70 @@
+// A window, its keys and its mouse, through GLFW.
+#ifndef TEPHRA_CLI_WINDOW_H
+#define TEPHRA_CLI_WINDOW_H
+
+#include "common/options.h"
+#include "painter.h"
+
+enum
+{
+    TP_KEY_NAME_SIZE = 16,
+};
+
+typedef enum tp_input_kind
+{
+    TP_INPUT_PRESS,
+    TP_INPUT_REPEAT, ///< Of a key that is held.
+    TP_INPUT_RELEASE,
+    TP_INPUT_CHARACTER, ///< Follows the press or repeat that typed it.
+    TP_INPUT_MOTION,
+    TP_INPUT_WHEEL,
+} tp_input_kind;
+
+typedef struct tp_input
+{
+    tp_input_kind kind;
+    /// A letter goes by the keyboard's layout, in lower case, and a digit by its place. Others are
+    /// such as "space", "left", "f1", "left_shift" and "mouse_left".
+    char key[TP_KEY_NAME_SIZE];
+    uint32_t character;
+    double x, y;        ///< The cursor, in the picture's pixels from the top left.
+    double right, down; ///< How far it moved, in pixels, or the wheel, in notches.
+    bool shift, control;
+} tp_input;
+
+typedef struct tp_window tp_window;
+
+bool tp_window_has_display(tp_reason *reason);
+
+/// One at a time. Returns null on failure.
+tp_window *tp_window_open(tp_backend_choice backend, tp_extent extent, tp_reason *reason);
+
+/// Destroy its canvas first.
+void tp_window_close(tp_window *window);
+
+/// For tp_canvas_create().
+GLFWwindow *tp_window_handle(const tp_window *window);
+
+/// In the picture's pixels. It is zero while the window is minimised.
+tp_extent tp_window_extent(const tp_window *window);
+
+/// Costs nothing if it is unchanged.
+void tp_window_set_title(tp_window *window, const char *title);
+
+/// Hides the cursor and lets it move without end, for looking about.
+void tp_window_capture_cursor(tp_window *window, bool captured);
+
+void tp_window_copy_text(tp_window *window, const char *text);
+
+/// Gathers the input since the last frame, and gives the `seconds` since then. Returns false once
+/// the user has closed the window.
+bool tp_window_next_frame(tp_window *window, double *seconds);
+
+/// The frame's input, oldest first. Returns null after the last.
+const tp_input *tp_window_poll(tp_window *window);
+
+/// As of the input that has been polled.
+bool tp_window_is_held(const tp_window *window, const char *key);
+void tp_window_cursor(const tp_window *window, double *x, double *y);
+
+#endif
