@@ -15,13 +15,13 @@ make_zip() {
   local build=$root/build-windows
   local folder=$build/package/tephra
   rm -rf "$build/package" "$build/tephra-windows.zip"
-  mkdir -p "$folder"/{content,include,lib,scripts}
+  mkdir -p "$folder"/{include,lib,scripts}
   cp "$build"/{tephra.exe,tephra.dll} "$folder"
   cp "$build"/libtephra.dll.a "$folder/lib"
   "$mingw-strip" "$folder"/{tephra.exe,tephra.dll}
   cp -r "$root/docs" "$windows_prefix/licences" "$folder"
   rm "$folder/licences/cmocka.txt"
-  cp -r "$root/content/starter" "$folder/content"
+  cp -r "$root/content" "$folder"
   cp -r "$root/engine/include/tephra" "$folder/include"
   cp -r "$root/scripts/tephra" "$folder/scripts"
   (cd "$build/package" && cmake -E tar cf ../tephra-windows.zip --format=zip tephra)

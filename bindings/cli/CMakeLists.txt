@@ -62,11 +62,11 @@ target_link_libraries(tephra_headless PRIVATE tephra_options)
 file(GLOB_RECURSE portable RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
 list(FILTER portable EXCLUDE REGEX "(^|/)(main|messages|headless_.*|.*_posix|.*_windows)\\.c$")
 add_library(tephra_commands STATIC ${portable})
-# A program that is built for another system must not look in this one's folders.
-if(NOT CMAKE_CROSSCOMPILING)
-  set(source_folder ${PROJECT_SOURCE_DIR}/)
-endif()
-target_compile_definitions(tephra_commands PRIVATE TP_STARTER_PATH="${source_folder}content/starter")
+# The command holds no whole path: it finds content/ from its own folder, built or installed.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/content ${PROJECT_BINARY_DIR}/content RESULT ignored SYMBOLIC)
+file(RELATIVE_PATH content ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tephra/content)
+set_source_files_properties(common/content.c PROPERTIES
+  COMPILE_DEFINITIONS TP_INSTALLED_CONTENT="${content}")
 target_include_directories(tephra_commands SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tephra_commands PUBLIC tephra_headless tephra_static tephra_options PkgConfig::glfw)
 target_link_libraries(tephra_commands PRIVATE PkgConfig::enet PkgConfig::libzip PkgConfig::utf8proc)

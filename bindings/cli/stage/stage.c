@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "common/content.h"
 #include "common/system.h"
 #include "graphics/camera.h"
 #include "graphics/framing.h"
@@ -62,23 +63,6 @@ bool tp_stage_mount(tephra_world *world, const tp_options *options, const char *
     desc.trusted = options->given & TP_FLAG_TRUSTED;
     return tephra_world_mount(world, all, count + options->pack_count, &desc) == TEPHRA_OK ||
            tp_because(reason, "%s", tephra_world_last_error(world));
-}
-
-// Beside the program, then beside its folder (a build inside the source), then where it was built.
-static bool find_starter(char *path, tp_reason *reason)
-{
-    static const char *const places[] = {"content/starter", "../content/starter"};
-    char folder[TP_PATH_SIZE];
-    bool has_folder = tp_system_program_folder(folder);
-    for (size_t i = 0; has_folder && i < sizeof places / sizeof *places; i++)
-    {
-        char place[TP_PATH_SIZE + 32];
-        (void)snprintf(place, sizeof place, "%s/%s", folder, places[i]);
-        if (tp_system_full_path(place, path))
-            return true;
-    }
-    return tp_system_full_path(TP_STARTER_PATH, path) ||
-           tp_because(reason, "tephra: cannot find content/starter beside the program");
 }
 
 // Anything that exists is a path, and so is anything that no effect could be called.
@@ -170,7 +154,7 @@ static bool mount_target(tp_stage *stage, tp_reason *reason)
     const tp_options *options = stage->options;
     bool has_path = options->operand_count && !tp_stage_named_target(options);
     bool is_starter = !has_path && options->pack_count == 0;
-    if (is_starter && !find_starter(stage->path, reason))
+    if (is_starter && !tp_find_content("starter", stage->path, reason))
         return false;
     if (!is_starter)
         (void)snprintf(stage->path, sizeof stage->path, "%s",
