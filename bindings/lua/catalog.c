@@ -1,9 +1,5 @@
 #include "runtime.h"
 
-#include "base/files.h"
-
-#include <string.h>
-
 static const tp_catalog_kind *const kinds[] = {
     &tp_effect_kind,
     &tp_destructible_kind,
@@ -62,48 +58,6 @@ void tp_catalog_drop_drafts(tp_runtime *runtime)
     tp_holdings *held = &runtime->held;
     while (held->draft_count > 0)
         release_definition(held->drafts[--held->draft_count]);
-}
-
-tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, const void *data,
-                                      size_t size)
-{
-    tp_holdings *held = &runtime->held;
-    uint64_t digest = tp_digest(data, size), path = tp_digest(name, strlen(name));
-    for (size_t i = 0; i < held->texture_count; i++)
-        if (held->textures[i].digest == digest && held->textures[i].path == path)
-            return held->textures[i].texture;
-    if (!tp_reserve(runtime->context, &held->textures, &held->texture_capacity,
-                    held->texture_count + 1, sizeof(tp_decoded)))
-        return (tephra_texture){0};
-    tephra_texture texture = tephra_texture_decode(runtime->world, name, data, size);
-    if (texture.generation)
-        held->textures[held->texture_count++] = (tp_decoded){path, digest, texture};
-    return texture;
-}
-
-// native.texture_bytes(index, generation)
-static int texture_bytes(lua_State *lua)
-{
-    tephra_texture texture = {(uint32_t)luaL_checknumber(lua, 1),
-                              (uint32_t)luaL_checknumber(lua, 2)};
-    lua_pushnumber(lua, (double)tp_world_texture_bytes(tp_runtime_of(lua)->world, texture));
-    return 1;
-}
-
-// native.keep_textures(set): lets go of all but those whose handles' indices are in the set.
-static int keep_textures(lua_State *lua)
-{
-    tp_runtime *runtime = tp_runtime_of(lua);
-    tp_holdings *held = &runtime->held;
-    for (size_t i = held->texture_count; i-- > 0; lua_pop(lua, 1))
-    {
-        lua_rawgeti(lua, 1, (int)held->textures[i].texture.index);
-        if (lua_toboolean(lua, -1))
-            continue;
-        tephra_texture_release(runtime->world, held->textures[i].texture);
-        held->textures[i] = held->textures[--held->texture_count];
-    }
-    return 0;
 }
 
 static void read_definition(lua_State *lua, void *item)
@@ -257,12 +211,7 @@ static int set_faults(lua_State *lua)
 }
 
 const luaL_Reg tp_catalog_natives[] = {
-    {"install", install},
-    {"states", push_states},
-    {"is_held", is_held},
-    {"set_faults", set_faults},
-    {"keep_textures", keep_textures},
-    {"texture_bytes", texture_bytes},
+    {"install", install}, {"states", push_states}, {"is_held", is_held}, {"set_faults", set_faults},
     {NULL, NULL},
 };
 
@@ -273,7 +222,6 @@ void tp_catalog_destroy(tp_runtime *runtime)
     tp_catalog_release(runtime, held->proven);
     tp_release(runtime->context, (void *)held->drafts,
                held->draft_capacity * sizeof(tp_script_definition *));
-    tp_release(runtime->context, held->textures, held->texture_capacity * sizeof(tp_decoded));
 }
 
 static const tp_catalog *current_catalog(tephra_world *world)

@@ -24,6 +24,8 @@ typedef struct tp_catalog_kind
     void (*follow)(tephra_world *world);
 } tp_catalog_kind;
 
+extern const tp_catalog_kind tp_effect_kind, tp_destructible_kind, tp_scene_kind;
+
 /// The `user` of a script's definition: a Lua userdata.
 typedef struct tp_script_definition
 {
@@ -66,12 +68,6 @@ typedef struct tp_catalog
     uint32_t definition_count, pack_count, patch_count;
 } tp_catalog;
 
-typedef struct tp_decoded
-{
-    uint64_t path, digest; ///< Digests of the file's name and of its bytes.
-    tephra_texture texture;
-} tp_decoded;
-
 /// Starts zeroed.
 typedef struct tp_holdings
 {
@@ -80,8 +76,6 @@ typedef struct tp_holdings
     int faults;                    ///< A registry reference to a list of strings, or 0.
     tp_script_definition **drafts; ///< Compiled in this change.
     size_t draft_count, draft_capacity;
-    tp_decoded *textures;
-    size_t texture_count, texture_capacity;
 } tp_holdings;
 
 /// Makes the `user` of the tephra.fx.Definition on top of the stack.
@@ -94,15 +88,13 @@ void tp_script_on_release(void *user);
 bool tp_pack_hold(tp_script_definition *user, void *definition);
 void tp_catalog_drop_drafts(tp_runtime *runtime);
 
-/// Decodes an image, unless a pack holds one from the same file and bytes. The null handle on
-/// failure.
-tephra_texture tp_pack_decode_texture(tp_runtime *runtime, const char *name, const void *data,
-                                      size_t size);
-
 /// Ends a trial; after a failed one the proven catalog is installed again. Returns the catalog
 /// that lost, for tp_catalog_release().
 tp_catalog *tp_catalog_end_trial(tp_runtime *runtime, bool passed);
 void tp_catalog_release(tp_runtime *runtime, tp_catalog *catalog);
+
+/// Pushes the tephra.fx.State that the catalog was made from.
+void tp_push_state(lua_State *lua, const tp_catalog *catalog);
 
 void tp_catalog_destroy(tp_runtime *runtime);
 

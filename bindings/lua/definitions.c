@@ -2,111 +2,15 @@
 // Each reader takes the table on top of the stack, and leaves it there.
 #include "looks.h"
 
-#include <string.h>
-
-enum
-{
-    STACK_NEEDED = 32,
-};
-
-void tp_begin_reading(lua_State *lua)
-{
-    lua_settop(lua, 1);
-    luaL_checkstack(lua, STACK_NEEDED, NULL);
-    lua_newtable(lua);
-    lua_pushvalue(lua, 1);
-}
-
-void *tp_new_array(lua_State *lua, int list, size_t count, size_t item_size)
-{
-    void *items = memset(lua_newuserdata(lua, count * item_size), 0, count * item_size);
-    lua_rawseti(lua, list, (int)lua_objlen(lua, list) + 1);
-    return items;
-}
-
-void *tp_read_list(lua_State *lua, const char *key, uint32_t *count, size_t item_size,
-                   tp_item_reader *read)
-{
-    lua_getfield(lua, -1, key);
-    *count = lua_istable(lua, -1) ? (uint32_t)lua_objlen(lua, -1) : 0;
-    char *items = *count > 0 ? tp_new_array(lua, TP_SCRATCH, *count, item_size) : NULL;
-    for (uint32_t i = 0; i < *count; i++)
-    {
-        lua_rawgeti(lua, -1, (int)i + 1);
-        read(lua, items + i * item_size);
-        lua_pop(lua, 1);
-    }
-    lua_pop(lua, 1);
-    return items;
-}
-
-void tp_read_field(lua_State *lua, const char *key, void *item, tp_item_reader *read)
-{
-    lua_getfield(lua, -1, key);
-    if (!lua_isnil(lua, -1))
-        read(lua, item);
-    lua_pop(lua, 1);
-}
-
-int tp_choice_field(lua_State *lua, const char *key, const char *const *names)
-{
-    lua_getfield(lua, -1, key);
-    int choice = luaL_checkoption(lua, lua_gettop(lua), names[0], names);
-    lua_pop(lua, 1);
-    return choice;
-}
-
 // In the order of tephra_type.
 static const char *const type_names[] = {"float", "vec2",  "vec3",    "vec4",     "color",
                                          "bool",  "point", "int32_t", "uint32_t", NULL};
-
-static void read_string(lua_State *lua, void *item)
-{
-    *(const char **)item = lua_tostring(lua, -1);
-}
-
-static void read_operand(lua_State *lua, void *item)
-{
-    tephra_operand *operand = item;
-    operand->param = tp_string_field(lua, "param");
-    tp_numbers_field(lua, "constant", operand->constant);
-    operand->scalar = tp_boolean_field(lua, "scalar");
-}
-
-static void read_key(lua_State *lua, void *item)
-{
-    tephra_key *key = item;
-    key->time = tp_number_field(lua, "time", 0);
-    tp_numbers_field(lua, "value", key->value);
-}
-
-static void read_ease(lua_State *lua, void *item)
-{
-    *(tephra_ease *)item = (tephra_ease)lua_tointeger(lua, -1);
-}
-
-static void read_value(lua_State *lua, void *item)
-{
-    static const char *const kinds[] = {"unset", "single", "range", "curve", NULL};
-    tephra_value *value = item;
-    *value = (tephra_value){.kind = (tephra_value_kind)tp_choice_field(lua, "kind", kinds)};
-    tp_read_field(lua, "a", &value->a, read_operand);
-    tp_read_field(lua, "b", &value->b, read_operand);
-    value->keys = tp_read_list(lua, "keys", &value->key_count, sizeof(tephra_key), read_key);
-    uint32_t count; // none, or as many as keys
-    value->eases = tp_read_list(lua, "eases", &count, sizeof(tephra_ease), read_ease);
-}
-
-void tp_value_field(lua_State *lua, const char *key, tephra_value *value)
-{
-    tp_read_field(lua, key, value, read_value);
-}
 
 static void read_setting(lua_State *lua, void *item)
 {
     tephra_setting *setting = item;
     setting->name = tp_string_field(lua, "name");
-    tp_read_field(lua, "value", &setting->value, read_value);
+    tp_value_field(lua, "value", &setting->value);
 }
 
 static void read_param(lua_State *lua, void *item)
@@ -138,9 +42,7 @@ static void read_module(lua_State *lua, void *item)
     desc->source = tp_string_field(lua, "source");
     desc->settings =
         tp_read_list(lua, "settings", &desc->setting_count, sizeof(tephra_setting), read_setting);
-    double mesh[4] = {0};
-    tp_numbers_field(lua, "mesh_handle", mesh);
-    desc->mesh = (tephra_mesh){(uint32_t)mesh[0], (uint32_t)mesh[1]};
+    desc->mesh = tp_mesh_field(lua, "mesh_handle");
     tp_read_field(lua, "script", (void *)&desc->type, read_module_type);
     if (!desc->type)
         return;
@@ -154,16 +56,16 @@ static void read_burst(lua_State *lua, void *item)
 {
     tephra_burst *burst = item;
     burst->time = tp_number_field(lua, "time", 0);
-    tp_read_field(lua, "count", &burst->count, read_value);
+    tp_value_field(lua, "count", &burst->count);
 }
 
 static void read_lod(lua_State *lua, void *item)
 {
     tephra_lod *lod = item;
     lod->distance = tp_number_field(lua, "distance", 0);
-    tp_read_field(lua, "rate", &lod->rate, read_value);
+    tp_value_field(lua, "rate", &lod->rate);
     lod->disable = (const char *const *)tp_read_list(lua, "disable", &lod->disable_count,
-                                                     sizeof(const char *), read_string);
+                                                     sizeof(const char *), tp_read_string);
 }
 
 static void read_trigger(lua_State *lua, void *item)
@@ -214,13 +116,6 @@ static void read_sequence(lua_State *lua, void *item)
     desc->sleep_distance = tp_number_field(lua, "sleep_distance", 0);
 }
 
-static void read_ring(lua_State *lua, void *item)
-{
-    tephra_ring_desc *ring = tp_new_array(lua, TP_SCRATCH, 1, sizeof *ring);
-    tp_read_ring(lua, ring);
-    ((tephra_emitter_desc *)item)->ring = ring;
-}
-
 static void read_emitter(lua_State *lua, void *item)
 {
     static const char *const spaces[] = {"world", "local", NULL};
@@ -233,11 +128,11 @@ static void read_emitter(lua_State *lua, void *item)
     desc->prewarm = tp_number_field(lua, "prewarm", desc->prewarm);
     desc->loop = tp_boolean_field(lua, "loop");
     desc->space = (tephra_space)tp_choice_field(lua, "space", spaces);
-    tp_read_field(lua, "rate", &desc->rate, read_value);
-    tp_read_field(lua, "per_meter", &desc->per_meter, read_value);
+    tp_value_field(lua, "rate", &desc->rate);
+    tp_value_field(lua, "per_meter", &desc->per_meter);
     tp_read_field(lua, "render", desc, tp_read_look);
     tp_read_field(lua, "figure", desc, tp_read_figure);
-    tp_read_field(lua, "ring", desc, read_ring);
+    tp_read_field(lua, "ring", desc, tp_read_ring);
     tp_read_field(lua, "part", desc, read_emitter_part);
     desc->bursts =
         tp_read_list(lua, "bursts", &desc->burst_count, sizeof(tephra_burst), read_burst);
@@ -268,23 +163,11 @@ static void read_effect(lua_State *lua, tephra_effect_desc *desc)
         desc->on_event = tp_script_on_event;
 }
 
-static void set_string(lua_State *lua, const char *key, const char *text)
-{
-    lua_pushstring(lua, text);
-    lua_setfield(lua, -2, key);
-}
-
-static void set_number(lua_State *lua, const char *key, double number)
-{
-    lua_pushnumber(lua, number);
-    lua_setfield(lua, -2, key);
-}
-
 static void push_typed_name(lua_State *lua, const char *name, tephra_type type)
 {
     lua_newtable(lua);
-    set_string(lua, "name", name);
-    set_string(lua, "type", type_names[type]);
+    tp_set_string(lua, "name", name);
+    tp_set_string(lua, "type", type_names[type]);
 }
 
 static void set_fields(lua_State *lua, const char *key, const tephra_field *fields, uint32_t count)
@@ -293,7 +176,7 @@ static void set_fields(lua_State *lua, const char *key, const tephra_field *fiel
     for (uint32_t i = 0; i < count; i++)
     {
         push_typed_name(lua, fields[i].name, fields[i].type);
-        set_number(lua, "column", fields[i].column);
+        tp_set_number(lua, "column", fields[i].column);
         lua_rawseti(lua, -2, (int)i + 1);
     }
     lua_setfield(lua, -2, key);
@@ -302,16 +185,16 @@ static void set_fields(lua_State *lua, const char *key, const tephra_field *fiel
 static void push_emitter_layout(lua_State *lua, const tephra_emitter_info *emitter)
 {
     lua_newtable(lua);
-    set_number(lua, "column_count", emitter->column_count);
+    tp_set_number(lua, "column_count", emitter->column_count);
     set_fields(lua, "fields", emitter->base_fields, emitter->base_field_count);
     lua_newtable(lua);
     for (uint32_t i = 0; i < emitter->module_count; i++)
     {
         const tephra_module_info *module = emitter->modules[i];
         lua_newtable(lua);
-        set_string(lua, "label", module->label);
-        set_string(lua, "name", module->name);
-        set_number(lua, "column", module->column);
+        tp_set_string(lua, "label", module->label);
+        tp_set_string(lua, "name", module->name);
+        tp_set_number(lua, "column", module->column);
         set_fields(lua, "fields", module->fields, module->field_count);
         set_fields(lua, "params", module->params, module->param_count);
         lua_rawseti(lua, -2, (int)i + 1);

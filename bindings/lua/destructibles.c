@@ -1,16 +1,8 @@
-// The kind of definition that fx.destructible makes: its descriptor, its hooks, and the natives
-// through which any hook acts on objects.
+// The kind of definition that fx.destructible makes: its descriptor and its hooks.
 #include "runtime.h"
 
 #include <math.h>
 #include <stddef.h>
-
-enum
-{
-    // A unit of work is about what damaging one object takes.
-    QUESTIONS_IN_A_UNIT = 4,
-    FRAGMENTS_IN_A_UNIT = 256,
-};
 
 typedef struct setting
 {
@@ -48,20 +40,12 @@ static const setting settings[] = {
     SETTING(FLOAT, max_impulse),
 };
 
-static bool has_field(lua_State *lua, const char *key)
-{
-    lua_getfield(lua, -1, key);
-    bool present = !lua_isnil(lua, -1);
-    lua_pop(lua, 1);
-    return present;
-}
-
 static void read_settings(lua_State *lua, void *item)
 {
     for (const setting *each = settings; each < settings + TP_COUNT_OF(settings); each++)
     {
         void *member = (char *)item + each->offset;
-        if (!has_field(lua, each->name))
+        if (!tp_has_field(lua, each->name))
             continue;
         if (each->type == BOOL)
             *(bool *)member = tp_boolean_field(lua, each->name);
@@ -81,7 +65,7 @@ static void read_override(lua_State *lua, void *item)
     tephra_fragment_rules *rules = &self->rules;
     self->pattern = tp_string_field(lua, "pattern");
     for (size_t i = 0; i < TP_COUNT_OF(names); i++)
-        self->given |= has_field(lua, names[i]) ? 1u << i : 0;
+        self->given |= tp_has_field(lua, names[i]) ? 1u << i : 0;
     rules->health = (float)tp_number_field(lua, "health", rules->health);
     rules->mass_scale = (float)tp_number_field(lua, "mass_scale", rules->mass_scale);
     if (self->given & TEPHRA_RULE_IGNORE_DAMAGE)
@@ -156,7 +140,7 @@ static int compile(lua_State *lua)
 
     tp_script_definition *user = tp_new_script_definition(lua, &tp_destructible_kind);
     for (size_t type = 0; type < TP_COUNT_OF(hook_names); type++)
-        if (hook_names[type] && has_field(lua, hook_names[type]))
+        if (hook_names[type] && tp_has_field(lua, hook_names[type]))
             user->hooks |= 1u << type;
     desc.user = user;
     desc.on_event = user->hooks ? on_event : NULL;
@@ -209,105 +193,8 @@ static void uninstall(tephra_world *world, void *definition)
 // Objects follow their kinds by themselves, so only the rules are left to change.
 const tp_catalog_kind tp_destructible_kind = {retain, release, install, uninstall, tp_enact_policy};
 
-// A request is a table with the fields that its action needs, already checked.
-typedef struct request
-{
-    const char *name;
-    uint32_t *debris; // null if a trusted pack asks
-    tephra_destructible object;
-    tephra_place_desc place;
-    tephra_blast_desc blast;
-    tephra_vec3 normal;
-    bool has_point, has_normal;
-} request;
-
-static void read_request(lua_State *lua, request *asked)
-{
-    static const char *const falloffs[] = {"linear", "constant", NULL};
-    double v[4] = {0};
-    asked->has_point = tp_numbers_field(lua, "position", v) || tp_numbers_field(lua, "point", v) ||
-                       tp_numbers_field(lua, "origin", v);
-    asked->place.position = asked->blast.origin = (tephra_position){v[0], v[1], v[2]};
-    if (tp_numbers_field(lua, "rotation", v))
-        asked->place.rotation = (tephra_quat){(float)v[0], (float)v[1], (float)v[2], (float)v[3]};
-    if (tp_numbers_field(lua, "velocity", v))
-        asked->place.velocity = (tephra_vec3){(float)v[0], (float)v[1], (float)v[2]};
-    asked->has_normal = tp_numbers_field(lua, "normal", v);
-    asked->normal = (tephra_vec3){(float)v[0], (float)v[1], (float)v[2]};
-    asked->name = tp_string_field(lua, "name");
-    asked->place.scale = (float)tp_number_field(lua, "scale", 1);
-    asked->blast.radius = (float)tp_number_field(lua, "radius", 0);
-    asked->blast.strength =
-        (float)tp_number_field(lua, "strength", tp_number_field(lua, "amount", 0));
-    asked->blast.falloff = (tephra_falloff)tp_choice_field(lua, "falloff", falloffs);
-    if (has_field(lua, "as_velocity"))
-        asked->blast.as_velocity = tp_boolean_field(lua, "as_velocity");
-    lua_getfield(lua, -1, "object");
-    lua_getfield(lua, -2, "account");
-    const tephra_destructible *object = lua_touserdata(lua, -2);
-    const tp_account *account = lua_touserdata(lua, -1);
-    asked->object = object ? *object : (tephra_destructible){0};
-    asked->debris = account ? &tp_runtime_of(lua)->debris[account->purse] : NULL;
-    lua_pop(lua, 2);
-}
-
-enum action
-{
-    DEBRIS,
-    DAMAGE,
-    RADIAL_DAMAGE,
-    RADIAL_IMPULSE,
-};
-
-static tephra_result perform(tephra_world *world, enum action action, const request *asked,
-                             uint32_t *work)
-{
-    switch (action)
-    {
-    case DEBRIS:
-        return asked->debris
-                   ? tp_world_debris_for_script(world, asked->name, &asked->place, asked->debris)
-                   : tephra_world_debris(world, asked->name, &asked->place, NULL);
-    case DAMAGE:
-        return tephra_destructible_damage(world, asked->object, asked->blast.strength,
-                                          asked->has_point ? &asked->place.position : NULL,
-                                          asked->has_normal ? &asked->normal : NULL);
-    case RADIAL_DAMAGE:
-        tephra_world_overlap(world, asked->blast.origin, asked->blast.radius, work);
-        return tephra_world_radial_damage(world, &asked->blast);
-    case RADIAL_IMPULSE:
-        *work = tephra_world_status(world)->fragments / FRAGMENTS_IN_A_UNIT;
-        return tephra_world_radial_impulse(world, &asked->blast);
-    }
-    return TEPHRA_OK;
-}
-
-// native.affect(action, request): the units of work that it took, or nil and why not. An object
-// that has gone is no fault.
-static int affect(lua_State *lua)
-{
-    static const char *const actions[] = {"debris", "damage", "radial_damage", "radial_impulse",
-                                          NULL};
-    tp_runtime *runtime = tp_runtime_of(lua);
-    enum action action = (enum action)luaL_checkoption(lua, 1, NULL, actions);
-    request asked = {.place = tephra_place_desc_default(), .blast = tephra_blast_desc_default()};
-    lua_settop(lua, 2);
-    read_request(lua, &asked);
-
-    uint32_t work = 0, questions = runtime->questions;
-    lua_State *outer = runtime->thread;
-    runtime->thread = lua;
-    tephra_result result = perform(runtime->world, action, &asked, &work);
-    runtime->thread = outer;
-    if (result != TEPHRA_OK && result != TEPHRA_ERROR_STALE)
-        return tp_return_failure(lua);
-    lua_pushnumber(lua, work + (double)(runtime->questions - questions) / QUESTIONS_IN_A_UNIT);
-    return 1;
-}
-
 const luaL_Reg tp_destructible_natives[] = {
     {"compile_destructible", compile},
     {"destructible_defaults", push_defaults},
-    {"affect", affect},
     {NULL, NULL},
 };

@@ -112,18 +112,11 @@ static void read_request(lua_State *lua, request *asked)
     double v[4] = {0};
     if (tp_numbers_field(lua, "effect", v))
         asked->effect = (tephra_effect){(uint32_t)v[0], (uint32_t)v[1]};
-    if (tp_numbers_field(lua, "position", v))
-    {
-        asked->play.position = (tephra_position){v[0], v[1], v[2]};
+    if (tp_position_field(lua, "position", &asked->play.position))
         asked->position = asked->emit.position = &asked->play.position;
-    }
-    if (tp_numbers_field(lua, "rotation", v))
-    {
-        asked->play.rotation = (tephra_quat){(float)v[0], (float)v[1], (float)v[2], (float)v[3]};
+    if (tp_quat_field(lua, "rotation", &asked->play.rotation))
         asked->rotation = &asked->play.rotation;
-    }
-    if (tp_numbers_field(lua, "velocity", v))
-        asked->emit.velocity = (tephra_vec3){(float)v[0], (float)v[1], (float)v[2]};
+    tp_vec3_field(lua, "velocity", &asked->emit.velocity);
     asked->name = tp_string_field(lua, "name");
     asked->emit.count = (uint32_t)tp_number_field(lua, "count", 1);
     asked->play.scale = (float)tp_number_field(lua, "scale", 1);

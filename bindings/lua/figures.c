@@ -38,9 +38,7 @@ void tp_read_figure(lua_State *lua, void *item)
     desc->attached = tp_boolean_field(lua, "attached");
     desc->seconds = tp_number_field(lua, "seconds", desc->seconds);
 
-    double mesh[4] = {0};
-    tp_numbers_field(lua, "mesh_handle", mesh);
-    desc->mesh = (tephra_mesh){(uint32_t)mesh[0], (uint32_t)mesh[1]};
+    desc->mesh = tp_mesh_field(lua, "mesh_handle");
     desc->parts = tp_boolean_field(lua, "parts");
     desc->lit = tp_boolean_field(lua, "lit");
 }

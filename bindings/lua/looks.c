@@ -38,9 +38,7 @@ void tp_read_look(lua_State *lua, void *item)
 {
     static const char *const blends[] = {"alpha", "additive", "premultiplied", "opaque", NULL};
     tephra_emitter_desc *desc = item;
-    double texture[4] = {0};
-    tp_numbers_field(lua, "texture", texture);
-    desc->texture = (tephra_texture){(uint32_t)texture[0], (uint32_t)texture[1]};
+    desc->texture = tp_texture_field(lua, "texture");
     desc->blend = (tephra_blend)tp_choice_field(lua, "blend", blends);
     tp_read_field(lua, "look", desc, read_own_look);
 }

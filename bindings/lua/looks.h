@@ -9,5 +9,7 @@ tp_item_reader tp_read_look;
 tp_item_reader tp_read_effect_look;
 /// An emitter's `figure`, into a tephra_emitter_desc.
 tp_item_reader tp_read_figure;
+/// An emitter's `ring`, into a tephra_emitter_desc.
+tp_item_reader tp_read_ring;
 
 #endif

@@ -45,22 +45,14 @@ static void release_finder(void *user)
     tp_release(((finder *)user)->context, user, sizeof(finder));
 }
 
-tephra_mesh tp_mesh_field(lua_State *lua, const char *key)
-{
-    double handle[4] = {0};
-    tp_numbers_field(lua, key, handle);
-    return (tephra_mesh){(uint32_t)handle[0], (uint32_t)handle[1]};
-}
-
 static void read_material(lua_State *lua, void *item)
 {
-    double color[4] = {0}, texture[4] = {0};
+    double color[4] = {0};
     tp_numbers_field(lua, "color", color);
-    tp_numbers_field(lua, "texture", texture);
     *(tephra_mesh_material *)item = (tephra_mesh_material){
         .name = tp_string_field(lua, "name"),
         .color = {(float)color[0], (float)color[1], (float)color[2], (float)color[3]},
-        .texture = {(uint32_t)texture[0], (uint32_t)texture[1]},
+        .texture = tp_texture_field(lua, "texture"),
         .blend = color[3] < 1 ? TEPHRA_BLEND_ALPHA : TEPHRA_BLEND_OPAQUE};
 }
 
@@ -85,12 +77,10 @@ static tephra_mesh open_file(lua_State *lua, tp_runtime *runtime)
 static tephra_mesh make_box(lua_State *lua, tp_runtime *runtime)
 {
     tephra_mesh_material material = {0};
-    double size[4] = {0};
+    tephra_vec3 size = {0};
     tp_read_field(lua, "material", &material, read_material);
-    tp_numbers_field(lua, "size", size);
-    return tephra_mesh_box(runtime->world,
-                           (tephra_vec3){(float)size[0], (float)size[1], (float)size[2]},
-                           material.name ? &material : NULL);
+    tp_vec3_field(lua, "size", &size);
+    return tephra_mesh_box(runtime->world, size, material.name ? &material : NULL);
 }
 
 static tephra_mesh cut(lua_State *lua, tp_runtime *runtime)

@@ -1,11 +1,15 @@
 // Turns the table that tephra.fx.rings has checked into a descriptor.
-#include "runtime.h"
+#include "looks.h"
+
+#include <tephra/ring.h>
 
 #include <string.h>
 
-void tp_read_ring(lua_State *lua, tephra_ring_desc *ring)
+void tp_read_ring(lua_State *lua, void *item)
 {
+    tephra_ring_desc *ring = tp_new_array(lua, TP_SCRATCH, 1, sizeof *ring);
     *ring = tephra_ring_desc_default();
+    ((tephra_emitter_desc *)item)->ring = ring;
     const char *motion = tp_string_field(lua, "motion");
     if (motion && strcmp(motion, "course") == 0)
         ring->motion = TEPHRA_MOTION_COURSE;

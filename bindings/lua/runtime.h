@@ -4,14 +4,14 @@
 #define TEPHRA_LUA_RUNTIME_H
 
 #include "catalog.h"
+#include "fields.h"
 #include "frame.h"
 #include "heap.h"
 #include "lookout.h"
 #include "meter.h"
 #include "subjects.h"
+#include "textures.h"
 #include "world/internal.h"
-
-#include <tephra/ring.h>
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -70,6 +70,7 @@ typedef struct tp_runtime
     uint32_t debris[TP_HEAP_PURSES]; ///< By purse: what exists of that which its pack has made.
 
     tp_holdings held;
+    tp_pack_textures textures;
     tp_lookout lookout;
     tp_reloading reloading;
 
@@ -114,29 +115,19 @@ void tp_report_failure(tp_runtime *runtime, lua_State *lua, const char *entry, b
 /// Returns `nil, message` for the world's last error, from a lua_CFunction.
 int tp_return_failure(lua_State *lua);
 
-// Fields of the table on top of the stack. A string lives as long as the table holds it.
-double tp_number_field(lua_State *lua, const char *key, double fallback);
-const char *tp_string_field(lua_State *lua, const char *key);
-bool tp_boolean_field(lua_State *lua, const char *key);
-/// Reads up to four numbers from a list, and returns how many. 0 if the field is absent.
-uint32_t tp_numbers_field(lua_State *lua, const char *key, double *numbers);
+// library.c
 
-extern const luaL_Reg tp_source_natives[], tp_pack_natives[], tp_definition_natives[],
-    tp_stage_natives[], tp_effect_natives[];
+void tp_open_library(lua_State *lua);
 
-// sources.c
+/// Each file's part of `tephra.fx.native`.
+extern const luaL_Reg tp_catalog_natives[], tp_change_natives[], tp_deed_natives[],
+    tp_definition_natives[], tp_destructible_natives[], tp_effect_natives[], tp_file_natives[],
+    tp_hook_natives[], tp_json_natives[], tp_lookout_natives[], tp_mesh_natives[],
+    tp_pack_natives[], tp_reload_natives[], tp_sampling_natives[], tp_scene_natives[],
+    tp_settings_natives[], tp_source_natives[], tp_stage_natives[], tp_texture_natives[],
+    tp_zip_natives[];
 
-/// Makes all that tp_push_protected() needs before there is anything to leak. `push` finds its
-/// data's address in its first argument, a userdata.
-int tp_prepare_push(lua_State *lua, lua_CFunction push);
-/// Calls `push` on `data`, and returns whether it got through, so the caller can free `data` first.
-bool tp_push_protected(lua_State *lua, int push, void *data);
-
-// files.c and zips.c
-
-extern const luaL_Reg tp_file_natives[], tp_zip_natives[];
-
-// packs.c
+// changes.c
 
 /// Runs `body`, which may change the packs. `verb` is for a message, as in "cannot mount".
 tephra_result tp_change(tp_runtime *runtime, const char *verb, lua_CFunction body, void *argument);
@@ -146,42 +137,11 @@ bool tp_change_is_starved(const tp_runtime *runtime);
 /// Fails, naming `call`, inside another change or a module's callback.
 tephra_result tp_change_check_ready(tephra_world *world, const char *call);
 
-// catalog.c, lookout.c and reload.c
-
-extern const luaL_Reg tp_catalog_natives[], tp_lookout_natives[], tp_reload_natives[];
-
-/// Pushes the tephra.fx.State that the catalog was made from.
-void tp_push_state(lua_State *lua, const tp_catalog *catalog);
+// reload.c
 
 void tp_reload_before_step(void *state, double dt);
 void tp_reload_after_step(void *state);
 void tp_reload_verdict(void *state, const char *failed);
-
-// definitions.c and rings.c, from the table on top of the stack
-
-enum
-{
-    TP_SCRATCH = 2, ///< The stack slot of a list that keeps what tp_read_list() returns alive.
-};
-
-typedef void tp_item_reader(lua_State *lua, void *item);
-
-/// Puts TP_SCRATCH after a native's one argument, and that argument on top again.
-void tp_begin_reading(lua_State *lua);
-/// Zeroed memory that lives as long as the list in stack slot `list`.
-void *tp_new_array(lua_State *lua, int list, size_t count, size_t item_size);
-void *tp_read_list(lua_State *lua, const char *key, uint32_t *count, size_t item_size,
-                   tp_item_reader *read);
-/// Does nothing if the field is absent.
-void tp_read_field(lua_State *lua, const char *key, void *item, tp_item_reader *read);
-/// Its place among `names`, which end in null. 0 if it is absent.
-int tp_choice_field(lua_State *lua, const char *key, const char *const *names);
-void tp_value_field(lua_State *lua, const char *key, tephra_value *value);
-void tp_read_ring(lua_State *lua, tephra_ring_desc *ring);
-
-// settings.c
-
-extern const luaL_Reg tp_settings_natives[], tp_sampling_natives[];
 
 // stages.c
 
@@ -206,26 +166,13 @@ void tp_run_hook(tp_runtime *runtime, const char *hook, lua_CFunction body, void
 void tp_resume_hooks(tp_runtime *runtime);
 void tp_shift_hooks(void *state, tephra_position origin);
 
-extern const luaL_Reg tp_hook_natives[];
+// policy.c
 
-// scenes.c
-
-extern const tp_catalog_kind tp_scene_kind;
-extern const luaL_Reg tp_scene_natives[];
-
-// destructibles.c, meshes.c and policy.c
-
-extern const tp_catalog_kind tp_destructible_kind;
-extern const luaL_Reg tp_destructible_natives[], tp_mesh_natives[];
-
-tephra_mesh tp_mesh_field(lua_State *lua, const char *key);
 tp_item_reader tp_read_chain;
 /// Has the engine ask the current catalog's rules from now on.
 void tp_enact_policy(tephra_world *world);
 
 // effects.c
-
-extern const tp_catalog_kind tp_effect_kind;
 
 void tp_script_on_start(void *user, tephra_effect effect);
 void tp_script_on_event(void *user, const tephra_event *event);

@@ -9,11 +9,6 @@ enum
     DEFINITION = 1, // its stack slot
 };
 
-static void read_string(lua_State *lua, void *item)
-{
-    *(const char **)item = lua_tostring(lua, -1);
-}
-
 // Each component is there by place or by name.
 static void read_position(lua_State *lua, void *item)
 {
@@ -72,12 +67,11 @@ static void read_members(lua_State *lua, tephra_actor_desc *actor)
     read_kind(lua, actor);
     tp_read_field(lua, "position", &actor->position, read_position);
     tp_read_field(lua, "bounds", (void *)&actor->bounds, read_bounds);
-    double q[4];
-    if (tp_numbers_field(lua, "rotation", q) == 4)
-        actor->rotation = (tephra_quat){(float)q[0], (float)q[1], (float)q[2], (float)q[3]};
-    actor->layers = tp_read_list(lua, "layers", &actor->layer_count, sizeof(char *), read_string);
+    tp_quat_field(lua, "rotation", &actor->rotation);
+    actor->layers =
+        tp_read_list(lua, "layers", &actor->layer_count, sizeof(char *), tp_read_string);
     actor->references =
-        tp_read_list(lua, "references", &actor->reference_count, sizeof(char *), read_string);
+        tp_read_list(lua, "references", &actor->reference_count, sizeof(char *), tp_read_string);
     actor->params =
         tp_read_list(lua, "params", &actor->param_count, sizeof(tephra_argument), read_argument);
 }
@@ -92,11 +86,8 @@ static void read_override(lua_State *lua, void *item)
     read_members(lua, change);
     change->given = change->kind ? TEPHRA_OVERRIDE_KIND : 0;
     for (size_t i = 0; i < TP_COUNT_OF(members); i++)
-    {
-        lua_getfield(lua, -1, members[i]);
-        change->given |= lua_isnil(lua, -1) ? 0 : (uint32_t)TEPHRA_OVERRIDE_POSITION << i;
-        lua_pop(lua, 1);
-    }
+        if (tp_has_field(lua, members[i]))
+            change->given |= (uint32_t)TEPHRA_OVERRIDE_POSITION << i;
 }
 
 static void read_actor(lua_State *lua, void *item)

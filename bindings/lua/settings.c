@@ -13,12 +13,10 @@ static void push_node(lua_State *lua, const tp_xml_node *node)
 {
     luaL_checkstack(lua, 2, NULL);
     lua_newtable(lua);
-    lua_pushstring(lua, node->name);
-    lua_setfield(lua, -2, "name");
+    tp_set_string(lua, "name", node->name);
+    tp_set_number(lua, "line", node->line);
     lua_pushlstring(lua, node->text ? node->text : "", node->length);
     lua_setfield(lua, -2, "text");
-    lua_pushnumber(lua, node->line);
-    lua_setfield(lua, -2, "line");
     lua_pushboolean(lua, node->is_attribute);
     lua_setfield(lua, -2, "is_attribute");
     int index = 0;
@@ -40,12 +38,11 @@ static int parse_xml(lua_State *lua)
 {
     size_t size;
     const char *text = luaL_checklstring(lua, 1, &size), *name = luaL_checkstring(lua, 2);
-    lua_pushcfunction(lua, push_tree);
-    const tp_xml_node **root = (const tp_xml_node **)lua_newuserdata(lua, sizeof(void *));
+    int push = tp_prepare_push(lua, push_tree);
 
     tp_arena arena = {.context = tp_runtime_of(lua)->context};
-    *root = tp_xml_parse(&arena, name, text, size);
-    bool parsed = *root, pushed = parsed && lua_pcall(lua, 1, 1, 0) == LUA_OK;
+    const tp_xml_node *root = tp_xml_parse(&arena, name, text, size);
+    bool parsed = root, pushed = parsed && tp_push_protected(lua, push, (void *)root);
     tp_arena_destroy(arena);
     if (!parsed)
         return tp_return_failure(lua);
@@ -71,14 +68,14 @@ const luaL_Reg tp_settings_natives[] = {
     {NULL, NULL},
 };
 
-typedef struct import
+typedef struct importing
 {
     const char *path, *script;
-} import;
+} importing;
 
 static int run_import(lua_State *lua)
 {
-    import *job = lua_touserdata(lua, 1);
+    importing *job = lua_touserdata(lua, 1);
     tp_push_entry(lua, "import");
     lua_pushstring(lua, job->path);
     lua_call(lua, 1, 1);
@@ -100,7 +97,7 @@ const char *tephra_world_import_settings(tephra_world *world, const char *path)
     tp_runtime *runtime = tp_runtime_require(world);
     if (!runtime)
         return NULL;
-import job = {path, NULL };
+    importing job = {path, NULL};
     uint64_t failures = runtime->heap.failures;
     runtime->failure = TEPHRA_ERROR_INVALID;
     bool done = tp_runtime_protect(runtime, run_import, &job);
