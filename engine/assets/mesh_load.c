@@ -86,7 +86,7 @@ static bool make_views(tp_load *load)
         return true;
 
     context->last_result = TEPHRA_OK;
-    int32_t intact = tp_find_intact_part(context, all);
+    int32_t intact = tp_find_intact_part(all);
     if (intact < 0)
         return context->last_result == TEPHRA_OK;
     for (uint32_t part = 0; part < all->part_count; part++)

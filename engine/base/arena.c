@@ -33,15 +33,11 @@ void *tp_arena_array(tp_arena *arena, size_t count, size_t item_size)
     return memory;
 }
 
-char *tp_arena_text(tp_arena *arena, const char *text, size_t length)
-{
-    char *copy = tp_arena_array(arena, length + 1, 1);
-    return copy ? memcpy(copy, text, length) : NULL;
-}
-
 char *tp_arena_string(tp_arena *arena, const char *text)
 {
-    return tp_arena_text(arena, text, strlen(text));
+    size_t size = strlen(text) + 1;
+    char *copy = tp_arena_array(arena, size, 1);
+    return copy ? memcpy(copy, text, size) : NULL;
 }
 
 void tp_arena_destroy(tp_arena arena)

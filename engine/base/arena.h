@@ -13,7 +13,6 @@ typedef struct tp_arena
 
 /// Zeroed and aligned to 16 bytes. Null only on failure, even for a count of 0.
 void *tp_arena_array(tp_arena *arena, size_t count, size_t item_size);
-char *tp_arena_text(tp_arena *arena, const char *text, size_t length);
 char *tp_arena_string(tp_arena *arena, const char *text);
 void tp_arena_destroy(tp_arena arena);
 

@@ -16,6 +16,9 @@
 #define TP_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TP_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/// For qsort(): -1, 0 or 1.
+#define TP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 enum
 {
     TP_MESSAGE_SIZE = 1024,
@@ -83,6 +86,9 @@ bool tp_is_cancelled(tp_context *context);
 /// Grows the array at `*items` (a `T **`) to hold at least `needed`, and keeps its contents.
 bool tp_reserve(tp_context *context, void *items, size_t *capacity, size_t needed,
                 size_t item_size);
+
+/// Ends UTF-8 that was cut off at `size` bytes with "...", between two characters.
+void tp_cut_text(char *text, size_t size);
 
 /// Records why the current call fails, and returns `result`. Arguments may point at `last_error`.
 tephra_result tp_fail(tp_context *context, tephra_result result, const char *format, ...)

@@ -26,6 +26,40 @@ int32_t tp_name_index(const char *const *names, uint32_t count, const char *name
     return -1;
 }
 
+static const char *next_letter(const char *text)
+{
+    text++;
+    while (((unsigned char)*text & 0xC0) == 0x80) // the rest of a letter in UTF-8
+        text++;
+    return text;
+}
+
+// Only the latest star is ever tried again, so no pattern takes more than quadratic time.
+bool tp_pattern_matches(const char *pattern, const char *name)
+{
+    const char *after_star = NULL, *resume = NULL;
+    while (*name)
+    {
+        if (*pattern == '*')
+        {
+            after_star = ++pattern;
+            resume = name;
+        }
+        else if (*pattern == '?' || *pattern == *name)
+            name = *pattern++ == '?' ? next_letter(name) : name + 1;
+        else if (after_star)
+        {
+            pattern = after_star;
+            name = resume = next_letter(resume);
+        }
+        else
+            return false;
+    }
+    while (*pattern == '*')
+        pattern++;
+    return !*pattern;
+}
+
 // Edits from one name to the other, where swapping two neighbours counts as one.
 static int edit_distance(const char *a, const char *b)
 {
@@ -69,7 +103,9 @@ const char *tp_suggestion_text(tp_suggestion *suggestion)
 {
     if (!suggestion->best)
         return "";
-    snprintf(suggestion->text, sizeof suggestion->text, " (did you mean \"%s\"?)",
-             suggestion->best);
+    char name[sizeof suggestion->text - sizeof " (did you mean \"\"?)"];
+    if ((size_t)snprintf(name, sizeof name, "%s", suggestion->best) >= sizeof name)
+        tp_cut_text(name, sizeof name);
+    snprintf(suggestion->text, sizeof suggestion->text, " (did you mean \"%s\"?)", name);
     return suggestion->text;
 }

@@ -10,6 +10,9 @@ uint32_t tp_name_hash(const char *name);
 /// Where `name` first stands among `names`, which may hold nulls, or -1.
 int32_t tp_name_index(const char *const *names, uint32_t count, const char *name);
 
+/// * stands for any text, and ? for a letter.
+bool tp_pattern_matches(const char *pattern, const char *name);
+
 /// Finds the valid name nearest to a mistyped one. Start it as `{.typed = name}`.
 typedef struct tp_suggestion
 {

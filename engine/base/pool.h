@@ -26,6 +26,12 @@ typedef struct tp_pool
     tp_room claimed;  // of the quota
 } tp_pool;
 
+/// What to ask a pool for.
+static inline size_t tp_pool_size(size_t size)
+{
+    return tp_round_up(TP_MAX(size, 1), TP_CACHE_LINE);
+}
+
 /// Uninitialised and aligned to a cache line. `size` is at least a cache line.
 void *tp_pool_take(tp_pool *pool, size_t size);
 /// Cannot fail. Null is ignored.

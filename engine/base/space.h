@@ -17,6 +17,20 @@ static inline bool tp_position_is_usable(tephra_position p)
     return tp_is_usable(p.x) && tp_is_usable(p.y) && tp_is_usable(p.z);
 }
 
+#define TP_SMALLEST_SCALE 1e-6F
+#define TP_LARGEST_SCALE 1e6F
+
+/// One that effects and destructibles accept.
+static inline bool tp_is_scale(float scale)
+{
+    return scale >= TP_SMALLEST_SCALE && scale <= TP_LARGEST_SCALE;
+}
+
+static inline bool tp_same_position(tephra_position a, tephra_position b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline tephra_position tp_position_minus(tephra_position a, tephra_position b)
 {
     return (tephra_position){a.x - b.x, a.y - b.y, a.z - b.z};
@@ -26,6 +40,12 @@ static inline tephra_position tp_position_minus(tephra_position a, tephra_positi
 static inline tephra_position tp_position_plus(tephra_position a, tephra_position b, double scale)
 {
     return (tephra_position){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
+}
+
+/// No component of it is -0.
+static inline tephra_position tp_position_times(tephra_position p, double scale)
+{
+    return tp_position_plus((tephra_position){0}, p, scale);
 }
 
 static inline double tp_position_length(tephra_position p)
@@ -47,6 +67,17 @@ static inline tephra_position tp_widen(tephra_vec3 v)
 
 /// Returns false if it has no length or is not finite.
 bool tp_quat_normalize(tephra_quat *rotation);
+
+static inline bool tp_same_rotation(tephra_quat a, tephra_quat b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
+typedef struct tp_pose
+{
+    tephra_position position;
+    tephra_quat rotation;
+} tp_pose;
 
 /// A rotation times a uniform scale: the images of the three axes.
 typedef struct tp_basis
@@ -75,30 +106,5 @@ static inline tephra_position tp_transform_apply(const tp_transform *transform, 
 {
     return tp_position_plus(transform->origin, tp_widen(tp_basis_apply(&transform->basis, v)), 1);
 }
-
-/// Empty while min is above max.
-typedef struct tp_box
-{
-    float min[3], max[3];
-} tp_box;
-
-#define TP_EMPTY_BOX ((tp_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
-
-static inline void tp_box_merge(tp_box *box, const tp_box *other)
-{
-    for (int c = 0; c < 3; c++)
-    {
-        box->min[c] = other->min[c] < box->min[c] ? other->min[c] : box->min[c];
-        box->max[c] = other->max[c] > box->max[c] ? other->max[c] : box->max[c];
-    }
-}
-
-/// The box round `box` in that basis, then moved by `offset`.
-tp_box tp_box_transform(const tp_box *box, const tp_basis *basis, tephra_vec3 offset);
-
-#define TP_EMPTY_BOUNDS                                                                            \
-    ((tephra_bounds){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}})
-
-void tp_bounds_merge(tephra_bounds *bounds, const tephra_bounds *other);
 
 #endif

@@ -41,7 +41,7 @@ static double distance_to_contact(const tp_object *object, uint32_t piece, const
     tp_touch touch;
     if (tp_shape_nearest(&shape, from, radius, &touch))
         return fmaxf(touch.distance, 0) * object->scale;
-    tephra_vec3 way = tp_scale(tp_unrotate(object->stance.rotation, hit->normal), radius);
+    tephra_vec3 way = tp_scale(tp_unrotate(object->pose.rotation, hit->normal), radius);
     if (tp_shape_cast(&shape, from, way, radius, &touch))
         return fmaxf(tp_length(tp_sub(touch.point, from)), radius) * object->scale;
     return -1;

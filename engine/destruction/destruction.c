@@ -168,7 +168,7 @@ void tp_destruction_shift_origin(tp_destruction *self, tephra_position origin)
         tp_object *object = tp_destruction_object_at(self, i);
         if (!object)
             continue;
-        object->stance.position = tp_position_minus(object->stance.position, origin);
+        object->pose.position = tp_position_minus(object->pose.position, origin);
         object->revision++;
     }
     for (size_t i = self->queue.first; i < self->queue.end; i++)
@@ -184,7 +184,7 @@ void tp_destruction_raise(tp_destruction *self, const tp_object *object, tephra_
     tephra_event event = {.type = type,
                           .object = object->handle,
                           .user = object->user,
-                          .position = hit ? hit->point : object->stance.position,
+                          .position = hit ? hit->point : object->pose.position,
                           .normal = hit ? hit->normal : TP_UP,
                           .amount = hit ? hit->amount : 0,
                           .fragment = piece};

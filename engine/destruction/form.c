@@ -13,40 +13,6 @@ enum
 // A piece stands on the ground if it comes within this share of the object's height from it.
 static const float GROUND_BAND = 0.01F;
 
-static const char *next_letter(const char *text)
-{
-    text++;
-    while (((unsigned char)*text & 0xC0) == 0x80) // the rest of a letter in UTF-8
-        text++;
-    return text;
-}
-
-// Only the latest star is ever tried again, so no pattern takes more than quadratic time.
-bool tp_pattern_matches(const char *pattern, const char *name)
-{
-    const char *after_star = NULL, *resume = NULL;
-    while (*name)
-    {
-        if (*pattern == '*')
-        {
-            after_star = ++pattern;
-            resume = name;
-        }
-        else if (*pattern == '?' || *pattern == *name)
-            name = *pattern++ == '?' ? next_letter(name) : name + 1;
-        else if (after_star)
-        {
-            pattern = after_star;
-            name = resume = next_letter(resume);
-        }
-        else
-            return false;
-    }
-    while (*pattern == '*')
-        pattern++;
-    return !*pattern;
-}
-
 static tephra_fragment_rules rules_for(const tephra_destructible_desc *desc, const char *name)
 {
     tephra_fragment_rules rules = desc->fragment;
@@ -170,7 +136,7 @@ static bool add_pieces(tp_kinds *kinds, tp_kind *kind, const tp_mesh_contents *c
         mass += share;
     }
     if (mass > 0)
-        form->centre = tp_narrow(tp_position_plus((tephra_position){0}, moment, 1 / mass));
+        form->centre = tp_narrow(tp_position_times(moment, 1 / mass));
     if (kind->desc.partial && kind->desc.support && !add_support(form, solids))
         return false;
     form->kit = tp_kit_create(kinds->physics, solids);

@@ -117,9 +117,6 @@ double tp_kinds_review(tp_kinds *kinds, double now);
 /// Uninstalls all, and drops every hold.
 void tp_kinds_clear(tp_kinds *kinds);
 
-/// * stands for any text, and ? for a letter.
-bool tp_pattern_matches(const char *pattern, const char *name);
-
 /// Fails only for want of memory.
 bool tp_form_create(tp_kinds *kinds, tp_kind *kind);
 void tp_form_destroy(tp_kinds *kinds, tp_form *form);

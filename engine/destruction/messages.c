@@ -107,7 +107,7 @@ void tp_send_hit(tp_destruction *self, const tp_object *object, const tp_request
     tp_put(out, form->signature, 4);
     tp_put_float(out, (float)request->lifespan);
     tp_put_vec3(out, tp_object_localize(object, request->hit.point));
-    tp_put_vec3(out, tp_unrotate(object->stance.rotation, request->hit.normal));
+    tp_put_vec3(out, tp_unrotate(object->pose.rotation, request->hit.normal));
     tp_put_float(out, request->hit.amount);
     tp_put_double(out, object->record->health);
     tp_put(out, form->count, 2);
@@ -131,7 +131,7 @@ void tp_send_break(tp_destruction *self, const tp_object *object, const tp_reque
     tp_put(out, tp_object_form(object)->signature, 4);
     tp_put_float(out, (float)request->lifespan);
     tp_put_vec3(out, tp_object_localize(object, request->hit.point));
-    put_direction(out, tp_unrotate(object->stance.rotation, request->hit.normal));
+    put_direction(out, tp_unrotate(object->pose.rotation, request->hit.normal));
     tp_put_vec3(out, request->origin);
     end(out, start);
 }
@@ -233,7 +233,7 @@ static tp_request request_for(const tp_object *object, const message *news, floa
     if (object)
         request.hit = (tephra_hit){
             tp_object_point(object, news->point),
-            tp_rotate(object->stance.rotation, tp_direction(news->normal, TP_UP)), amount};
+            tp_rotate(object->pose.rotation, tp_direction(news->normal, TP_UP)), amount};
     return request;
 }
 

@@ -14,7 +14,7 @@ tp_object *tp_object_create(tp_destruction *self, tp_kind *kind, const tephra_pl
                             bool cosmetic)
 {
     const char *text = desc->id_text ? desc->id_text : "";
-    size_t length = strlen(text), size = tp_pooled(sizeof(tp_object) + length + 1);
+    size_t length = strlen(text), size = tp_pool_size(sizeof(tp_object) + length + 1);
     tp_record *known = desc->identified ? tp_records_find(&self->records, desc->id) : NULL;
     tp_record *record = known ? known : tp_record_create(&self->records);
     tp_object *object = record ? tp_pool_take(self->pool, size) : NULL;
@@ -32,7 +32,7 @@ tp_object *tp_object_create(tp_destruction *self, tp_kind *kind, const tephra_pl
     *object = (tp_object){.handle = {slot.index, slot.generation},
                           .record = record,
                           .state = state_of(record),
-                          .stance = {desc->position, desc->rotation},
+                          .pose = {desc->position, desc->rotation},
                           .scale = desc->scale,
                           .velocity = desc->velocity,
                           .user = desc->user,
@@ -208,8 +208,8 @@ tephra_destructible_info tp_object_read(const tp_object *object)
                                       .health = (float)tp_object_health(object),
                                       .max_health = desc->health,
                                       .lifespan = desc->lifespan,
-                                      .position = object->stance.position,
-                                      .rotation = object->stance.rotation,
+                                      .position = object->pose.position,
+                                      .rotation = object->pose.rotation,
                                       .scale = object->scale,
                                       .identified = object->record->identified,
                                       .cosmetic = object->cosmetic,
@@ -221,8 +221,8 @@ tephra_destructible_info tp_object_read(const tp_object *object)
 tephra_vec3 tp_object_localize(const tp_object *object, tephra_position point)
 {
     const double far = 1e24; // beyond any mesh, and still a float at the smallest scale
-    tephra_position arm = tp_position_minus(point, object->stance.position);
+    tephra_position arm = tp_position_minus(point, object->pose.position);
     arm = (tephra_position){fmax(-far, fmin(far, arm.x)), fmax(-far, fmin(far, arm.y)),
                             fmax(-far, fmin(far, arm.z))};
-    return tp_scale(tp_unrotate(object->stance.rotation, tp_narrow(arm)), 1 / object->scale);
+    return tp_scale(tp_unrotate(object->pose.rotation, tp_narrow(arm)), 1 / object->scale);
 }

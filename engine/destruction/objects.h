@@ -37,7 +37,7 @@ typedef struct tp_object
     tephra_destructible handle;
     tp_record *record;
     tephra_destructible_state state;
-    tp_stance stance;
+    tp_pose pose;
     float scale;
     tephra_vec3 velocity;
     uint64_t user;
@@ -84,8 +84,8 @@ static inline const tp_form *tp_object_form(const tp_object *object)
 /// From the mesh to the world.
 static inline tephra_position tp_object_point(const tp_object *object, tephra_vec3 point)
 {
-    tephra_vec3 arm = tp_rotate(object->stance.rotation, point);
-    return tp_position_plus(object->stance.position, tp_widen(arm), object->scale);
+    tephra_vec3 arm = tp_rotate(object->pose.rotation, point);
+    return tp_position_plus(object->pose.position, tp_widen(arm), object->scale);
 }
 
 /// From the world to the mesh.
@@ -108,7 +108,7 @@ void tp_object_drop_former(tp_destruction *self, tp_object *object);
 void tp_object_rebuild(tp_destruction *self, tp_object *object);
 void tp_object_withdraw_requests(tp_destruction *self, tp_object *object);
 
-void tp_object_move(tp_destruction *self, tp_object *object, tp_stance to);
+void tp_object_move(tp_destruction *self, tp_object *object, tp_pose to);
 
 /// Gives a collider to what stands, and to nothing else. What memory does not allow is put off.
 void tp_object_build(tp_destruction *self, tp_object *object);

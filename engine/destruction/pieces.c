@@ -3,7 +3,7 @@
 
 static size_t pieces_size(const tp_object *object)
 {
-    return tp_pooled(tp_object_form(object)->count * sizeof(tp_piece));
+    return tp_pool_size(tp_object_form(object)->count * sizeof(tp_piece));
 }
 
 static uint32_t index_of(const tp_piece *piece)
@@ -77,7 +77,7 @@ void tp_piece_loosen(tp_destruction *self, tp_piece *piece, double lifespan)
         return;
     }
     uint32_t index = index_of(piece);
-    tp_group_loosen(self->physics, object->group, index, &object->stance,
+    tp_group_loosen(self->physics, object->group, index, &object->pose,
                     tp_object_form(object)->rules[index].mass_scale, object->velocity);
     piece->state = TP_LOOSE;
     piece->newer = NULL;
@@ -182,7 +182,7 @@ tephra_fragment tp_object_read_piece(const tp_destruction *self, const tp_object
         .health = fmaxf(0, rules->health - (wounds ? wounds->items[piece].harm : 0)),
         .mass = volume * object->kind->desc.density * rules->mass_scale,
         .position = tp_object_point(object, form->solids[piece].centre),
-        .rotation = object->stance.rotation};
+        .rotation = object->pose.rotation};
     if (state != TP_LOOSE)
         return fragment;
     tp_body_state body = tp_group_body(self->physics, object->group, piece);
@@ -205,12 +205,10 @@ bool tp_object_bounds(const tp_destruction *self, const tp_object *object, tephr
     if (stands)
     {
         const tp_mesh_view *view = object->parted ? form->pieces : form->intact;
-        tp_basis basis = tp_basis_make(object->stance.rotation, object->scale);
+        tp_basis basis = tp_basis_make(object->pose.rotation, object->scale);
         tp_box box = tp_box_transform(&view->box, &basis, (tephra_vec3){0});
-        tephra_position at = object->stance.position;
-        tp_bounds_merge(bounds,
-                        &(tephra_bounds){tp_position_plus(at, tp_widen(tp_vec3_of(box.min)), 1),
-                                         tp_position_plus(at, tp_widen(tp_vec3_of(box.max)), 1)});
+        tephra_bounds own = tp_box_at(&box, object->pose.position);
+        tp_bounds_merge(bounds, &own);
     }
     return true;
 }

@@ -5,13 +5,6 @@
 // A deterministic world, which would wait in its next step anyway, waits for all.
 static const double UNKNOWN_REACH = 32;
 
-static tephra_bounds bounds_round(tephra_position from, tephra_position to, double margin)
-{
-    return (tephra_bounds){
-        {fmin(from.x, to.x) - margin, fmin(from.y, to.y) - margin, fmin(from.z, to.z) - margin},
-        {fmax(from.x, to.x) + margin, fmax(from.y, to.y) + margin, fmax(from.z, to.z) + margin}};
-}
-
 // An object has no collider until it has a form, and the answer must not depend on the loader.
 static void wait_for_those_near(tp_destruction *self, const tephra_bounds *bounds)
 {
@@ -23,8 +16,8 @@ static void wait_for_those_near(tp_destruction *self, const tephra_bounds *bound
         tp_object *object = tp_destruction_object_at(self, i);
         if (!object || object->look)
             continue;
-        tephra_position at = object->stance.position;
-        tephra_bounds reach = bounds_round(at, at, UNKNOWN_REACH * object->scale);
+        tephra_position at = object->pose.position;
+        tephra_bounds reach = tp_bounds_round(at, UNKNOWN_REACH * object->scale);
         bool near = self->settings.deterministic || tp_bounds_overlap(&reach, bounds);
         if (!near || !tp_object_need_form(self, object))
             self->formless = true;
@@ -55,7 +48,8 @@ const tephra_ray_hit *tp_destruction_raycast(tp_destruction *self, tephra_positi
 {
     uint32_t classes = (targets & TEPHRA_RAY_OBJECTS ? TP_STANDING : 0U) |
                        (targets & TEPHRA_RAY_COLLIDERS ? TP_SCENERY : 0U);
-    tephra_bounds bounds = bounds_round(from, to, 0);
+    tephra_bounds bounds = {from, from};
+    tp_bounds_merge(&bounds, &(tephra_bounds){to, to});
     if (classes & TP_STANDING && !*self->rulers.asking)
         wait_for_those_near(self, &bounds);
     tephra_position way = tp_position_minus(to, from);
@@ -168,7 +162,7 @@ static void sort_finds(tp_find *finds, uint32_t count)
 static bool run(search *task)
 {
     tp_destruction *self = task->self;
-    tephra_bounds bounds = bounds_round(task->origin, task->origin, task->radius);
+    tephra_bounds bounds = tp_bounds_round(task->origin, task->radius);
     wait_for_those_near(self, &bounds);
     self->searches++;
     tp_colliders_query(self->colliders, &bounds, consider, task);

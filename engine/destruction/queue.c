@@ -82,7 +82,7 @@ static bool takes(const tp_request *request, const tp_object *object, uint32_t p
 static tephra_vec3 arm_to(const tp_object *object, uint32_t piece, tephra_vec3 origin)
 {
     tephra_vec3 arm = tp_sub(tp_object_form(object)->solids[piece].centre, origin);
-    return tp_scale(tp_rotate(object->stance.rotation, arm), object->scale);
+    return tp_scale(tp_rotate(object->pose.rotation, arm), object->scale);
 }
 
 // Machines share an object's id, but need not share their seeds.

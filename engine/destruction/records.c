@@ -35,7 +35,7 @@ tp_record *tp_record_create(tp_records *records)
         !tp_reserve(records->pool->context, (void *)&records->heap, &records->heap_capacity,
                     records->count + (size_t)2, sizeof(tp_record *)))
         return NULL;
-    tp_record *record = tp_pool_take(records->pool, tp_pooled(sizeof *record));
+    tp_record *record = tp_pool_take(records->pool, tp_pool_size(sizeof *record));
     if (!record)
         return NULL;
     *record = (tp_record){0};
@@ -55,7 +55,7 @@ void tp_record_destroy(tp_records *records, tp_record *record)
     tp_records_schedule(records, record, HUGE_VAL);
     tp_wounds_destroy(records, record->wounds);
     records->count--;
-    tp_pool_give(records->pool, record, tp_pooled(sizeof *record));
+    tp_pool_give(records->pool, record, tp_pool_size(sizeof *record));
 }
 
 void tp_records_destroy(tp_records *records)
@@ -138,7 +138,7 @@ tp_record *tp_records_due(const tp_records *records, double now)
 
 static size_t wounds_size(uint32_t count)
 {
-    return tp_pooled(sizeof(tp_wounds) + count * sizeof(tp_wound));
+    return tp_pool_size(sizeof(tp_wounds) + count * sizeof(tp_wound));
 }
 
 tp_wounds *tp_wounds_create(tp_records *records, uint32_t signature, uint32_t count)

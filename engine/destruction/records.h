@@ -81,10 +81,4 @@ static inline bool tp_wounds_fit(const tp_wounds *wounds, uint32_t signature, ui
     return wounds && wounds->signature == signature && wounds->count == count;
 }
 
-/// What to ask a pool for.
-static inline size_t tp_pooled(size_t size)
-{
-    return tp_round_up(TP_MAX(size, 1), TP_CACHE_LINE);
-}
-
 #endif

@@ -5,16 +5,16 @@ static const double LONGEST_TRAVEL = 5; // metres; an object that is moved furth
 
 static size_t colliders_size(const tp_object *object)
 {
-    return tp_pooled(tp_object_form(object)->count * sizeof(tp_collider));
+    return tp_pool_size(tp_object_form(object)->count * sizeof(tp_collider));
 }
 
 tp_collider tp_object_piece_collider(const tp_object *object, uint32_t piece)
 {
     const tp_solid *solid = &tp_object_form(object)->solids[piece];
-    tp_stance stance = {tp_object_point(object, solid->centre), object->stance.rotation};
+    tp_pose pose = {tp_object_point(object, solid->centre), object->pose.rotation};
     return (tp_collider){.shape = {.kind = TP_SHAPE_HULL, .hull = &solid->hull},
-                         .stance = stance,
-                         .former = stance,
+                         .pose = pose,
+                         .former = pose,
                          .scale = object->scale,
                          .category = TP_STANDING,
                          .piece = (int32_t)piece};
@@ -55,7 +55,7 @@ static bool add_whole(tp_destruction *self, tp_object *object)
     if (object->solid)
         return true;
     object->collider = (tp_collider){.shape = tp_object_form(object)->shape,
-                                     .stance = object->stance,
+                                     .pose = object->pose,
                                      .scale = object->scale,
                                      .category = TP_STANDING,
                                      .owner = object,
@@ -120,16 +120,16 @@ void tp_object_swap_shapes(tp_object *object)
         object->piece_colliders[i].shape.hull = &form->solids[i].hull;
 }
 
-void tp_object_move(tp_destruction *self, tp_object *object, tp_stance to)
+void tp_object_move(tp_destruction *self, tp_object *object, tp_pose to)
 {
-    bool jump = tp_position_length(tp_position_minus(to.position, object->stance.position)) >
-                LONGEST_TRAVEL;
-    object->stance = to;
+    bool jump =
+        tp_position_length(tp_position_minus(to.position, object->pose.position)) > LONGEST_TRAVEL;
+    object->pose = to;
     object->revision++;
     if (object->solid)
         tp_colliders_move(self->colliders, &object->collider, to, jump);
     for (uint32_t i = 0; object->piece_colliders && i < tp_object_form(object)->count; i++)
         if (object->piece_colliders[i].owner)
             tp_colliders_move(self->colliders, &object->piece_colliders[i],
-                              tp_object_piece_collider(object, i).stance, jump);
+                              tp_object_piece_collider(object, i).pose, jump);
 }

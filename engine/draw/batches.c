@@ -44,14 +44,6 @@ const tephra_material *tp_batches_restyle(tp_batches *batches, const tephra_mate
     return &styled->material;
 }
 
-static bool boxes_meet(const tp_box *a, const tp_box *b)
-{
-    for (int c = 0; c < 3; c++)
-        if (a->min[c] > b->max[c] || b->min[c] > a->max[c])
-            return false;
-    return true;
-}
-
 void tp_batches_add(tp_batches *batches, const tp_eye *eye, tp_drawable drawable, uint32_t siblings)
 {
     bool solid = drawable.material->blend == TEPHRA_BLEND_OPAQUE;
@@ -64,7 +56,7 @@ void tp_batches_add(tp_batches *batches, const tp_eye *eye, tp_drawable drawable
     for (uint32_t i = siblings; i < batches->drawable_count; i++)
     {
         const tp_drawable *sibling = &batches->drawables[i];
-        if (!boxes_meet(&sibling->box, &drawable.box))
+        if (!tp_boxes_overlap(&sibling->box, &drawable.box))
             continue;
         drawable.depth = mingles ? TP_MIN(drawable.depth, sibling->depth) : sibling->depth;
         mingles = true;

@@ -2,8 +2,8 @@
 #ifndef TEPHRA_DRAW_VIEW_H
 #define TEPHRA_DRAW_VIEW_H
 
+#include "base/boxes.h"
 #include "base/context.h"
-#include "base/space.h"
 
 #include <tephra/draw.h>
 

@@ -5,12 +5,6 @@
 #include "geometry/shapes.h"
 #include "geometry/tree.h"
 
-typedef struct tp_stance
-{
-    tephra_position position;
-    tephra_quat rotation;
-} tp_stance;
-
 typedef enum tp_collider_class
 {
     TP_SCENERY = 1,  // the host's
@@ -21,7 +15,7 @@ typedef enum tp_collider_class
 typedef struct tp_collider
 {
     tp_shape shape;
-    tp_stance stance; // where it was last sent
+    tp_pose pose; // where it was last sent
     float scale;
     tp_collider_class category;
     void *owner;
@@ -29,9 +23,9 @@ typedef struct tp_collider
 
     /// Where it was when this step began. Over the step it has `velocity` and `spin`, about
     /// its position. Those are 0 for one that is at rest.
-    tp_stance former;
+    tp_pose former;
     tephra_vec3 velocity, spin;
-    tephra_bounds bounds; // round both stances; infinite for a plane
+    tephra_bounds bounds; // round both poses; infinite for a plane
     uint64_t serial;      // no other has had it
     uint32_t leaf;
     bool moving;
@@ -48,7 +42,7 @@ typedef struct tp_colliders
 {
     tp_tree tree;
     tp_collider *planes;
-    tp_collider *moving; // those whose two stances differ
+    tp_collider *moving; // those whose two poses differ
     double dt;           // of the step that is moving them, or 0
     uint64_t serials;
     /// Where colliders have come, gone or jumped since the count was last zeroed, which physics
@@ -64,7 +58,7 @@ void tp_colliders_destroy(tp_colliders *colliders);
 bool tp_colliders_add(tp_colliders *colliders, tp_collider *collider);
 void tp_colliders_remove(tp_colliders *colliders, tp_collider *collider);
 /// It travels there during the next step, unless it jumps.
-void tp_colliders_move(tp_colliders *colliders, tp_collider *collider, tp_stance to, bool jump);
+void tp_colliders_move(tp_colliders *colliders, tp_collider *collider, tp_pose to, bool jump);
 
 /// Works out the velocities of those that are moving.
 void tp_colliders_begin_step(tp_colliders *colliders, double dt);
@@ -73,7 +67,7 @@ void tp_colliders_end_step(tp_colliders *colliders);
 void tp_colliders_shift_origin(tp_colliders *colliders, tephra_position origin);
 
 /// Where it is when `fraction` of this step has passed.
-tp_stance tp_collider_stance_at(const tp_collider *collider, double fraction);
+tp_pose tp_collider_pose_at(const tp_collider *collider, double fraction);
 
 // Any number of threads may ask these at once.
 

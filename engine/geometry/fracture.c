@@ -21,7 +21,7 @@ typedef struct cell
 typedef struct cutter
 {
     tp_context *context;
-    tp_source source;
+    tp_cut_mesh source;
     const tp_dvec *seeds;
     uint32_t seed_count;
     cell *cells;
@@ -113,14 +113,14 @@ static bool find_cell(cutter *self, uint32_t own)
     if (tp_is_cancelled(self->context) || !start_cell(self, shape) ||
         !shape_cell(self, shape, own) ||
         !TP_LIST_RESERVE(self->context, self->neighbours,
-                         self->neighbours.count + 2 * shape->edges.count + 1))
+                         self->neighbours.count + 2 * (size_t)shape->edges.count + 1))
         return false;
-    cell made = {TP_EMPTY_BOUNDS, 0, own, (uint32_t)self->neighbours.count, 0};
+    cell made = {TP_EMPTY_BOUNDS, 0, own, self->neighbours.count, 0};
     for (size_t i = 0; i < shape->points.count; i++)
         tp_bounds_merge(&made.bounds,
                         &(tephra_bounds){shape->points.items[i], shape->points.items[i]});
     uint32_t *list = self->neighbours.items + made.first_neighbour;
-    for (size_t i = 0; i < 2 * shape->edges.count; i++)
+    for (size_t i = 0; i < 2 * (size_t)shape->edges.count; i++)
     {
         const tp_edge *edge = &shape->edges.items[i / 2];
         uint32_t other = (i % 2 ? edge->left : edge->right) - self->source.triangle_count, k = 0;
@@ -198,14 +198,14 @@ static bool cut(cutter *self, const tp_polyhedron *from, const cell *cells, uint
 
 static bool cut_bodies(cutter *self, tp_arena *arena)
 {
-    const tp_source *source = &self->source;
+    const tp_cut_mesh *source = &self->source;
     tp_dvec *normals = tp_arena_array(arena, box_face(self, BOX_FACES), sizeof *normals);
     self->cells = tp_arena_array(arena, self->seed_count, sizeof *self->cells);
     if (!normals || !self->cells)
         return false;
     self->writer.normals = self->clipper.normals = normals;
     for (uint32_t t = 0; t < source->triangle_count; t++)
-        normals[t] = tp_dunit(tp_source_normal(source, t), (tp_dvec){0, 1, 0});
+        normals[t] = tp_dunit(tp_cut_mesh_normal(source, t), (tp_dvec){0, 1, 0});
     for (uint32_t side = 0; side < BOX_FACES; side++)
         normals[box_face(self, side)] =
             tp_dscale((tp_dvec){side / 2 == 0, side / 2 == 1, side / 2 == 2}, side % 2 ? 1 : -1);
@@ -220,7 +220,7 @@ static bool cut_bodies(cutter *self, tp_arena *arena)
     return true;
 }
 
-static bool add_materials(tp_model *model, const tp_source *source,
+static bool add_materials(tp_model *model, const tp_cut_mesh *source,
                           const tephra_mesh_material *chosen)
 {
     const tephra_mesh_data *mesh = source->mesh;
@@ -277,7 +277,7 @@ tephra_result tp_fracture_at(tp_model *model, const tephra_mesh_data *source, co
     };
     self.source.size = tp_position_length(tp_box_span(&box));
     tp_arena arena = {.context = context};
-    bool ok = tp_source_weld(&arena, &self.source) && tp_source_assemble(&arena, &self.source);
+    bool ok = tp_cut_mesh_weld(&arena, &self.source) && tp_cut_mesh_assemble(&arena, &self.source);
     if (ok && !seeds)
     {
         tp_dvec *made = tp_arena_array(&arena, desc->pieces, sizeof *made);

@@ -18,7 +18,7 @@ typedef struct shell
 typedef struct assembly
 {
     tp_arena *scratch;
-    tp_source *source;
+    tp_cut_mesh *source;
     tp_edge *edges;
     size_t edge_count;
     shell *shells;
@@ -27,8 +27,8 @@ typedef struct assembly
     uint32_t *following; // the next triangle of the same shell
 } assembly;
 
-bool tp_source_refuse(tp_context *context, const tp_source *source, const char *defect, tp_dvec at,
-                      const char *advice)
+bool tp_cut_mesh_refuse(tp_context *context, const tp_cut_mesh *source, const char *defect,
+                        tp_dvec at, const char *advice)
 {
     tp_fail(context, TEPHRA_ERROR_INVALID, "%s: cannot fracture: %s near (%.4g, %.4g, %.4g); %s",
             source->name, defect, at.x + 0.0, at.y + 0.0, at.z + 0.0, advice);
@@ -61,14 +61,14 @@ static bool refuse_edges(const assembly *self, defect kind, size_t count, tp_edg
     snprintf(text, sizeof text, "%s %u %s edge%s", TEXTS[kind][0], (unsigned)count, TEXTS[kind][1],
              count == 1 ? "" : "s, the first");
     const tp_dvec *points = self->source->points;
-    return tp_source_refuse(self->scratch->context, self->source, text,
-                            tp_dlerp(points[first.from], points[first.to], 0.5), TEXTS[kind][2]);
+    return tp_cut_mesh_refuse(self->scratch->context, self->source, text,
+                              tp_dlerp(points[first.from], points[first.to], 0.5), TEXTS[kind][2]);
 }
 
 static bool refuse_flat(const assembly *self, const shell *flat)
 {
-    return tp_source_refuse(self->scratch->context, self->source, "the mesh has no volume",
-                            tp_box_middle(&flat->box), "give it some thickness");
+    return tp_cut_mesh_refuse(self->scratch->context, self->source, "the mesh has no volume",
+                              tp_box_middle(&flat->box), "give it some thickness");
 }
 
 static bool is_flat(const shell *self)
@@ -79,7 +79,7 @@ static bool is_flat(const shell *self)
 // Pairs the sides of the triangles into edges.
 static bool find_edges(assembly *self)
 {
-    const tp_source *source = self->source;
+    const tp_cut_mesh *source = self->source;
     size_t total = 3 * (size_t)source->triangle_count;
     tp_edge *sides = self->edges = tp_arena_array(self->scratch, total, sizeof *sides);
     if (!sides)
@@ -121,7 +121,7 @@ static bool find_edges(assembly *self)
 
 static bool find_shells(assembly *self)
 {
-    const tp_source *source = self->source;
+    const tp_cut_mesh *source = self->source;
     uint32_t *sets = tp_arena_array(self->scratch, source->point_count, sizeof *sets);
     self->following = tp_arena_array(self->scratch, source->triangle_count, sizeof *sets);
     if (!sets || !self->following)
@@ -149,7 +149,7 @@ static bool find_shells(assembly *self)
     {
         uint32_t p = source->triangles[t].points[0];
         shell *own = &self->shells[sets[p]];
-        tp_dvec normal = tp_source_normal(source, t);
+        tp_dvec normal = tp_cut_mesh_normal(source, t);
         own->volume += tp_ddot(tp_dsub(source->points[p], source->points[own->root]), normal) / 6;
         own->area += tp_position_length(normal) / 2;
         self->following[t] = own->first_triangle;
@@ -185,7 +185,7 @@ static int compare_by_volume(const void *left, const void *right)
 // A shell that faces the other way from the solid just round it is a cavity. Any other is a body.
 static bool nest_shells(assembly *self)
 {
-    tp_source *source = self->source;
+    tp_cut_mesh *source = self->source;
     if (self->shell_count > TEPHRA_MAX_MESH_PARTS)
     {
         tp_fail(self->scratch->context, TEPHRA_ERROR_INVALID,
@@ -219,7 +219,7 @@ static bool nest_shells(assembly *self)
 
 static bool build_bodies(assembly *self, tp_arena *arena)
 {
-    tp_source *source = self->source;
+    tp_cut_mesh *source = self->source;
     tp_polyhedron *bodies = tp_arena_array(arena, source->body_count, sizeof *bodies);
     tp_dvec *points = tp_arena_array(arena, source->point_count, sizeof *points);
     tp_edge *edges = tp_arena_array(arena, self->edge_count, sizeof *edges);
@@ -228,7 +228,7 @@ static bool build_bodies(assembly *self, tp_arena *arena)
         return false;
     source->bodies = bodies;
     for (uint32_t p = 0; p < source->point_count; p++)
-        numbers[p] = (uint32_t)bodies[self->shells[self->shell_of[p]].body].points.count++;
+        numbers[p] = bodies[self->shells[self->shell_of[p]].body].points.count++;
     for (size_t e = 0; e < self->edge_count; e++)
         bodies[self->shells[self->shell_of[self->edges[e].from]].body].edges.capacity++;
     for (tp_polyhedron *body = bodies; body < bodies + source->body_count; body++)
@@ -249,7 +249,7 @@ static bool build_bodies(assembly *self, tp_arena *arena)
     }
     for (uint32_t t = 0; t < source->triangle_count; t++)
     {
-        tp_source_triangle *triangle = &source->triangles[t], was = *triangle;
+        tp_cut_triangle *triangle = &source->triangles[t], was = *triangle;
         const shell *own = &self->shells[self->shell_of[was.points[0]]];
         triangle->body = own->body;
         triangle->turned = own->turned;
@@ -262,7 +262,7 @@ static bool build_bodies(assembly *self, tp_arena *arena)
     return true;
 }
 
-bool tp_source_assemble(tp_arena *arena, tp_source *source)
+bool tp_cut_mesh_assemble(tp_arena *arena, tp_cut_mesh *source)
 {
     if (source->triangle_count == 0)
     {

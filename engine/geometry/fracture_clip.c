@@ -27,7 +27,7 @@ static int compare_crossings(const void *left, const void *right)
 
 static void add_crossing(tp_clipper *clipper, uint32_t face, bool enters, tp_dvec normal)
 {
-    uint32_t point = (uint32_t)clipper->spare.points.count;
+    uint32_t point = clipper->spare.points.count;
     double along =
         tp_ddot(clipper->spare.points.items[point], tp_dcross(clipper->normals[face], normal));
     clipper->crossings.items[clipper->crossings.count++] =
@@ -98,7 +98,7 @@ bool tp_clip(tp_clipper *clipper, const tp_polyhedron *from, uint32_t face, doub
                          start.height / (start.height - end.height));
             add_crossing(clipper, edge.left, false, normal);
             add_crossing(clipper, edge.right, true, normal);
-            end.index = (uint32_t)made->points.count++;
+            end.index = made->points.count++;
         }
         made->edges.items[made->edges.count++] =
             (tp_edge){start.index, end.index, edge.left, edge.right};

@@ -51,19 +51,19 @@ static int compare_triangles(const void *left, const void *right)
 
 static bool refuse_crossing(const tp_piece_writer *self, tp_dvec at)
 {
-    return tp_source_refuse(self->model->context, self->source, "the mesh is self-intersecting", at,
-                            "its surface must not pass through itself");
+    return tp_cut_mesh_refuse(self->model->context, self->source, "the mesh is self-intersecting",
+                              at, "its surface must not pass through itself");
 }
 
 static bool fill_face(tp_piece_writer *self, const tp_polyhedron *shape, const tp_half_edge *halves,
                       uint32_t count)
 {
     tp_context *context = self->model->context;
-    const tp_source *source = self->source;
+    const tp_cut_mesh *source = self->source;
     tp_dvec origin = shape->points.items[halves->from];
     if (count > TP_MOST_FACE_CORNERS)
-        return tp_source_refuse(context, source, "a cut crosses more than 16384 triangles", origin,
-                                "simplify the mesh");
+        return tp_cut_mesh_refuse(context, source, "a cut crosses more than 16384 triangles",
+                                  origin, "simplify the mesh");
     if (!TP_LIST_RESERVE(context, self->corners, 2 * count) ||
         !TP_LIST_RESERVE(context, self->filled, 6 * count) ||
         !TP_LIST_RESERVE(context, self->triangles, self->triangles.count + 2 * count))
@@ -95,7 +95,7 @@ static bool fill_face(tp_piece_writer *self, const tp_polyhedron *shape, const t
     for (uint32_t t = 0; t < filling.triangle_count; t++)
     {
         const uint32_t *p = filling.triangles[t];
-        uint32_t serial = (uint32_t)self->triangles.count++;
+        uint32_t serial = self->triangles.count++;
         self->triangles.items[serial] =
             (tp_piece_triangle){0, material, halves->face, {p[0], p[1], p[2]}, serial};
         tp_set_join(self->islands.items, p[0], p[1]);
@@ -107,7 +107,7 @@ static bool fill_face(tp_piece_writer *self, const tp_polyhedron *shape, const t
 static bool fill_faces(tp_piece_writer *self, const tp_polyhedron *shape)
 {
     tp_context *context = self->model->context;
-    size_t count = 2 * shape->edges.count;
+    size_t count = 2 * (size_t)shape->edges.count;
     if (!TP_LIST_RESERVE(context, self->halves, count) ||
         !TP_LIST_RESERVE(context, self->islands, shape->points.count) ||
         !TP_LIST_RESERVE(context, self->points, shape->points.count))
@@ -155,7 +155,7 @@ static bool find_islands(tp_piece_writer *self, const tp_dvec *points)
                              6;
         }
         island.end = t;
-        if (!TP_LIST_RESERVE(self->model->context, self->found, self->found.count + 1))
+        if (!TP_LIST_MAKE_ROOM(self->model->context, self->found))
             return false;
         self->found.items[self->found.count++] = island;
     }
@@ -198,8 +198,8 @@ static tephra_mesh_vertex inside_vertex(const tp_piece_writer *self, uint32_t fa
 
 static tephra_mesh_vertex outside_vertex(const tp_piece_writer *self, uint32_t face, tp_dvec at)
 {
-    const tp_source *source = self->source;
-    const tp_source_triangle *triangle = &source->triangles[face];
+    const tp_cut_mesh *source = self->source;
+    const tp_cut_triangle *triangle = &source->triangles[face];
     double weights[3], total = 0, u = 0, v = 0;
     for (int i = 0; i < 3; i++)
         total += weights[i] =

@@ -37,7 +37,7 @@ typedef struct chord
 
 typedef struct scatter
 {
-    const tp_source *source;
+    const tp_cut_mesh *source;
     uint64_t state;
     chord *chords;
 } scatter;
@@ -64,7 +64,7 @@ static uint32_t draw_index(scatter *self, const double *totals, uint32_t count)
     return low;
 }
 
-static void include_shadow(const tp_source *source, tp_box *box, tp_dvec p)
+static void include_shadow(const tp_cut_mesh *source, tp_box *box, tp_dvec p)
 {
     p = sheared(tp_dscale(tp_dsub(p, source->points[0]), 1 / source->size));
     tp_box_include(box, (tephra_vec3){(float)p.x, 0, (float)p.z});
@@ -72,8 +72,8 @@ static void include_shadow(const tp_source *source, tp_box *box, tp_dvec p)
 
 static tp_boxed start_chord(scatter *self, const double *totals, uint32_t index)
 {
-    const tp_source *source = self->source;
-    const tp_source_triangle *triangle =
+    const tp_cut_mesh *source = self->source;
+    const tp_cut_triangle *triangle =
         &source->triangles[draw_index(self, totals, source->triangle_count)];
     double across = draw(self);
     double out = sqrt(draw(self));
@@ -90,7 +90,7 @@ static bool end_chord(void *user, uint32_t index, uint32_t exit)
 {
     scatter *self = user;
     chord *own = &self->chords[index];
-    const tp_source_triangle *triangle = &self->source->triangles[exit];
+    const tp_cut_triangle *triangle = &self->source->triangles[exit];
     const tp_dvec *points = self->source->points;
     const uint32_t *p = triangle->points;
     double rise;
@@ -123,7 +123,7 @@ static void place_seeds(scatter *self, const double *totals, uint32_t chord_coun
     }
 }
 
-bool tp_scatter_seeds(tp_context *context, const tp_source *source, uint64_t seed, tp_dvec *seeds,
+bool tp_scatter_seeds(tp_context *context, const tp_cut_mesh *source, uint64_t seed, tp_dvec *seeds,
                       uint32_t count)
 {
     uint32_t chord_count = 8 * count + 512;
@@ -139,7 +139,7 @@ bool tp_scatter_seeds(tp_context *context, const tp_source *source, uint64_t see
         double total = 0;
         for (uint32_t t = 0; t < source->triangle_count; t++)
         {
-            double facing = tp_ddot(tp_source_normal(source, t), SLANT);
+            double facing = tp_ddot(tp_cut_mesh_normal(source, t), SLANT);
             totals[t] = total += fmax(-facing, 0);
             tp_boxed shadow = {TP_EMPTY_BOX, t};
             for (int i = 0; i < 3; i++)

@@ -6,46 +6,12 @@
 #ifndef TEPHRA_GEOMETRY_FRACTURE_STEPS_H
 #define TEPHRA_GEOMETRY_FRACTURE_STEPS_H
 
+#include "base/list.h"
+#include "base/sets.h"
 #include "geometry/fracture.h"
 #include "geometry/precise.h"
 
 #define TP_NO_INDEX UINT32_MAX
-
-/// An array that grows, and is used again and again.
-// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them
-#define TP_LIST(type)                                                                              \
-    struct                                                                                         \
-    {                                                                                              \
-        type *items;                                                                               \
-        size_t count, capacity;                                                                    \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
-#define TP_LIST_RESERVE(context, list, needed)                                                     \
-    tp_reserve(context, (void *)&(list).items, &(list).capacity, needed, sizeof *(list).items)
-#define TP_LIST_RELEASE(context, list)                                                             \
-    tp_release(context, (list).items, (list).capacity * sizeof *(list).items)
-
-/// For qsort(): -1, 0 or 1.
-#define TP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-/// The root of `item` in a forest of sets. It shortens the path on its way.
-static inline uint32_t tp_set_root(uint32_t *parents, uint32_t item)
-{
-    while (parents[item] != item)
-    {
-        parents[item] = parents[parents[item]];
-        item = parents[item];
-    }
-    return item;
-}
-
-/// The lower root is kept.
-static inline void tp_set_join(uint32_t *parents, uint32_t a, uint32_t b)
-{
-    a = tp_set_root(parents, a);
-    b = tp_set_root(parents, b);
-    parents[TP_MAX(a, b)] = TP_MIN(a, b);
-}
 
 // Polyhedra
 
@@ -79,37 +45,37 @@ void tp_clipper_destroy(tp_clipper *clipper);
 
 // The source
 
-typedef struct tp_source_triangle
+typedef struct tp_cut_triangle
 {
     uint32_t points[3];   // welded, and anticlockwise from outside
     uint32_t vertices[3]; // the mesh's, in the same order
     uint32_t material, body;
     bool turned; // it was inside out
-} tp_source_triangle;
+} tp_cut_triangle;
 
 /// A mesh that is fit to cut. Face `i` of a body is triangle `i`.
-typedef struct tp_source
+typedef struct tp_cut_mesh
 {
     const tephra_mesh_data *mesh;
     const char *name;
     tp_dvec *points;
-    tp_source_triangle *triangles;
+    tp_cut_triangle *triangles;
     tp_polyhedron *bodies; // an outer shell and its cavities; in the arena, so they cannot grow
     uint32_t point_count, triangle_count, body_count;
     tp_box box;
     double size, volume;
-} tp_source;
+} tp_cut_mesh;
 
 /// Fills in the points and triangles of a `source` that has its mesh, name, box and size.
-bool tp_source_weld(tp_arena *arena, tp_source *source);
+bool tp_cut_mesh_weld(tp_arena *arena, tp_cut_mesh *source);
 /// Finds the bodies of a welded source, or refuses it.
-bool tp_source_assemble(tp_arena *arena, tp_source *source);
+bool tp_cut_mesh_assemble(tp_arena *arena, tp_cut_mesh *source);
 
 /// Fails with "cannot fracture NAME: DEFECT near (x, y, z)", and returns false.
-bool tp_source_refuse(tp_context *context, const tp_source *source, const char *defect, tp_dvec at,
-                      const char *advice);
+bool tp_cut_mesh_refuse(tp_context *context, const tp_cut_mesh *source, const char *defect,
+                        tp_dvec at, const char *advice);
 
-static inline tp_dvec tp_source_normal(const tp_source *source, uint32_t triangle)
+static inline tp_dvec tp_cut_mesh_normal(const tp_cut_mesh *source, uint32_t triangle)
 {
     const uint32_t *p = source->triangles[triangle].points;
     return tp_dnormal(source->points[p[0]], source->points[p[1]], source->points[p[2]]);
@@ -122,7 +88,7 @@ static inline tp_dvec tp_source_normal(const tp_source *source, uint32_t triangl
 int tp_slant_ray(tp_dvec from, tp_dvec a, tp_dvec b, tp_dvec c, double *rise);
 
 /// Spreads seeds through the source's volume.
-bool tp_scatter_seeds(tp_context *context, const tp_source *source, uint64_t seed, tp_dvec *seeds,
+bool tp_scatter_seeds(tp_context *context, const tp_cut_mesh *source, uint64_t seed, tp_dvec *seeds,
                       uint32_t count);
 
 // Filling faces
@@ -160,7 +126,7 @@ void tp_fill(tp_filling *self);
 typedef struct tp_piece_writer
 {
     tp_model *model;
-    const tp_source *source;
+    const tp_cut_mesh *source;
     const tp_dvec *normals;
     double uv_scale;
     TP_LIST(struct tp_half_edge) halves;

@@ -8,10 +8,10 @@
 
 typedef struct welder
 {
-    tp_source *source;
-    uint32_t *same;   // sets of vertices
-    uint32_t *groups; // of each vertex: only those of one group are joined
-    size_t patience;  // near pairs left to look at
+    tp_cut_mesh *source;
+    uint32_t *same;    // sets of vertices
+    uint32_t *groups;  // of each vertex: only those of one group are joined
+    size_t pairs_left; // near pairs left to look at
 } welder;
 
 // A closed part stays apart from those that it touches. Open parts may close each other.
@@ -41,7 +41,7 @@ static void join_equal(welder *self, uint32_t *table, size_t slots)
     }
 }
 
-static void list_triangles(tp_source *source)
+static void list_triangles(tp_cut_mesh *source)
 {
     const tephra_mesh_data *mesh = source->mesh;
     for (const tephra_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++)
@@ -51,7 +51,7 @@ static void list_triangles(tp_source *source)
             for (uint32_t i = 0; i + 2 < surface->index_count; i += 3)
             {
                 const uint32_t *v = mesh->indices + surface->first_index + i;
-                source->triangles[source->triangle_count++] = (tp_source_triangle){
+                source->triangles[source->triangle_count++] = (tp_cut_triangle){
                     .vertices = {v[0], v[1], v[2]}, .material = surface->material};
             }
         }
@@ -62,14 +62,14 @@ static bool join_pair(void *user, uint32_t a, uint32_t b)
     welder *self = user;
     if (self->groups[a] == self->groups[b])
         tp_set_join(self->same, a, b);
-    return --self->patience > 0;
+    return --self->pairs_left > 0;
 }
 
 // The two sides of a seam often differ by rounding, as sin(0) and sin(2 pi) do. Only vertices on
 // open edges are looked at, so fine detail elsewhere is safe.
 static bool join_near(welder *self, tp_arena *scratch)
 {
-    const tp_source *source = self->source;
+    const tp_cut_mesh *source = self->source;
     uint32_t count = source->mesh->vertex_count;
     uint64_t *balances = tp_arena_array(scratch, count, sizeof *balances);
     if (!balances)
@@ -95,7 +95,7 @@ static bool join_near(welder *self, tp_arena *scratch)
         if (balances[v] != 0)
             list.items[list.count++] = (tp_boxed){box, v};
     }
-    self->patience = 64 * open + (1 << 24);
+    self->pairs_left = 64 * open + (1 << 24);
     tp_pairs_among(list, join_pair, self);
     return true;
 }
@@ -103,12 +103,12 @@ static bool join_near(welder *self, tp_arena *scratch)
 // Triangles that welding has left with two corners are dropped.
 static void number_points(welder *self, uint32_t *numbers)
 {
-    tp_source *source = self->source;
+    tp_cut_mesh *source = self->source;
     memset(numbers, 0xff, source->mesh->vertex_count * sizeof *numbers);
     uint32_t kept = 0;
     for (uint32_t t = 0; t < source->triangle_count; t++)
     {
-        tp_source_triangle triangle = source->triangles[t];
+        tp_cut_triangle triangle = source->triangles[t];
         uint32_t roots[3];
         for (int i = 0; i < 3; i++)
             roots[i] = tp_set_root(self->same, triangle.vertices[i]);
@@ -129,7 +129,7 @@ static void number_points(welder *self, uint32_t *numbers)
     source->triangle_count = kept;
 }
 
-bool tp_source_weld(tp_arena *arena, tp_source *source)
+bool tp_cut_mesh_weld(tp_arena *arena, tp_cut_mesh *source)
 {
     const tephra_mesh_data *mesh = source->mesh;
     size_t triangles = 0, slots = 2 * (size_t)mesh->vertex_count + 1;

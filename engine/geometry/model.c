@@ -1,5 +1,7 @@
 #include "geometry/model.h"
 
+#include "geometry/vector.h"
+
 // The arrays are const to readers only.
 static void *writable(const void *array)
 {
@@ -163,9 +165,6 @@ tp_box tp_mesh_box(const tephra_mesh_data *mesh, uint32_t first, uint32_t count)
     tp_box box = TP_EMPTY_BOX;
     for (const tephra_mesh_part *part = mesh->parts + first; count > 0; part++, count--)
         for (uint32_t i = 0; i < part->vertex_count; i++)
-        {
-            const float *p = mesh->vertices[part->first_vertex + i].position;
-            tp_box_merge(&box, &(tp_box){{p[0], p[1], p[2]}, {p[0], p[1], p[2]}});
-        }
+            tp_box_include(&box, tp_vec3_of(mesh->vertices[part->first_vertex + i].position));
     return box;
 }

@@ -5,14 +5,6 @@ enum
     FEW_PAIRS = 64,
 };
 
-static bool overlap(const tp_box *a, const tp_box *b)
-{
-    int all = 1;
-    for (int c = 0; c < 3; c++)
-        all &= (a->min[c] <= b->max[c]) & (b->min[c] <= a->max[c]);
-    return all;
-}
-
 static void swap(tp_boxed *a, tp_boxed *b)
 {
     tp_boxed held = *a;
@@ -34,7 +26,7 @@ static tp_boxes near_to(tp_boxes list, tp_boxes others)
     tp_box box = box_round(others);
     size_t kept = 0;
     for (size_t i = 0; i < list.count; i++)
-        if (overlap(&list.items[i].box, &box))
+        if (tp_boxes_overlap(&list.items[i].box, &box))
             swap(&list.items[i], &list.items[kept++]);
     return (tp_boxes){list.items, kept};
 }
@@ -43,9 +35,7 @@ static tp_boxes near_to(tp_boxes list, tp_boxes others)
 static void halve(tp_boxes list, tp_boxes halves[2])
 {
     tp_box box = box_round(list);
-    int axis = 0;
-    for (int c = 1; c < 3; c++)
-        axis = box.max[c] - box.min[c] > box.max[axis] - box.min[axis] ? c : axis;
+    int axis = tp_box_longest_axis(&box);
     double sum = 0;
     for (size_t i = 0; i < list.count; i++)
         sum += (double)list.items[i].box.min[axis] + list.items[i].box.max[axis];
@@ -69,7 +59,7 @@ bool tp_pairs_between(tp_boxes a, tp_boxes b, tp_pair_visitor *visit, void *user
     {
         for (const tp_boxed *p = a.items; p < a.items + a.count; p++)
             for (const tp_boxed *q = b.items; q < b.items + b.count; q++)
-                if (overlap(&p->box, &q->box) && !visit(user, p->id, q->id))
+                if (tp_boxes_overlap(&p->box, &q->box) && !visit(user, p->id, q->id))
                     return false;
         return true;
     }
@@ -89,7 +79,7 @@ bool tp_pairs_among(tp_boxes list, tp_pair_visitor *visit, void *user)
     {
         for (size_t i = 0; i < list.count; i++)
             for (size_t k = i + 1; k < list.count; k++)
-                if (overlap(&list.items[i].box, &list.items[k].box) &&
+                if (tp_boxes_overlap(&list.items[i].box, &list.items[k].box) &&
                     !visit(user, list.items[i].id, list.items[k].id))
                     return false;
         return true;

@@ -2,7 +2,7 @@
 #ifndef TEPHRA_GEOMETRY_PAIRS_H
 #define TEPHRA_GEOMETRY_PAIRS_H
 
-#include "base/space.h"
+#include "base/boxes.h"
 
 typedef struct tp_boxed
 {

@@ -3,8 +3,8 @@
 #ifndef TEPHRA_GEOMETRY_PRECISE_H
 #define TEPHRA_GEOMETRY_PRECISE_H
 
+#include "base/boxes.h"
 #include "base/random.h"
-#include "base/space.h"
 
 typedef tephra_position tp_dvec;
 
@@ -70,11 +70,6 @@ static inline uint64_t tp_hash_position(const float *position)
     for (int c = 0; c < 3; c++)
         hash = tp_mix64(tp_hash_words(hash, &(float){position[c] + 0.0f}, 1));
     return hash;
-}
-
-static inline void tp_box_include(tp_box *box, tephra_vec3 p)
-{
-    tp_box_merge(box, &(tp_box){{p.x, p.y, p.z}, {p.x, p.y, p.z}});
 }
 
 static inline tp_dvec tp_box_span(const tp_box *box)

@@ -37,6 +37,6 @@ typedef struct tp_solids
 bool tp_solids_build(tp_arena *arena, const tephra_mesh_data *mesh, tp_solids *solids);
 
 /// The part that is the intact object, in a file that holds one beside its cells. Otherwise -1.
-int32_t tp_find_intact_part(tp_context *context, const tephra_mesh_data *mesh);
+int32_t tp_find_intact_part(const tephra_mesh_data *mesh);
 
 #endif

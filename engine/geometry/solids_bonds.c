@@ -3,6 +3,7 @@
 // border.
 #include "geometry/solids_bonds.h"
 
+#include "base/list.h"
 #include "geometry/pairs.h"
 
 #include <stdlib.h>
@@ -29,8 +30,7 @@ typedef struct search
     tp_boxed *boxes;
     uint32_t facet_count;
     skin *skins;
-    tp_bond *bonds;
-    size_t bond_count, bond_capacity;
+    TP_LIST(tp_bond) bonds;
     // Of the pair in hand.
     double gap, area_wanted;
     bool concave; // both are
@@ -263,17 +263,16 @@ static bool visit_parts(void *user, uint32_t a, uint32_t b)
         !is_sunk(self, a, b) && !is_sunk(self, b, a) && !borders(self, a, b) &&
         !borders(self, b, a))
         return true;
-    if (!tp_reserve(self->context, (void *)&self->bonds, &self->bond_capacity, self->bond_count + 1,
-                    sizeof *self->bonds))
+    if (!TP_LIST_MAKE_ROOM(self->context, self->bonds))
         return false;
-    self->bonds[self->bond_count++] = (tp_bond){TP_MIN(a, b), TP_MAX(a, b)};
+    self->bonds.items[self->bonds.count++] = (tp_bond){TP_MIN(a, b), TP_MAX(a, b)};
     return true;
 }
 
 static int compare_bonds(const void *left, const void *right)
 {
     const tp_bond *p = left, *q = right;
-    return p->a != q->a ? (p->a > q->a) - (p->a < q->a) : (p->b > q->b) - (p->b < q->b);
+    return p->a != q->a ? TP_ORDER(p->a, q->a) : TP_ORDER(p->b, q->b);
 }
 
 bool tp_find_bonds(tp_arena *arena, const tephra_mesh_data *mesh, const tp_mass *masses,
@@ -299,13 +298,13 @@ bool tp_find_bonds(tp_arena *arena, const tephra_mesh_data *mesh, const tp_mass 
         parts.items[parts.count++] = (tp_boxed){self.skins[i].box, i};
     }
     ok = ok && tp_pairs_among(parts, visit_parts, &self);
-    tp_bond *bonds = ok ? tp_arena_array(arena, self.bond_count, sizeof *bonds) : NULL;
-    if (bonds && self.bond_count > 0)
-        qsort(memcpy(bonds, self.bonds, self.bond_count * sizeof *bonds), self.bond_count,
+    tp_bond *bonds = ok ? tp_arena_array(arena, self.bonds.count, sizeof *bonds) : NULL;
+    if (bonds && self.bonds.count > 0)
+        qsort(memcpy(bonds, self.bonds.items, self.bonds.count * sizeof *bonds), self.bonds.count,
               sizeof *bonds, compare_bonds);
     solids->bonds = bonds;
-    solids->bond_count = (uint32_t)self.bond_count;
-    tp_release(arena->context, self.bonds, self.bond_capacity * sizeof *bonds);
+    solids->bond_count = self.bonds.count;
+    TP_LIST_RELEASE(arena->context, self.bonds);
     tp_arena_destroy(scratch);
     return bonds != NULL;
 }

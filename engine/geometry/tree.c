@@ -20,7 +20,7 @@ static tephra_bounds joined(tephra_bounds a, const tephra_bounds *b)
     return a;
 }
 
-static double girth(tephra_bounds bounds)
+static double sum_of_sides(tephra_bounds bounds)
 {
     tephra_position size = tp_position_minus(bounds.max, bounds.min);
     return size.x + size.y + size.z;
@@ -44,13 +44,13 @@ static void balance(tp_tree *tree, uint32_t index)
     uint32_t low = children[!tall];
     if (nodes[children[tall]].height < nodes[low].height + 2)
         return;
-    uint32_t *heirs = nodes[children[tall]].children;
-    int rising = nodes[heirs[1]].height > nodes[heirs[0]].height;
-    if (nodes[heirs[0]].height == nodes[heirs[1]].height)
-        rising = girth(joined(nodes[heirs[0]].bounds, &nodes[low].bounds)) <
-                 girth(joined(nodes[heirs[1]].bounds, &nodes[low].bounds));
-    children[!tall] = heirs[rising];
-    heirs[rising] = low;
+    uint32_t *grandchildren = nodes[children[tall]].children;
+    int rising = nodes[grandchildren[1]].height > nodes[grandchildren[0]].height;
+    if (nodes[grandchildren[0]].height == nodes[grandchildren[1]].height)
+        rising = sum_of_sides(joined(nodes[grandchildren[0]].bounds, &nodes[low].bounds)) <
+                 sum_of_sides(joined(nodes[grandchildren[1]].bounds, &nodes[low].bounds));
+    children[!tall] = grandchildren[rising];
+    grandchildren[rising] = low;
     refit(tree, children[tall]);
 }
 
@@ -86,9 +86,9 @@ static void give_node(tp_tree *tree, uint32_t index)
 }
 
 // How much the node would grow. A small share of its size settles ties in favour of the smaller.
-static double cost_of(const node *host, const tephra_bounds *guest)
+static double cost_of(const node *parent, const tephra_bounds *added)
 {
-    return girth(joined(host->bounds, guest)) - 0.99 * girth(host->bounds);
+    return sum_of_sides(joined(parent->bounds, added)) - 0.99 * sum_of_sides(parent->bounds);
 }
 
 static void attach(tp_tree *tree, uint32_t leaf)
@@ -182,28 +182,6 @@ void tp_tree_query(const tp_tree *tree, const tephra_bounds *bounds, tp_tree_vis
             stack[depth++] = self->children[0];
         }
     }
-}
-
-static void clip_axis(double from, double way, double low, double high, double *span)
-{
-    if (way == 0)
-    {
-        if (from < low || from > high)
-            span[1] = -1;
-        return;
-    }
-    double a = (low - from) / way, b = (high - from) / way;
-    span[0] = TP_MAX(span[0], TP_MIN(a, b));
-    span[1] = TP_MIN(span[1], TP_MAX(a, b));
-}
-
-bool tp_bounds_clip(const tephra_bounds *bounds, double margin, tephra_position from,
-                    tephra_position way, double *span)
-{
-    clip_axis(from.x, way.x, bounds->min.x - margin, bounds->max.x + margin, span);
-    clip_axis(from.y, way.y, bounds->min.y - margin, bounds->max.y + margin, span);
-    clip_axis(from.z, way.z, bounds->min.z - margin, bounds->max.z + margin, span);
-    return span[0] <= span[1];
 }
 
 void tp_tree_cast(const tp_tree *tree, tephra_position from, tephra_position to, double radius,

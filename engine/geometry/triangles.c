@@ -1,20 +1,17 @@
 #include "geometry/triangles.h"
 
-#include "geometry/tree.h"
+#include "geometry/ridges.h"
 #include "geometry/vector.h"
 
 #include <string.h>
 
 enum
 {
-    POLL_INTERVAL = 4096, // triangles or edges between looks at whether a load is cancelled
     LEAF_TRIANGLES = 4,
     MOST_SPATIAL_DEPTH = 40, // below it ranges are halved, so a lopsided mesh cannot go deeper
     MOST_DEPTH = MOST_SPATIAL_DEPTH + 33,
     ALL_RIDGES = 63,
 };
-
-static const float FLAT = 0.02f; // the sine of the largest bend that is no ridge
 
 /// Nodes lie in the order of a walk, so a search needs no stack.
 typedef struct tp_triangle_node
@@ -24,92 +21,11 @@ typedef struct tp_triangle_node
     uint32_t after;        // the next node that is not beneath this one
 } node;
 
-typedef struct edge_slot
-{
-    uint32_t first, second; // each a triangle's index times 3, plus a corner, plus 1
-    bool crowded;
-} edge_slot;
-
-static tephra_vec3 corner_of(const tp_triangle *items, uint32_t edge, uint32_t ahead)
-{
-    return items[edge / 3].corners[(edge + ahead) % 3];
-}
-
-static uint64_t hash_corner(tephra_vec3 v)
-{
-    const float exact[3] = {v.x + 0.0f, v.y + 0.0f, v.z + 0.0f}; // -0 is 0
-    uint32_t bits[3];
-    memcpy(bits, exact, sizeof bits);
-    uint64_t hash = 0;
-    for (int c = 0; c < 3; c++)
-    {
-        hash = (hash ^ bits[c]) * 0x9E3779B97F4A7C15U;
-        hash ^= hash >> 32;
-    }
-    return hash;
-}
-
-static bool same(tephra_vec3 a, tephra_vec3 b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-static bool same_edge(const tp_triangle *items, uint32_t one, uint32_t other)
-{
-    tephra_vec3 a = corner_of(items, one, 0), b = corner_of(items, one, 1);
-    tephra_vec3 c = corner_of(items, other, 0), d = corner_of(items, other, 1);
-    return (same(a, d) && same(b, c)) || (same(a, c) && same(b, d));
-}
-
-static void judge_edge(tp_triangle *items, uint32_t edge, uint32_t twin)
-{
-    tp_triangle *triangle = &items[edge / 3];
-    tephra_vec3 start = corner_of(items, edge, 0);
-    tephra_vec3 along = tp_direction(tp_sub(corner_of(items, edge, 1), start), TP_UP);
-    tephra_vec3 beyond = tp_sub(corner_of(items, twin, 2), start);
-    beyond = tp_direction(tp_add_scaled(beyond, along, -tp_dot(beyond, along)), TP_UP);
-    float rise = tp_dot(beyond, triangle->normal);
-    if (fabsf(rise) < FLAT && tp_dot(beyond, tp_cross(along, triangle->normal)) < 0)
-        return; // folded back on itself, as the rim of a sheet with two sides is
-    unsigned smooth = (rise > -FLAT ? 1U : 0) | (rise < FLAT ? 8U : 0);
-    triangle->ridges &= (uint8_t) ~(smooth << edge % 3);
-}
-
-static bool find_ridges(tp_context *context, tp_triangle *items, uint32_t count)
-{
-    size_t size = 8;
-    while (size < (size_t)count * 4)
-        size *= 2;
-    edge_slot *table = tp_allocate_zeroed(context, size * sizeof *table);
-    if (!table)
-        return false;
-    bool going = true;
-    for (uint32_t edge = 0; going && edge < 3 * count; edge++)
-    {
-        going = edge % POLL_INTERVAL != 0 || !tp_is_cancelled(context);
-        size_t at =
-            (hash_corner(corner_of(items, edge, 0)) + hash_corner(corner_of(items, edge, 1))) &
-            (size - 1);
-        while (table[at].first && !same_edge(items, table[at].first - 1, edge))
-            at = (at + 1) & (size - 1);
-        table[at].crowded = table[at].second != 0;
-        *(table[at].first ? &table[at].second : &table[at].first) = edge + 1;
-    }
-    for (size_t at = 0; going && at < size; at++)
-        if (table[at].second && !table[at].crowded)
-        {
-            judge_edge(items, table[at].first - 1, table[at].second - 1);
-            judge_edge(items, table[at].second - 1, table[at].first - 1);
-        }
-    tp_release(context, table, size * sizeof *table);
-    return going;
-}
-
 static tp_box box_of(const tp_triangle *triangle)
 {
     tp_box box = TP_EMPTY_BOX;
     for (const tephra_vec3 *p = triangle->corners; p < triangle->corners + 3; p++)
-        tp_box_merge(&box, &(tp_box){{p->x, p->y, p->z}, {p->x, p->y, p->z}});
+        tp_box_include(&box, *p);
     return box;
 }
 
@@ -120,7 +36,7 @@ static float middle_of(const tp_box *box, int axis)
 
 // Parts the triangles at the middle of the longest side of their centres. Returns how many are
 // below.
-static uint32_t part(tp_triangle *items, uint32_t count)
+static uint32_t split_in_space(tp_triangle *items, uint32_t count)
 {
     tp_box centres = TP_EMPTY_BOX;
     for (uint32_t i = 0; i < count; i++)
@@ -130,10 +46,7 @@ static uint32_t part(tp_triangle *items, uint32_t count)
             box.min[c] = box.max[c] = middle_of(&box, c);
         tp_box_merge(&centres, &box);
     }
-    int axis = 0;
-    for (int c = 1; c < 3; c++)
-        if (centres.max[c] - centres.min[c] > centres.max[axis] - centres.min[axis])
-            axis = c;
+    int axis = tp_box_longest_axis(&centres);
     uint32_t below = 0;
     for (uint32_t i = 0; i < count; i++)
     {
@@ -149,7 +62,7 @@ static uint32_t part(tp_triangle *items, uint32_t count)
 
 // Returns how many nodes it wrote: fewer than twice `count`, which is not 0. It returns 0 if the
 // load is cancelled.
-static uint32_t plant(tp_context *context, tp_triangle *items, uint32_t count, node *nodes)
+static uint32_t build_tree(tp_context *context, tp_triangle *items, uint32_t count, node *nodes)
 {
     struct range
     {
@@ -159,14 +72,15 @@ static uint32_t plant(tp_context *context, tp_triangle *items, uint32_t count, n
     for (uint32_t waiting = 1; waiting > 0; made++)
     {
         struct range next = stack[--waiting];
-        if (next.count >= POLL_INTERVAL && tp_is_cancelled(context))
+        if (next.count >= TP_CANCEL_INTERVAL && tp_is_cancelled(context))
             return 0;
         bool leaf = next.count <= LEAF_TRIANGLES;
         nodes[made] = (node){TP_EMPTY_BOX, next.first, leaf ? next.count : 0, made + 1};
         if (leaf)
             continue;
-        uint32_t below =
-            next.depth < MOST_SPATIAL_DEPTH ? part(items + next.first, next.count) : next.count / 2;
+        uint32_t below = next.depth < MOST_SPATIAL_DEPTH
+                             ? split_in_space(items + next.first, next.count)
+                             : next.count / 2;
         stack[waiting++] = (struct range){next.first + below, next.count - below, next.depth + 1};
         stack[waiting++] = (struct range){next.first, below, next.depth + 1};
     }
@@ -220,26 +134,18 @@ bool tp_triangles_build(tp_arena *arena, const void *vertices, size_t stride,
         return true;
 
     size_t room = 2 * (size_t)count * sizeof(node);
-    node *planted =
-        find_ridges(arena->context, items, count) ? tp_allocate(arena->context, room) : NULL;
-    uint32_t made = planted ? plant(arena->context, items, count, planted) : 0;
+    node *built =
+        tp_find_ridges(arena->context, items, count) ? tp_allocate(arena->context, room) : NULL;
+    uint32_t made = built ? build_tree(arena->context, items, count, built) : 0;
     node *nodes = made > 0 ? tp_arena_array(arena, made, sizeof *nodes) : NULL;
     if (nodes)
     {
-        triangles->nodes = memcpy(nodes, planted, made * sizeof *nodes);
+        triangles->nodes = memcpy(nodes, built, made * sizeof *nodes);
         triangles->box = nodes->box;
         triangles->areas = sum_areas(arena, items, count);
     }
-    tp_release(arena->context, planted, room);
+    tp_release(arena->context, built, room);
     return triangles->areas != NULL;
-}
-
-static bool boxes_meet(const tp_box *a, const tp_box *b)
-{
-    bool meet = true;
-    for (int c = 0; c < 3; c++)
-        meet &= a->min[c] <= b->max[c] && b->min[c] <= a->max[c];
-    return meet;
 }
 
 static uint32_t node_count(const tp_triangles *triangles)
@@ -253,12 +159,12 @@ void tp_triangles_query(const tp_triangles *triangles, const tp_box *box,
     for (uint32_t at = 0, end = node_count(triangles); at < end;)
     {
         const node *self = &triangles->nodes[at];
-        bool meets = boxes_meet(&self->box, box);
+        bool meets = tp_boxes_overlap(&self->box, box);
         at = meets ? at + 1 : self->after;
         for (uint32_t i = 0; meets && i < self->count; i++)
         {
             tp_box own = box_of(&triangles->items[self->first + i]);
-            if (boxes_meet(&own, box))
+            if (tp_boxes_overlap(&own, box))
                 visit(context, &triangles->items[self->first + i]);
         }
     }

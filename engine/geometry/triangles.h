@@ -3,7 +3,7 @@
 #define TEPHRA_GEOMETRY_TRIANGLES_H
 
 #include "base/arena.h"
-#include "base/space.h"
+#include "base/boxes.h"
 
 #include <tephra/mesh.h>
 

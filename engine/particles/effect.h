@@ -5,12 +5,6 @@
 #include "base/pool.h"
 #include "particles/emitter.h"
 
-typedef struct tp_pose
-{
-    tephra_position position;
-    tephra_quat rotation;
-} tp_pose;
-
 /// How the effect came to its pose in the latest step. `age` seconds before, it was at
 /// position - velocity * age, with rotation * cos(a) + backwards * sin(a), a = turn_rate * age.
 typedef struct tp_motion

@@ -2,10 +2,10 @@
 #ifndef TEPHRA_PARTICLES_EMITTER_H
 #define TEPHRA_PARTICLES_EMITTER_H
 
+#include "base/boxes.h"
 #include "base/events.h"
 #include "base/jobs.h"
 #include "base/random.h"
-#include "base/space.h"
 #include "particles/timeline.h"
 
 /// A setting's value for this step: `low`, plus `span` times a random number for a range.

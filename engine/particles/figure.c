@@ -184,7 +184,7 @@ static void widen_by_beams(const tp_figure_settings *settings, tp_box *box)
             float point[4];
             tp_figure_draw(settings, end ? TP_FIGURE_TO : TP_FIGURE_FROM, *tp_lanes(emitter, i)->id,
                            point);
-            tp_box_hold(box, tp_vec3_of(point));
+            tp_box_include(box, tp_vec3_of(point));
         }
 }
 

@@ -150,9 +150,4 @@ static inline void tp_put_quat(void *columns, tephra_quat q)
     ((float *)columns)[(size_t)3 * TEPHRA_LANES] = q.w;
 }
 
-static inline void tp_box_hold(tp_box *box, tephra_vec3 point)
-{
-    tp_box_merge(box, &(tp_box){{point.x, point.y, point.z}, {point.x, point.y, point.z}});
-}
-
 #endif

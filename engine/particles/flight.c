@@ -19,9 +19,9 @@ static bool is_moving(const tp_flight *flight, const tp_collider *collider)
     return collider->moving && flight->colliders->dt > 0;
 }
 
-static tp_stance stance_at(const tp_flight *flight, const tp_collider *collider, double time)
+static tp_pose collider_pose_at(const tp_flight *flight, const tp_collider *collider, double time)
 {
-    return tp_collider_stance_at(collider, fmax(1 - time / flight->colliders->dt, 0));
+    return tp_collider_pose_at(collider, fmax(1 - time / flight->colliders->dt, 0));
 }
 
 // Where a point that is fixed to the collider goes between two times.
@@ -30,7 +30,8 @@ static tephra_position carry(const tp_flight *flight, const tp_collider *collide
 {
     if (!is_moving(flight, collider))
         return point;
-    tp_stance before = stance_at(flight, collider, from), after = stance_at(flight, collider, to);
+    tp_pose before = collider_pose_at(flight, collider, from),
+            after = collider_pose_at(flight, collider, to);
     tephra_position offset = tp_position_minus(point, before.position);
     if (tp_dot(collider->spin, collider->spin) > 0)
         offset =
@@ -46,7 +47,8 @@ static tephra_vec3 surface_velocity(const tp_flight *flight, const tp_collider *
     double span = time - flight->remaining;
     if (span < 1e-4) // too short to measure
     {
-        tephra_position arm = tp_position_minus(point, stance_at(flight, collider, time).position);
+        tephra_position arm =
+            tp_position_minus(point, collider_pose_at(flight, collider, time).position);
         return tp_add(collider->velocity, tp_cross(collider->spin, tp_narrow(arm)));
     }
     tephra_position end = carry(flight, collider, point, time, flight->remaining);
@@ -122,8 +124,8 @@ static tp_contact arrive(tp_flight *self, const leg *way, double time)
     if (is_moving(self, collider))
     {
         contact.point = carry(self, collider, contact.point, 0, time);
-        contact.normal = tp_rotate(stance_at(self, collider, self->remaining).rotation,
-                                   tp_unrotate(collider->stance.rotation, contact.normal));
+        contact.normal = tp_rotate(collider_pose_at(self, collider, self->remaining).rotation,
+                                   tp_unrotate(collider->pose.rotation, contact.normal));
     }
     tephra_position whole = tp_position_minus(way->to, way->from);
     tephra_position centre = tp_position_plus(way->from, whole, contact.distance);

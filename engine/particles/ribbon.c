@@ -233,8 +233,8 @@ static void pick_by_birth(const tp_emitter *emitter, uint32_t picks[PICKS])
 // Returns the length of its blade.
 static float hold_blade(const tp_knot *knot, tp_box *box)
 {
-    tp_box_hold(box, knot->edges[0]);
-    tp_box_hold(box, knot->edges[1]);
+    tp_box_include(box, knot->edges[0]);
+    tp_box_include(box, knot->edges[1]);
     return tp_length(tp_sub(knot->edges[1], knot->edges[0]));
 }
 
@@ -244,8 +244,8 @@ static void hold_arcs(const tp_knot *from, const tp_knot *to, tp_box *box)
     uint32_t steps = from->strand == to->strand ? (uint32_t)(swing.angle / BOUNDS_STEP) + 1 : 0;
     for (uint32_t step = 1; step < steps; step++)
         for (int edge = 0; edge < 2; edge++)
-            tp_box_hold(box, tp_swing_point(swing, from->edges[edge], to->edges[edge],
-                                            (float)step / (float)steps));
+            tp_box_include(box, tp_swing_point(swing, from->edges[edge], to->edges[edge],
+                                               (float)step / (float)steps));
 }
 
 float tp_ribbon_widen(const tp_emitter *emitter, float widest, tp_box *box)
@@ -257,7 +257,7 @@ float tp_ribbon_widen(const tp_emitter *emitter, float widest, tp_box *box)
     tp_knot newer;
     if (!tp_ribbon_head(emitter, picks[newest], &newer))
         newer = tp_ribbon_knot(emitter, picks[newest]);
-    tp_box_hold(box, newer.position);
+    tp_box_include(box, newer.position);
     if (!emitter->def->figure->edged)
         return widest * emitter->effect->scale;
 

@@ -194,6 +194,6 @@ void tp_trail_widen(const tp_emitter *emitter, tp_box *box)
         uint32_t count = lanes_from(emitter, first);
         for (uint32_t point = 1; point < emitter->def->figure->segments + 2; point++)
             for (uint32_t lane = 0; lane < count; lane++)
-                tp_box_hold(box, tp_vector_in(own->points[point][0] + lane));
+                tp_box_include(box, tp_vector_in(own->points[point][0] + lane));
     }
 }

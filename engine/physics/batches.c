@@ -4,19 +4,14 @@
 // has only the few links between packs to follow. No cut depends on the number of threads.
 #include "physics/state.h"
 
+#include "base/sets.h"
+
 #include <string.h>
 
 enum
 {
     BATCH_BODIES = 96, // enough to fill rows, few enough to stay in the second-level cache
 };
-
-static uint32_t root_of(tp_clump *clumps, uint32_t index)
-{
-    while (clumps[index].parent != index)
-        index = clumps[index].parent = clumps[clumps[index].parent].parent;
-    return index;
-}
 
 static uint32_t clump_of(const tp_body *body, tp_clump *clumps, uint32_t *count)
 {
@@ -28,7 +23,7 @@ static uint32_t clump_of(const tp_body *body, tp_clump *clumps, uint32_t *count)
         *index = (*count)++;
         clumps[*index] = (tp_clump){pack, lanes, *index, *index};
     }
-    return root_of(clumps, *index);
+    return TP_SET_ROOT(clumps, *index);
 }
 
 static uint32_t join_clumps(tp_physics *physics)

@@ -115,11 +115,11 @@ static tephra_vec3 hastened(tephra_vec3 velocity, tephra_vec3 direction, double 
     tephra_position sum = tp_position_plus(tp_widen(velocity), tp_widen(direction), gain);
     double speed = tp_position_length(sum);
     if (speed > TP_MOST_SPEED)
-        sum = tp_position_plus((tephra_position){0}, sum, TP_MOST_SPEED / speed);
+        sum = tp_position_times(sum, TP_MOST_SPEED / speed);
     return isfinite(speed) ? tp_narrow(sum) : velocity;
 }
 
-void tp_group_loosen(tp_physics *physics, tp_group *group, uint32_t piece, const tp_stance *object,
+void tp_group_loosen(tp_physics *physics, tp_group *group, uint32_t piece, const tp_pose *object,
                      float mass_scale, tephra_vec3 velocity)
 {
     tp_pack *pack = &group->packs[piece / TP_PACK_LANES];
@@ -157,8 +157,7 @@ void tp_group_loosen(tp_physics *physics, tp_group *group, uint32_t piece, const
         pack->anchor = centre;
         pack->bounds = TP_EMPTY_BOUNDS;
     }
-    tephra_bounds bounds =
-        tp_box_at(&(tp_box){{-radius, -radius, -radius}, {radius, radius, radius}}, centre);
+    tephra_bounds bounds = tp_bounds_round(centre, radius);
     tp_bounds_merge(&pack->bounds, &bounds);
     if (tp_pack_is_outgrown(pack))
         tp_pack_file(physics, pack); // if there is no memory, the next step tries again
@@ -208,11 +207,11 @@ tp_body_state tp_group_body(const tp_physics *physics, const tp_group *group, ui
                            body->spin,     body->mass,     body->next_sleeper != NULL};
 }
 
-tp_stance tp_group_seen(const tp_physics *physics, const tp_group *group, uint32_t piece)
+tp_pose tp_group_seen(const tp_physics *physics, const tp_group *group, uint32_t piece)
 {
     const tp_body *body = &group->bodies[piece];
     if (body->next_sleeper)
-        return (tp_stance){body->position, body->rotation};
+        return (tp_pose){body->position, body->rotation};
     // A step never changes a quaternion's sign, and turns it too little to need a slerp.
     float t = (float)physics->owed;
     tephra_quat a = body->former_rotation, b = body->rotation;
@@ -220,7 +219,7 @@ tp_stance tp_group_seen(const tp_physics *physics, const tp_group *group, uint32
                             a.w + (b.w - a.w) * t};
     tp_quat_normalize(&rotation);
     tephra_position way = tp_position_minus(body->position, body->former_position);
-    return (tp_stance){tp_position_plus(body->former_position, way, physics->owed), rotation};
+    return (tp_pose){tp_position_plus(body->former_position, way, physics->owed), rotation};
 }
 
 tephra_bounds tp_group_bounds(const tp_physics *physics, const tp_group *group)

@@ -46,7 +46,7 @@ static tp_mover *add(tp_physics *physics, const tp_collider *collider)
 }
 
 // The farthest that any point within `reach` travels.
-static double travel(const tp_stance *from, const tp_stance *to, float reach)
+static double travel(const tp_pose *from, const tp_pose *to, float reach)
 {
     return tp_position_length(tp_position_minus(to->position, from->position)) +
            reach * tp_length(tp_turn_between(from->rotation, to->rotation));
@@ -72,7 +72,7 @@ bool tp_movers_begin_frame(tp_physics *physics)
             continue;
         if (has_jumped(mover, self))
             mover->from = self->former;
-        mover->last = self->stance;
+        mover->last = self->pose;
         mover->current = true;
         physics->lag = fmax(physics->lag, travel(&mover->from, &self->former, mover->reach));
     }
@@ -95,18 +95,18 @@ void tp_movers_end_step(tp_physics *physics)
     {
         tp_mover *mover = find(physics, self);
         if (mover)
-            mover->from = tp_collider_stance_at(self, physics->fraction);
+            mover->from = tp_collider_pose_at(self, physics->fraction);
     }
 }
 
 tp_course tp_course_of(const tp_physics *physics, const tp_collider *collider)
 {
-    tp_course course = {.from = collider->stance, .to = collider->stance};
+    tp_course course = {.from = collider->pose, .to = collider->pose};
     const tp_mover *mover = find(physics, collider);
     if (!mover || (!mover->current && has_jumped(mover, collider)))
         return course;
     course.from = mover->from;
-    course.to = tp_collider_stance_at(collider, physics->fraction);
+    course.to = tp_collider_pose_at(collider, physics->fraction);
     tephra_position way = tp_position_minus(course.to.position, course.from.position);
     course.velocity = tp_scale(tp_narrow(way), TP_STEP_RATE);
     course.spin = tp_scale(tp_turn_between(course.from.rotation, course.to.rotation), TP_STEP_RATE);

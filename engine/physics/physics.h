@@ -44,8 +44,8 @@ tp_group *tp_group_create(tp_physics *physics, const tp_group_desc *desc);
 /// What rested on its bodies wakes.
 void tp_group_destroy(tp_physics *physics, tp_group *group);
 
-/// Makes a body of `piece`, where an object with this stance has it. Cannot fail.
-void tp_group_loosen(tp_physics *physics, tp_group *group, uint32_t piece, const tp_stance *object,
+/// Makes a body of `piece`, where an object with this pose has it. Cannot fail.
+void tp_group_loosen(tp_physics *physics, tp_group *group, uint32_t piece, const tp_pose *object,
                      float mass_scale, tephra_vec3 velocity);
 void tp_group_remove(tp_physics *physics, tp_group *group, uint32_t piece);
 
@@ -61,7 +61,7 @@ typedef struct tp_body_state
 /// As of the latest fixed step, with any impulses since.
 tp_body_state tp_group_body(const tp_physics *physics, const tp_group *group, uint32_t piece);
 /// Where to draw the centre of mass: between the last two fixed steps.
-tp_stance tp_group_seen(const tp_physics *physics, const tp_group *group, uint32_t piece);
+tp_pose tp_group_seen(const tp_physics *physics, const tp_group *group, uint32_t piece);
 /// Round its bodies, wherever they may be seen. It takes no time for a group that sleeps.
 tephra_bounds tp_group_bounds(const tp_physics *physics, const tp_group *group);
 /// The bodies that are not asleep.

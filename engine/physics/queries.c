@@ -22,8 +22,7 @@ static void blast_pack(void *context, void *item)
         double share = blast->linear && distance > 0 ? 1 - distance / blast->radius : 1;
         // Within rounding of the origin no way is outwards.
         tephra_vec3 direction =
-            distance > 1e-6 ? tp_narrow(tp_position_plus((tephra_position){0}, away, 1 / distance))
-                            : TP_UP;
+            distance > 1e-6 ? tp_narrow(tp_position_times(away, 1 / distance)) : TP_UP;
         tp_body_kick(self->physics, body, direction, blast->strength * share, blast->as_velocity);
     }
 }
@@ -37,8 +36,7 @@ void tp_physics_blast(tp_physics *physics, tp_group *group, const tp_blast *blas
             blast_pack(&self, &group->packs[i]);
         return;
     }
-    float r = blast->radius;
-    tephra_bounds bounds = tp_box_at(&(tp_box){{-r, -r, -r}, {r, r, r}}, blast->origin);
+    tephra_bounds bounds = tp_bounds_round(blast->origin, blast->radius);
     tp_tree_query(&physics->tree, &bounds, blast_pack, &self);
 }
 
@@ -56,12 +54,11 @@ static double cast_at_pack(void *context, void *item)
     TP_EACH_LANE (lane, pack->present)
     {
         const tp_body *body = &pack->bodies[lane];
-        float r = body->radius;
         tp_collider shape = {
             .shape = {.kind = TP_SHAPE_HULL, .hull = body->piece->form.hull},
-            .stance = {body->position, body->rotation},
+            .pose = {body->position, body->rotation},
             .scale = body->scale,
-            .bounds = tp_box_at(&(tp_box){{-r, -r, -r}, {r, r, r}}, body->position),
+            .bounds = tp_bounds_round(body->position, body->radius),
         };
         tp_contact contact;
         if (!tp_collider_cast(&shape, self->from, self->to, 0, &contact) ||

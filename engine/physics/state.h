@@ -217,16 +217,16 @@ typedef struct tp_batch
 typedef struct tp_mover
 {
     uint64_t serial;
-    tp_stance from; // at that step
-    tp_stance last; // at the end of the latest frame in which it moved
-    float reach;    // from its position
+    tp_pose from; // at that step
+    tp_pose last; // at the end of the latest frame in which it moved
+    float reach;  // from its position
     bool current;
 } tp_mover;
 
 /// How a collider moves during one fixed step.
 typedef struct tp_course
 {
-    tp_stance from, to;
+    tp_pose from, to;
     tephra_vec3 velocity, spin;
     bool moving;
 } tp_course;
@@ -297,13 +297,6 @@ static inline const tp_pair *tp_old_pair_at(const tp_physics *physics, uint32_t 
 {
     const char *lines = physics->pairs[(physics->steps + 1) % 2].items;
     return (const tp_pair *)(lines + (size_t)line * TP_CACHE_LINE);
-}
-
-static inline tephra_bounds tp_bounds_grown(tephra_bounds bounds, double by)
-{
-    tephra_position all = {by, by, by};
-    return (tephra_bounds){tp_position_minus(bounds.min, all),
-                           tp_position_plus(bounds.max, all, 1)};
 }
 
 static inline bool tp_pack_is_outgrown(const tp_pack *pack)

@@ -126,10 +126,7 @@ void tp_ring_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_bir
         pack(&self, &block, &birth);
     }
 
-    const float *min = self.positions.min, *max = self.positions.max;
-    tephra_bounds born = {
-        tp_position_plus(self.state->anchor, (tephra_position){min[0], min[1], min[2]}, 1),
-        tp_position_plus(self.state->anchor, (tephra_position){max[0], max[1], max[2]}, 1)};
+    tephra_bounds born = tp_box_at(&self.positions, self.state->anchor);
     tp_bounds_merge(&self.state->newer.positions, &born);
     tp_emitter_count_births(emitter, count);
 }

@@ -122,9 +122,7 @@ static void measure(tp_emitter *emitter)
     tp_generation all = state->older;
     tp_bounds_merge(&all.positions, &state->newer.positions);
     tp_box_merge(&all.velocities, &state->newer.velocities);
-    tephra_vec3 min = tp_narrow(tp_position_minus(all.positions.min, state->anchor));
-    tephra_vec3 max = tp_narrow(tp_position_minus(all.positions.max, state->anchor));
-    emitter->extent = (tp_box){{min.x, min.y, min.z}, {max.x, max.y, max.z}};
+    emitter->extent = tp_box_relative(&all.positions, state->anchor);
 
     float oldest = tp_ring_seconds(ring, tp_ring_at(ring, ring->expired));
     float age = fminf(oldest * (1 + ring->lifetime_randomness), ring->lifetime), travel[2];

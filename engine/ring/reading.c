@@ -152,8 +152,7 @@ bool tephra_ring_sprite(const tephra_ring *ring, uint64_t index, tephra_sprite *
     for (int c = 0; c < 3; c++)
         sprite->position[c] = (float)(ring->basis[0][c] * here[0] + ring->basis[1][c] * here[1] +
                                       ring->basis[2][c] * here[2] + ring->offset[c]);
-    for (int c = 0; c < 4; c++)
-        sprite->color[c] = tp_half(fminf(fmaxf(color[c], 0), c < 3 ? TP_LARGEST_HALF : 1));
+    tp_half_color(color, sprite->color);
     return true;
 }
 

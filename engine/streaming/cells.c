@@ -183,14 +183,6 @@ static uint32_t hash_place(const tp_cell *cell)
     return (uint32_t)tp_mix64(tp_mix64(hash) + (uint64_t)cell->z);
 }
 
-static void widen(tephra_position *min, tephra_position *max, const tephra_bounds *by)
-{
-    *min = (tephra_position){TP_MIN(min->x, by->min.x), TP_MIN(min->y, by->min.y),
-                             TP_MIN(min->z, by->min.z)};
-    *max = (tephra_position){TP_MAX(max->x, by->max.x), TP_MAX(max->y, by->max.y),
-                             TP_MAX(max->z, by->max.z)};
-}
-
 // Returns the cell, or TP_NO_ITEM if there is no memory.
 static uint32_t house(sorter *self, const arrival *guest)
 {
@@ -203,7 +195,7 @@ static uint32_t house(sorter *self, const arrival *guest)
             other->layers != cell->layers || other->grid != cell->grid ||
             other->level != cell->level)
             continue;
-        widen(&other->bounds.min, &other->bounds.max, &cell->bounds);
+        tp_bounds_merge(&other->bounds, &cell->bounds);
         other->count += cell->count;
         return probe.item;
     }
@@ -332,6 +324,6 @@ bool tp_fill_cells(tp_builder *self)
     sorted = sorted && house_waiting(&cells);
     tp_index_destroy(&cells.by_place, self->context);
     sorted = sorted && list_members(&cells);
-    TP_LIST_DESTROY(self->context, cells.cells);
+    TP_LIST_RELEASE(self->context, cells.cells);
     return sorted && plant_trees(self);
 }

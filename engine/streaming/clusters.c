@@ -1,27 +1,20 @@
 // Joins actors that refer to each other into rings, with a union-find.
 #include "streaming/builder.h"
 
+#include "base/sets.h"
+
 typedef struct joiner
 {
     tp_builder *builder;
     uint32_t *parents;
 } joiner;
 
-static uint32_t root_of(uint32_t *parents, uint32_t node)
-{
-    for (; parents[node] != node; node = parents[node])
-        parents[node] = parents[parents[node]];
-    return node;
-}
-
 // Swapping a link of each splices two rings into one.
 static void join(const joiner *self, uint32_t a, uint32_t b)
 {
     uint32_t *next = self->builder->next;
-    uint32_t root_a = root_of(self->parents, a), root_b = root_of(self->parents, b);
-    if (root_a == root_b)
+    if (!tp_set_join(self->parents, a, b))
         return;
-    self->parents[TP_MAX(root_a, root_b)] = TP_MIN(root_a, root_b);
     uint32_t after_a = next[a];
     next[a] = next[b];
     next[b] = after_a;

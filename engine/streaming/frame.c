@@ -36,7 +36,7 @@ static matrix axes_of(tephra_quat rotation)
 
 static tephra_position times(const matrix *axes, tephra_position v)
 {
-    tephra_position sum = tp_position_plus((tephra_position){0}, axes->x, v.x);
+    tephra_position sum = tp_position_times(axes->x, v.x);
     return tp_position_plus(tp_position_plus(sum, axes->y, v.y), axes->z, v.z);
 }
 
@@ -78,5 +78,5 @@ tp_extent tp_siting_extent(const tp_siting *placement, const tephra_bounds *boun
     matrix spans = {magnitudes(axes.x), magnitudes(axes.y), magnitudes(axes.z)};
     return (tp_extent){
         tp_position_plus(placement->position, times(&axes, own.centre), placement->scale),
-        tp_position_plus((tephra_position){0}, times(&spans, own.sides), placement->scale)};
+        tp_position_times(times(&spans, own.sides), placement->scale)};
 }

@@ -3,7 +3,7 @@
 #ifndef TEPHRA_STREAMING_FRAME_H
 #define TEPHRA_STREAMING_FRAME_H
 
-#include "base/space.h"
+#include "base/boxes.h"
 
 typedef struct tp_siting
 {

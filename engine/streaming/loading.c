@@ -91,8 +91,7 @@ void tp_streamer_unload(tp_streamer *self, uint32_t index)
 static bool same_placement(tp_siting a, tp_siting b)
 {
     return tp_same_position(a.position, b.position) && a.scale == b.scale &&
-           a.rotation.x == b.rotation.x && a.rotation.y == b.rotation.y &&
-           a.rotation.z == b.rotation.z && a.rotation.w == b.rotation.w;
+           tp_same_rotation(a.rotation, b.rotation);
 }
 
 static bool runs_alike(const tp_partition *old, const tp_node *was, const tp_partition *fresh,
@@ -194,8 +193,8 @@ void tp_streamer_refresh(tp_streamer *self)
 
 void tp_streamer_destroy(tp_streamer *self)
 {
-    TP_LIST_DESTROY(self->context, self->loaded);
-    TP_LIST_DESTROY(self->context, self->sources);
-    TP_LIST_DESTROY(self->context, self->errands);
+    TP_LIST_RELEASE(self->context, self->loaded);
+    TP_LIST_RELEASE(self->context, self->sources);
+    TP_LIST_RELEASE(self->context, self->errands);
     tp_words_destroy(&self->words);
 }

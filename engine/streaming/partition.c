@@ -42,10 +42,10 @@ void tp_partition_destroy(tp_partition *partition)
         tp_rtree_destroy(&partition->grids[i].tree, context);
     for (uint32_t i = 0; i < partition->scenes.count; i++)
         tp_scene_release(partition->scenes.items[i].scene);
-    TP_LIST_DESTROY(context, partition->scenes);
-    TP_LIST_DESTROY(context, partition->persistent);
-    TP_LIST_DESTROY(context, partition->sets);
-    TP_LIST_DESTROY(context, partition->notes);
+    TP_LIST_RELEASE(context, partition->scenes);
+    TP_LIST_RELEASE(context, partition->persistent);
+    TP_LIST_RELEASE(context, partition->sets);
+    TP_LIST_RELEASE(context, partition->notes);
     tp_arena_destroy(partition->arena);
 }
 
@@ -107,13 +107,13 @@ tp_siting tp_node_placement(const tp_partition *partition, uint32_t node)
                           &self->actor->placement);
 }
 
-uint32_t tp_set_names(const tp_partition *partition, uint32_t set,
-                      const char *names[TEPHRA_MAX_LAYERS])
+uint32_t tp_layer_set_names(const tp_partition *partition, uint32_t set,
+                            const char *names[TEPHRA_MAX_LAYERS])
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < partition->layer_count; i++)
     {
-        if (!tp_set_has(&partition->sets.items[set], i))
+        if (!tp_layer_set_has(&partition->sets.items[set], i))
             continue;
         const char *name = partition->layers[i].word->text;
         uint32_t place = count++;

@@ -3,6 +3,7 @@
 #define TEPHRA_STREAMING_PARTITION_H
 
 #include "base/handles.h"
+#include "base/list.h"
 #include "streaming/rtree.h"
 #include "streaming/scene.h"
 
@@ -54,7 +55,7 @@ typedef struct tp_layer_set
     tephra_cell_state state; // the highest of its layers'
 } tp_layer_set;
 
-static inline bool tp_set_has(const tp_layer_set *set, uint32_t layer)
+static inline bool tp_layer_set_has(const tp_layer_set *set, uint32_t layer)
 {
     return set->bits[layer / 64] >> layer % 64 & 1;
 }
@@ -74,21 +75,6 @@ typedef struct tp_grid
     tephra_grid_desc desc;
     tp_rtree tree;
 } tp_grid;
-
-#define TP_LIST(type)                                                                              \
-    struct                                                                                         \
-    {                                                                                              \
-        type *items;                                                                               \
-        size_t capacity;                                                                           \
-        uint32_t count;                                                                            \
-    }
-
-#define TP_LIST_MAKE_ROOM(context, list)                                                           \
-    tp_reserve(context, &(list).items, &(list).capacity, (list).count + (size_t)1,                 \
-               sizeof(list).items[0])
-
-#define TP_LIST_DESTROY(context, list)                                                             \
-    tp_release(context, (void *)(list).items, (list).capacity * sizeof(list).items[0])
 
 typedef struct tp_partition
 {
@@ -133,8 +119,8 @@ const char *tp_node_name(const tp_partition *partition, uint32_t node, char buff
 tp_siting tp_node_placement(const tp_partition *partition, uint32_t node);
 
 /// Writes the names of a set's layers in alphabetical order, and returns how many there are.
-uint32_t tp_set_names(const tp_partition *partition, uint32_t set,
-                      const char *names[TEPHRA_MAX_LAYERS]);
+uint32_t tp_layer_set_names(const tp_partition *partition, uint32_t set,
+                            const char *names[TEPHRA_MAX_LAYERS]);
 
 static inline double tp_cell_side(const tp_partition *partition, const tp_cell *cell)
 {

@@ -1,8 +1,9 @@
 #include "streaming/rtree.h"
 
+#include "base/boxes.h"
 #include "base/cpu.h"
 #include "base/random.h"
-#include "base/space.h"
+#include "geometry/vector.h"
 
 #include <float.h>
 
@@ -52,15 +53,8 @@ static int longest_axis(const entry *entries, uint32_t count)
 {
     tp_box box = TP_EMPTY_BOX;
     for (uint32_t i = 0; i < count; i++)
-    {
-        const float *p = entries[i].centre;
-        tp_box_merge(&box, &(tp_box){{p[0], p[1], p[2]}, {p[0], p[1], p[2]}});
-    }
-    int axis = 0;
-    for (int c = 1; c < 3; c++)
-        if (box.max[c] - box.min[c] > box.max[axis] - box.min[axis])
-            axis = c;
-    return axis;
+        tp_box_include(&box, tp_vec3_of(entries[i].centre));
+    return tp_box_longest_axis(&box);
 }
 
 // Quickselect: leaves the `rank` lowest entries before the others.

@@ -304,7 +304,8 @@ static bool check_actor(const compiler *self, tephra_actor_desc *desc)
     if (!tp_quat_normalize(&desc->rotation))
         return refuse(self, "needs a rotation that is finite and not zero");
     if (!tp_is_scale(desc->scale))
-        return refuse(self, "needs a scale from 1e-06 to 1e+06, not %g", desc->scale);
+        return refuse(self, "needs a scale from %g to %g, not %g", TP_SMALLEST_SCALE,
+                      TP_LARGEST_SCALE, desc->scale);
     if (desc->override_count > 0 && (desc->given != 0 || desc->type != TEPHRA_ACTOR_SCENE))
         return refuse(self, "has overrides, which only a nested scene may have");
     return true;

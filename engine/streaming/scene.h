@@ -39,22 +39,6 @@ static inline bool tp_actor_nests(const tp_actor *actor)
     return actor->traits->kind->sort == TP_WORD_SCENE;
 }
 
-/// One that effects and destructibles accept.
-static inline bool tp_is_scale(float scale)
-{
-    return scale >= 1e-6F && scale <= 1e6F;
-}
-
-static inline bool tp_same_position(tephra_position a, tephra_position b)
-{
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-static inline bool tp_same_bounds(const tephra_bounds *a, const tephra_bounds *b)
-{
-    return tp_same_position(a->min, b->min) && tp_same_position(a->max, b->max);
-}
-
 /// `other` need not have been checked.
 bool tp_same_argument(const tephra_argument *kept, const tephra_argument *other);
 

@@ -24,7 +24,7 @@ static void update_layers(tp_partition *partition)
         tp_layer_set *set = &partition->sets.items[i];
         set->state = TEPHRA_CELL_UNLOADED;
         for (uint32_t layer = 0; layer < partition->layer_count; layer++)
-            if (tp_set_has(set, layer))
+            if (tp_layer_set_has(set, layer))
                 set->state = TP_MAX(set->state, tp_layer_state(&partition->layers[layer]));
     }
 }

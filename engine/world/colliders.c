@@ -128,8 +128,8 @@ static tephra_result make_shape(tephra_world *world, tp_scenery *self,
 static tephra_result set_frame(tp_scenery *self, const tephra_position *position,
                                const tephra_quat *rotation)
 {
-    tp_stance frame = {position ? *position : self->frame.position,
-                       rotation ? *rotation : self->frame.rotation};
+    tp_pose frame = {position ? *position : self->frame.position,
+                     rotation ? *rotation : self->frame.rotation};
     if (!tp_position_is_usable(frame.position) || (rotation && !tp_quat_normalize(&frame.rotation)))
         return refuse(self->arena.context,
                       "a collider needs a finite position, and a rotation that is not 0");
@@ -137,10 +137,10 @@ static tephra_result set_frame(tp_scenery *self, const tephra_position *position
     return TEPHRA_OK;
 }
 
-static tp_stance stance_of(const tp_scenery *self)
+static tp_pose pose_of(const tp_scenery *self)
 {
     tephra_quat rotation = tp_quat_times(self->frame.rotation, self->tilt);
-    return (tp_stance){
+    return (tp_pose){
         tp_position_plus(self->frame.position, tp_widen(tp_rotate(rotation, TP_UP)), self->offset),
         rotation};
 }
@@ -157,7 +157,7 @@ static bool enter(tephra_world *world, tp_scenery *self)
 {
     tp_handle handle = tp_handles_add(&world->scenery, &world->context, self);
     self->handle = (tephra_collider){handle.index, handle.generation};
-    self->collider.stance = stance_of(self);
+    self->collider.pose = pose_of(self);
     return handle.generation && tp_colliders_add(world->colliders, &self->collider);
 }
 
@@ -200,7 +200,7 @@ static tephra_result send(tephra_world *world, tephra_collider handle,
     tp_scenery *self = find(world, handle, jump ? "teleport" : "move");
     if (!self || set_frame(self, position, rotation) != TEPHRA_OK)
         return world->context.last_result;
-    tp_colliders_move(world->colliders, &self->collider, stance_of(self), jump);
+    tp_colliders_move(world->colliders, &self->collider, pose_of(self), jump);
     return TEPHRA_OK;
 }
 

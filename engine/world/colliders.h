@@ -13,7 +13,7 @@ typedef struct tp_scenery
     tp_collider collider;
     tephra_collider handle;
     uint64_t user;
-    tp_stance frame;  // as the host has it
+    tp_pose frame;    // as the host has it
     tephra_quat tilt; // of a plane, from facing up in that frame
     double offset;    // of a plane
     tp_box_hull box;

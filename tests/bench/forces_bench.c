@@ -2,6 +2,7 @@
 // peers use the engine's own formulas, and this file is compiled without the vectoriser.
 #include "scene.h"
 
+#include "base/boxes.h"
 #include "base/names.h"
 #include "particles/bounce.h"
 #include "particles/noise.h"

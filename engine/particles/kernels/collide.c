@@ -27,8 +27,8 @@ static void list_collider(void *context, void *item)
         self->anywhere = true;
     else
     {
-        tephra_vec3 up = tp_rotate(collider->stance.rotation, TP_UP);
-        tephra_position way = tp_position_minus(collider->stance.position, origin);
+        tephra_vec3 up = tp_rotate(collider->pose.rotation, TP_UP);
+        tephra_position way = tp_position_minus(collider->pose.position, origin);
         float unit = self->field.emitter->effect->scale / self->scale;
         self->planes[self->plane_count++] =
             (plane){tp_scale(tp_basis_apply(&self->from_world, up), unit),

@@ -1,6 +1,8 @@
 // What happens to one body after the solver: moving, staying out of walls, and falling asleep.
 #include "physics/kernels/kernels.h"
 
+#include "base/sets.h"
+
 static const float MOST_SPIN = 50; // rad/s; within a step, contacts take a turn to be straight
 
 static const float LEAST_MARGIN = 0.004F, MOST_MARGIN = 0.04F; // m, besides the drop
@@ -108,10 +110,10 @@ typedef struct guard
     tephra_vec3 normal, velocity;
 } guard;
 
-static tephra_vec3 seen_from(const tp_stance *stance, float scale, tephra_position point)
+static tephra_vec3 seen_from(const tp_pose *pose, float scale, tephra_position point)
 {
-    tephra_vec3 offset = tp_narrow(tp_position_minus(point, stance->position));
-    return tp_scale(tp_unrotate(stance->rotation, offset), 1 / scale);
+    tephra_vec3 offset = tp_narrow(tp_position_minus(point, pose->position));
+    return tp_scale(tp_unrotate(pose->rotation, offset), 1 / scale);
 }
 
 static void guard_against(void *context, void *item)
@@ -258,25 +260,18 @@ void tp_advance_body(const tp_physics *physics, tp_slot *slot)
     watch(physics, slot, way, angles);
 }
 
-static uint32_t root_of(tp_slot *slots, uint32_t index)
-{
-    while (slots[index].parent != index)
-        index = slots[index].parent = slots[slots[index].parent].parent;
-    return index;
-}
-
 static void join_islands(const tp_physics *physics, const tp_batch *batch, tp_slot *slots)
 {
     const uint32_t *indices = tp_batch_pairs(physics, batch);
     for (uint32_t i = 0; i < batch->pair_count; i++)
     {
         const tp_pair *pair = tp_pair_at(physics, indices[i]);
-        tp_slot *a = &slots[root_of(slots, pair->a->slot)];
+        tp_slot *a = &slots[TP_SET_ROOT(slots, pair->a->slot)];
         a->restless |= pair->moving;
         a->reach = pair->moving ? INFINITY : a->reach;
         if (!pair->b)
             continue;
-        tp_slot *b = &slots[root_of(slots, pair->b->slot)];
+        tp_slot *b = &slots[TP_SET_ROOT(slots, pair->b->slot)];
         b->parent = a->parent;
         a->restless |= b->restless;
         a->pace = TP_MAX(a->pace, b->pace);
@@ -306,7 +301,7 @@ void tp_rest_islands(const tp_physics *physics, const tp_batch *batch, tp_slot *
     join_islands(physics, batch, slots);
     for (uint32_t i = 1; i <= batch->body_count; i++)
     {
-        tp_slot *island = &slots[root_of(slots, i)];
+        tp_slot *island = &slots[TP_SET_ROOT(slots, i)];
         if (!has_stopped(island))
             continue;
         tp_body *body = slots[i].body;

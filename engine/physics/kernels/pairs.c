@@ -30,13 +30,6 @@ static uint32_t lanes_within(const tp_pack *pack, const tp_box *box)
     return ~apart & pack->present;
 }
 
-static tp_box box_in(const tp_pack *pack, const tephra_bounds *bounds)
-{
-    tephra_bounds b = tp_bounds_minus(*bounds, pack->anchor);
-    return (tp_box){{(float)b.min.x, (float)b.min.y, (float)b.min.z},
-                    {(float)b.max.x, (float)b.max.y, (float)b.max.z}};
-}
-
 static const tp_pair *old_pair(finder *self, const tp_body *a, uint64_t key)
 {
     if (!self->old_first || a->fresh)
@@ -275,7 +268,7 @@ static void meet_pack(void *context, void *item)
     bool owns_early = other->serial >= pack->serial;
     if (!other->group->desc.collide || (!owns_early && other->present == other->early))
         return;
-    tp_box reach = box_in(pack, &other->bounds);
+    tp_box reach = tp_box_relative(&other->bounds, pack->anchor);
     tephra_vec3 shift = tp_narrow(tp_position_minus(pack->anchor, other->anchor));
     const float by[3] = {shift.x, shift.y, shift.z};
     TP_EACH_LANE (lane, lanes_within(pack, &reach) & pack->awake)
@@ -474,7 +467,7 @@ static void meet_collider(void *context, void *item)
     finder *self = context;
     const tp_collider *collider = item;
     tephra_bounds bounds = tp_bounds_grown(collider->bounds, self->physics->lag);
-    tp_box box = box_in(self->pack, &bounds);
+    tp_box box = tp_box_relative(&bounds, self->pack->anchor);
     uint32_t lanes = lanes_within(self->pack, &box) & self->pack->awake;
     if (!lanes)
         return;

@@ -22,10 +22,10 @@ void tp_find_seam(const tp_piece *a, const tp_piece *b, tp_seam *seam)
 
 static bool stand_as_made(const tp_body *a, const tp_body *b, tephra_vec3 offset)
 {
-    tephra_quat p = a->rotation, q = b->rotation;
+
     tephra_vec3 made = tp_sub(a->piece->solid->centre, b->piece->solid->centre);
     tephra_vec3 error = tp_add_scaled(offset, tp_basis_apply(&a->basis, made), -a->scale);
-    return p.x == q.x && p.y == q.y && p.z == q.z && p.w == q.w &&
+    return tp_same_rotation(a->rotation, b->rotation) &&
            tp_dot(error, error) < a->slop * a->slop * 0.01F;
 }
 

@@ -1,6 +1,8 @@
 // Effects that ride on fragments: the host's, and those that a kind starts on its own.
 #include "world/destructibles/destructibles.h"
 
+#include "base/names.h"
+
 void tephra_attach_desc_init(tephra_attach_desc *desc, size_t size)
 {
     tephra_attach_desc defaults = {.duration = HUGE_VAL};
@@ -14,7 +16,7 @@ static bool locate(const tp_destruction *self, const tp_mount *mount, tp_pose *p
     if (!object || !object->look || mount->fragment >= tp_object_form(object)->count)
         return false;
     tp_piece_state state = tp_object_piece_state(object, mount->fragment);
-    tp_stance seen = object->stance;
+    tp_pose seen = object->pose;
     if (state == TP_LOOSE)
         seen = tp_group_seen(self->physics, object->group, mount->fragment);
     else if (tp_piece_stands(state))

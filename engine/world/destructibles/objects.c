@@ -24,11 +24,11 @@ void tephra_place_desc_init(tephra_place_desc *desc, size_t size)
     tp_write_desc(desc, size, &defaults, sizeof defaults);
 }
 
-static tephra_result check_motion(tp_context *context, tp_stance *stance, tephra_vec3 velocity)
+static tephra_result check_motion(tp_context *context, tp_pose *pose, tephra_vec3 velocity)
 {
     if (!tp_position_is_usable(tp_widen(velocity)))
         return tp_fail(context, TEPHRA_ERROR_INVALID, "a velocity must be finite");
-    return tp_check_pose(context, stance->position, &stance->rotation);
+    return tp_check_pose(context, pose->position, &pose->rotation);
 }
 
 // Returns the kind, or null on failure.
@@ -40,11 +40,11 @@ static tp_kind *read_placement(tephra_world *world, const char *call, const char
     if (!tp_world_enter(world, call) ||
         tp_read_desc(context, desc, sizeof *desc, given, "tephra_place_desc") != TEPHRA_OK)
         return NULL;
-    tp_stance stance = {desc->position, desc->rotation};
-    if (check_motion(context, &stance, desc->velocity) != TEPHRA_OK ||
+    tp_pose pose = {desc->position, desc->rotation};
+    if (check_motion(context, &pose, desc->velocity) != TEPHRA_OK ||
         tp_check_scale(context, desc->scale) != TEPHRA_OK)
         return NULL;
-    desc->rotation = stance.rotation;
+    desc->rotation = pose.rotation;
     if (desc->id_text)
     {
         desc->identified = true;
@@ -138,7 +138,7 @@ tephra_result tephra_destructible_damage(tephra_world *world, tephra_destructibl
     tp_object *object = find_to_change(world, handle, "damage");
     if (!object)
         return world->context.last_result;
-    tephra_hit hit = {point ? *point : object->stance.position, normal ? *normal : TP_UP,
+    tephra_hit hit = {point ? *point : object->pose.position, normal ? *normal : TP_UP,
                       fminf(amount, FLT_MAX)};
     if (!(amount >= 0))
         return tp_fail(&world->context, TEPHRA_ERROR_INVALID, "damage must be 0 or more, not %g",
@@ -148,9 +148,7 @@ tephra_result tephra_destructible_damage(tephra_world *world, tephra_destructibl
                        "a hit needs a finite point and normal");
     double length = tp_position_length(tp_widen(hit.normal));
     hit.normal =
-        length > 0
-            ? tp_narrow(tp_position_plus((tephra_position){0}, tp_widen(hit.normal), 1 / length))
-            : TP_UP;
+        length > 0 ? tp_narrow(tp_position_times(tp_widen(hit.normal), 1 / length)) : TP_UP;
     if (!tp_destruction_may_damage(world->destruction))
         return TEPHRA_OK;
     return tp_world_leave(world, tp_destruction_damage(world->destruction, object, &hit));
@@ -215,13 +213,13 @@ tephra_result tephra_destructible_move(tephra_world *world, tephra_destructible 
     tp_object *object = find_to_change(world, handle, "move");
     if (!object)
         return world->context.last_result;
-    tp_stance to = {position ? *position : object->stance.position,
-                    rotation ? *rotation : TP_NO_ROTATION};
+    tp_pose to = {position ? *position : object->pose.position,
+                  rotation ? *rotation : TP_NO_ROTATION};
     tephra_vec3 speed = velocity ? *velocity : object->velocity;
     if (check_motion(&world->context, &to, speed) != TEPHRA_OK)
         return TEPHRA_ERROR_INVALID;
     if (!rotation)
-        to.rotation = object->stance.rotation;
+        to.rotation = object->pose.rotation;
     object->velocity = speed;
     if (position || rotation)
         tp_object_move(world->destruction, object, to);

@@ -37,7 +37,7 @@ bool tp_world_sight(const tephra_world *world, uint32_t slot, tp_sight *sight)
     sight->serial = object->serial;
     sight->revision =
         tp_mix64(tp_mix64(object->revision) + motion) + (ending ? self->steps + 1 : 0);
-    sight->anchor = object->stance.position;
+    sight->anchor = object->pose.position;
     sight->cull_distance = object->kind->desc.cull_distance;
     return true;
 }
@@ -48,13 +48,13 @@ static tp_part_pose pose_of(const tp_destruction *self, const tp_object *object,
     if (state != TP_LOOSE && !tp_piece_stands(state))
         return (tp_part_pose){.rotation = TP_NO_ROTATION};
     tephra_vec3 centre = tp_object_form(object)->solids[piece].centre, middle;
-    tephra_quat rotation = object->stance.rotation;
+    tephra_quat rotation = object->pose.rotation;
     float left = standing_vigour(self, object->record);
     if (state == TP_LOOSE)
     {
         const tp_piece *loose = &object->pieces[piece];
-        tp_stance seen = tp_group_seen(self->physics, object->group, piece);
-        middle = tp_narrow(tp_position_minus(seen.position, object->stance.position));
+        tp_pose seen = tp_group_seen(self->physics, object->group, piece);
+        middle = tp_narrow(tp_position_minus(seen.position, object->pose.position));
         rotation = seen.rotation;
         left = fminf(left, vigour(self->now, loose->end, loose->ending));
     }
@@ -71,7 +71,7 @@ void tp_world_sight_poses(const tephra_world *world, uint32_t slot, tp_part_pose
     const tp_destruction *self = world->destruction;
     const tp_object *object = tp_destruction_object_at(self, slot);
     if (!object->parted)
-        *poses = (tp_part_pose){{0}, object->scale, object->stance.rotation, 1};
+        *poses = (tp_part_pose){{0}, object->scale, object->pose.rotation, 1};
     for (uint32_t i = 0; object->parted && i < tp_object_form(object)->count; i++)
         poses[i] = pose_of(self, object, i);
 }

@@ -66,8 +66,8 @@ static tephra_mesh_particle cast(const caster *self, uint32_t index, uint32_t pa
 
     tephra_vec3 position = tp_builder_place(builder, tp_vector_in(lanes->position));
     float reach = self->reach * fmaxf(size[0], fmaxf(size[1], size[2]));
-    tp_box_hold(box, tp_add(position, (tephra_vec3){reach, reach, reach}));
-    tp_box_hold(box, tp_sub(position, (tephra_vec3){reach, reach, reach}));
+    tp_box_include(box, tp_add(position, (tephra_vec3){reach, reach, reach}));
+    tp_box_include(box, tp_sub(position, (tephra_vec3){reach, reach, reach}));
     if (builder->figure->parts)
     {
         tephra_vec3 centre = self->contents->solids.items[part].centre;

@@ -41,9 +41,7 @@ static uint32_t count_poses(const tp_sight *sight)
 
 static bool is_in_view(tp_seen *seen, const tp_eye *eye)
 {
-    tephra_vec3 min = tp_narrow(tp_position_minus(seen->sight.bounds.min, eye->position));
-    tephra_vec3 max = tp_narrow(tp_position_minus(seen->sight.bounds.max, eye->position));
-    seen->box = (tp_box){{min.x, min.y, min.z}, {max.x, max.y, max.z}};
+    seen->box = tp_box_relative(&seen->sight.bounds, eye->position);
     float square = 0;
     for (int c = 0; c < 3; c++)
     {

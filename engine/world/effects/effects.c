@@ -7,8 +7,6 @@ enum
     DEEPEST_START = 16, // on_start hooks that may run inside one another
 };
 
-static const float SMALLEST_SCALE = 1e-6F, LARGEST_SCALE = 1e6F;
-
 void tephra_play_desc_init(tephra_play_desc *desc, size_t size)
 {
     tephra_play_desc defaults = {.scale = 1, .rotation = TP_NO_ROTATION};
@@ -46,10 +44,10 @@ tephra_result tp_check_pose(tp_context *context, tephra_position position, tephr
 
 tephra_result tp_check_scale(tp_context *context, float scale)
 {
-    if (scale >= SMALLEST_SCALE && scale <= LARGEST_SCALE)
+    if (tp_is_scale(scale))
         return TEPHRA_OK;
     return tp_fail(context, TEPHRA_ERROR_INVALID, "a scale must be from %g to %g, not %g",
-                   SMALLEST_SCALE, LARGEST_SCALE, scale);
+                   TP_SMALLEST_SCALE, TP_LARGEST_SCALE, scale);
 }
 
 static tephra_result check_start(tephra_world *world, const char *call)

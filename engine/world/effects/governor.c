@@ -18,8 +18,7 @@ tp_watcher tp_world_watcher(const tephra_world *world)
 {
     tephra_position way = tp_position_minus(world->camera.target, world->camera.position);
     double length = tp_position_length(way);
-    return (tp_watcher){world->camera.position,
-                        tp_position_plus((tephra_position){0}, way, length > 0 ? 1 / length : 0),
+    return (tp_watcher){world->camera.position, tp_position_times(way, length > 0 ? 1 / length : 0),
                         world->governor.sleep_distance, !world->deterministic};
 }
 

@@ -161,7 +161,7 @@ const tephra_cell_info *tephra_scene_cell_at(tephra_world *world, uint32_t scene
         .level = cell->level,
         .bounds = {in_world(world, cell->bounds.min), in_world(world, cell->bounds.max)},
         .layers = answers->layers,
-        .layer_count = tp_set_names(partition, cell->layers, answers->layers),
+        .layer_count = tp_layer_set_names(partition, cell->layers, answers->layers),
         .first_actor = cell->first,
         .actor_count = cell->count,
         .state = tp_streamer_cell_state(streamer, cell),

@@ -75,8 +75,8 @@ static void a_move_has_a_velocity_for_one_step_and_a_teleport_has_none(void **st
     tp_colliders_begin_step(world->colliders, 0.5);
     assert_near(self->velocity.x, 4, 1e-6);
     assert_near(self->spin.z, PI, 1e-5);
-    assert_near(tp_collider_stance_at(self, 0.5).position.x, 1, 1e-9);
-    assert_near(tp_collider_stance_at(self, 0.5).rotation.z, sin(PI / 8), 1e-6);
+    assert_near(tp_collider_pose_at(self, 0.5).position.x, 1, 1e-9);
+    assert_near(tp_collider_pose_at(self, 0.5).rotation.z, sin(PI / 8), 1e-6);
     assert_true(self->bounds.min.x <= -0.5 && self->bounds.max.y >= sqrt(0.5));
     assert_ok(tephra_world_step(world, 0.5));
     assert_near(self->velocity.x, 0, 0);

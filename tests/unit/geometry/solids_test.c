@@ -226,7 +226,7 @@ static void test_cells_from_blender_are_closed_and_all_hold_together(void **stat
 {
     workshop *shop = *state;
     add_sample(&shop->model, "cube_fragments.glb");
-    assert_int_equal(tp_find_intact_part(&shop->context, &shop->model.data), -1);
+    assert_int_equal(tp_find_intact_part(&shop->model.data), -1);
     tp_solids solids = build(shop, &shop->model);
     uint32_t reached = 1;
     for (uint32_t part = 0; part < 8; part++)
@@ -264,14 +264,14 @@ static void test_the_intact_object_is_found_among_or_beside_its_cells(void **sta
     {
         uint32_t count = 2 + seed % 5;
         cut_cube(shop, count, seed);
-        assert_int_equal(tp_find_intact_part(&shop->context, &shop->pieces.data), -1);
+        assert_int_equal(tp_find_intact_part(&shop->pieces.data), -1);
         tp_dvec low = {seed % 2 ? 3 : 0, 0, 0};
         add_block_part(&shop->pieces, "whole", low, tp_dadd(low, ONE));
-        assert_int_equal(tp_find_intact_part(&shop->context, &shop->pieces.data), count);
+        assert_int_equal(tp_find_intact_part(&shop->pieces.data), count);
     }
     cut_cube(shop, 4, 1);
     add_block_part(&shop->pieces, "plinth", (tp_dvec){0, -1, 0}, (tp_dvec){1, 0, 1});
-    assert_int_equal(tp_find_intact_part(&shop->context, &shop->pieces.data), -1);
+    assert_int_equal(tp_find_intact_part(&shop->pieces.data), -1);
 }
 
 static void test_any_allocation_may_fail(void **state)

@@ -251,7 +251,7 @@ static void a_step_without_memory_loses_no_body(void **state)
         shape crate = yard_block(y, UNIT, 6);
         y->ration.fail_at = y->ration.calls + nth;
         tp_group *group = yard_shatter(y, crate, (toss){.at = {0, 0.5, 0}});
-        tp_colliders_move(&y->colliders, ground, (tp_stance){{0.01, 0, 0}, TP_NO_ROTATION}, false);
+        tp_colliders_move(&y->colliders, ground, (tp_pose){{0.01, 0, 0}, TP_NO_ROTATION}, false);
         for (int frame = 0; frame < 20; frame++)
             if (yard_step(y, FRAME) != TEPHRA_OK)
                 assert_true(rationed_has_failed(&y->ration));

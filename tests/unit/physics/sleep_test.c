@@ -139,7 +139,7 @@ static void sleepers_fall_when_their_support_goes(void **state)
         else if (way == 1 || way == 4)
             tp_colliders_remove(&y->colliders, shelf);
         else
-            tp_colliders_move(&y->colliders, shelf, (tp_stance){{0, -3, 0}, TP_NO_ROTATION},
+            tp_colliders_move(&y->colliders, shelf, (tp_pose){{0, -3, 0}, TP_NO_ROTATION},
                               way == 2);
         yard_run(y, 0.1);
         yard_settle(y, 4);

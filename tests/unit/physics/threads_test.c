@@ -19,7 +19,7 @@ static uint64_t hash_on(uint32_t threads, float kick)
                 (toss){{i % 5 * 2.5, frame ? 2 : 0.5, row * 2.5}, .velocity = {kick, 0, 0}});
         }
         tp_colliders_move(&y->colliders, plough,
-                          (tp_stance){{frame * 0.02 - 3, 0.5, 2}, TP_NO_ROTATION}, false);
+                          (tp_pose){{frame * 0.02 - 3, 0.5, 2}, TP_NO_ROTATION}, false);
         yard_run(y, FRAME);
         hash = tp_physics_hash(y->physics, hash);
     }

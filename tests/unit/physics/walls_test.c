@@ -282,7 +282,7 @@ static void a_sphere_turns_back_a_body_at_50_m_a_second(void **state)
 
 static void move(yard *y, tp_collider *collider, tephra_position to, tephra_quat rotation)
 {
-    tp_colliders_move(&y->colliders, collider, (tp_stance){to, rotation}, false);
+    tp_colliders_move(&y->colliders, collider, (tp_pose){to, rotation}, false);
 }
 
 static void a_platform_carries_a_sleeper_at_any_frame_rate(void **state)
@@ -323,7 +323,7 @@ static void a_turntable_keeps_its_load_at_one_radius(void **state)
                                (toss){{1, 0.1, 0}, .friction = 0.8F});
     for (int frame = 1; frame <= 360; frame++)
     {
-        move(y, table, table->stance.position, turned(TP_UP, frame));
+        move(y, table, table->pose.position, turned(TP_UP, frame));
         yard_run(y, FRAME);
     }
     tephra_position end = yard_body(y, body, 0).position;
@@ -346,7 +346,7 @@ static void a_fast_thin_wall_sweeps_sleepers_before_it(void **state)
         yard_settle(y, 1);
         for (int frame = 1; frame <= rate / 2; frame++)
         {
-            move(y, wall, (tephra_position){30.0 * frame / rate, 0, 0}, wall->stance.rotation);
+            move(y, wall, (tephra_position){30.0 * frame / rate, 0, 0}, wall->pose.rotation);
             yard_step(y, 1.0 / rate);
         }
         assert_within(yard_body(y, body, 0).position.x, 15.04, 16);
@@ -362,7 +362,7 @@ static void a_teleported_collider_passes_on_no_speed(void **state)
     tp_group *body = yard_toss(y, yard_block(y, UNIT, 1), (toss){.at = {0, 0, 0}});
     move(y, box, (tephra_position){-8.9, 0, 0}, TP_NO_ROTATION);
     yard_step(y, FRAME / 2);
-    tp_colliders_move(&y->colliders, box, (tp_stance){{-0.8, 0, 0}, TP_NO_ROTATION}, true);
+    tp_colliders_move(&y->colliders, box, (tp_pose){{-0.8, 0, 0}, TP_NO_ROTATION}, true);
     yard_run(y, 1);
     assert_within(yard_body(y, body, 0).position.x, 0.199, 0.5);
     assert_within(tp_length(yard_body(y, body, 0).velocity), 0, 0.3);

@@ -163,7 +163,7 @@ tp_group *yard_toss(yard *self, shape what, toss how)
                                               how.density > 0 ? how.density : 1000, how.friction,
                                               how.restitution, !how.alone, entry});
     for (uint32_t i = 0; *entry && i < what.solids->count; i++)
-        tp_group_loosen(self->physics, *entry, i, &(tp_stance){how.at, or_none(how.rotation)}, 1,
+        tp_group_loosen(self->physics, *entry, i, &(tp_pose){how.at, or_none(how.rotation)}, 1,
                         how.velocity);
     return *entry;
 }
