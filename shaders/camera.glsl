@@ -2,6 +2,7 @@
 SLOT(binding = 0) layout(std140) uniform Camera
 {
     mat4 view_projection;
-    vec4 camera_right;
-    vec4 camera_up;
+    vec3 camera_right;
+    float pixel;
+    vec3 camera_up;
 };

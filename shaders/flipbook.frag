@@ -1,6 +1,7 @@
 #version 330 core
 // styled.frag, from one cell of the image or between two.
 #include "slots.glsl"
+#include "blend.glsl"
 #include "surface.glsl"
 #include "style.glsl"
 

@@ -1,6 +1,7 @@
 #version 330 core
 // A lit surface.
 #include "slots.glsl"
+#include "blend.glsl"
 #include "surface.glsl"
 #include "mesh.glsl"
 

@@ -1,6 +1,7 @@
 #version 330 core
 // mesh.frag, with a style. It changes the surface and not the light.
 #include "slots.glsl"
+#include "blend.glsl"
 #include "surface.glsl"
 #include "style.glsl"
 #include "mesh.glsl"

@@ -1,6 +1,7 @@
 #version 330 core
 // sprite.frag, for the usual surface that takes none of its branches.
 #include "slots.glsl"
+#include "blend.glsl"
 #include "surface.glsl"
 
 SLOT(location = 0) in vec2 uv;

@@ -2,6 +2,8 @@
 // One tephra_quad for each instance.
 #include "slots.glsl"
 #include "camera.glsl"
+#include "blend.glsl"
+#include "thin.glsl"
 
 layout(location = 0) in vec2 corner; // -0.5 to 0.5, Y up
 layout(location = 1) in vec4 position_and_frame;
@@ -15,9 +17,8 @@ SLOT(location = 2) flat out float frame;
 
 void main()
 {
-    vec3 position = position_and_frame.xyz + right * corner.x + up * corner.y;
-    gl_Position = view_projection * vec4(position, 1.0);
-    uv = vec2(0.5 + corner.x, 0.5 - corner.y);
     tint = color;
+    gl_Position = project_corner(position_and_frame.xyz, right, up, corner, tint);
+    uv = vec2(0.5 + corner.x, 0.5 - corner.y);
     frame = position_and_frame.w;
 }

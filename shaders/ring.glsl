@@ -26,6 +26,7 @@ SLOT(binding = 2) layout(std140) uniform Ring
     vec3 pace; // per_life, per_second and last_frame
     float random_start;
     float blends;
+    float slowing;
 };
 
 const float TICKS = 262144.0; // TEPHRA_RING_TICKS
@@ -70,23 +71,26 @@ float size_at(float n)
     return mix(ends.x, ends.y, n);
 }
 
-// The offset of `arm` in the plane of `right` and `up`, turned by the particle's spin.
-vec3 turned(vec2 arm, vec3 right, vec3 up, float age)
+// Turns a square's edges by the particle's spin.
+void spin_edges(inout vec3 right, inout vec3 up, float age)
 {
     float rotation = mix(spin.x, spin.y, random.z) * age;
     float sine = sin(rotation);
     float cosine = cos(rotation);
-    return right * (arm.x * cosine - arm.y * sine) + up * (arm.x * sine + arm.y * cosine);
+    vec3 turned = right * cosine + up * sine;
+    up = up * cosine - right * sine;
+    right = turned;
 }
 
-void put_corner(vec3 position, float n)
+void put_corner(vec3 centre, vec3 right, vec3 up, float n)
 {
-    // One that has aged faster than its elders keeps its slot, and is put out of view.
-    gl_Position = n < 1.0 ? view_projection * vec4(position, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
-    uv = vec2(0.5 + corner.x, 0.5 - corner.y);
-
     vec4 fade = color_amount < 0.0 ? vec4(vec3(1.0), 6.7 * n * (1.0 - n) * (1.0 - n))
                                    : vec4(n * color_amount);
     tint = clamp(mix(least_color, most_color, random.w) * fade, vec4(0.0),
                  vec4(vec3(LARGEST_HALF), 1.0));
+    vec4 clip = project_corner(centre, right, up, corner, tint);
+
+    // One that has aged faster than its elders keeps its slot, and is put out of view.
+    gl_Position = n < 1.0 ? clip : vec4(2.0, 2.0, 2.0, 1.0);
+    uv = vec2(0.5 + corner.x, 0.5 - corner.y);
 }

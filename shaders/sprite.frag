@@ -1,6 +1,7 @@
 #version 330 core
 // A textured surface with no style.
 #include "slots.glsl"
+#include "blend.glsl"
 #include "surface.glsl"
 
 SLOT(location = 0) in vec2 uv;

@@ -1,6 +1,7 @@
 #version 330 core
 // sprite.frag, with a style.
 #include "slots.glsl"
+#include "blend.glsl"
 #include "surface.glsl"
 #include "style.glsl"
 

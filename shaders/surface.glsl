@@ -1,14 +1,5 @@
 // Every blend, as a premultiplied colour: the target becomes result + target * (1 - result.a).
-
-// tp_surface_block in engine/render/backend.h
-SLOT(binding = 1) layout(std140) uniform Surface
-{
-    float fades;
-    float covers;
-    float cutout;
-    float depth_sign;
-    float encode_srgb;
-};
+// It follows blend.glsl.
 
 SLOT(binding = 0) uniform sampler2D image; // linear, premultiplied
 SLOT(binding = 1) uniform sampler2D scene_depth;

@@ -20,7 +20,6 @@ enum
     DRAW_PIVOT,
     DRAW_SOFTNESS,
     DRAW_INTENSITY,
-    DRAW_PACE,
 };
 
 void tp_look_value(const tp_emitter *emitter, const tp_value *value, uint32_t draw, float out[4])
@@ -112,7 +111,15 @@ static void orient(const tp_emitter *emitter, tephra_quad_rule *rule)
 static void pace_frames(const tp_emitter *emitter, tephra_quad_rule *rule)
 {
     const tp_flipbook *flipbook = &emitter->def->look->flipbook;
-    float pace = amount_of(emitter, &flipbook->pace, DRAW_PACE), frames = (float)flipbook->frames;
+    double phase = tp_timeline_phase(emitter->def, emitter->timeline.time);
+    float ends[2];
+    for (int end = 0; end < 2; end++)
+    {
+        double given = tp_value_number(&flipbook->pace, emitter->effect->params, phase, end);
+        ends[end] = (float)TP_MIN(TP_MAX(given, 0), LARGEST_SETTING);
+    }
+    float pace = fmaxf(ends[0], ends[1]), frames = (float)flipbook->frames;
+    rule->slowing = pace > 0 ? fabsf(ends[1] - ends[0]) / pace : 0;
     rule->frames = frames;
     rule->per_second = flipbook->timed ? pace : 0;
     rule->per_life = flipbook->timed ? 0 : pace * frames;

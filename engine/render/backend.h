@@ -34,10 +34,13 @@ enum
 typedef struct tp_camera_block
 {
     float view_projection[16];
-    float right[4], up[4];
+    tephra_vec3 right;
+    float pixel; ///< The metres that one spans where clip W is 1.
+    tephra_vec3 up;
+    float padding;
 } tp_camera_block;
 
-/// The Surface block of the fragment shaders. Switches are 0 or 1.
+/// The Surface block of shaders/blend.glsl. Switches are 0 or 1.
 typedef struct tp_surface_block
 {
     float fades;      ///< The particle's alpha scales its colour.
@@ -67,7 +70,7 @@ typedef struct tp_ring_block
     tephra_vec3 ahead;
     float perspective;
     float per_life, per_second, last_frame, random_start;
-    float blend, padding[3];
+    float blend, slowing, padding[2];
 } tp_ring_block;
 
 /// The Style block of shaders/style.glsl.
@@ -164,6 +167,7 @@ struct tp_backend
     const struct tp_backend_calls *calls;
     bool encode_srgb;
     tephra_clip_depth clip_depth; ///< What the device expects. `begin` may change it.
+    float viewport[2];            ///< Its width and height in pixels, as `begin` found them.
 };
 
 typedef struct tp_backend_calls

@@ -2,6 +2,7 @@
 
 #include "render/styles.h"
 
+#include <math.h>
 #include <string.h>
 
 void tp_renderer_init(tp_renderer *renderer, tp_context *context, tp_backend *backend,
@@ -166,12 +167,20 @@ static void convert_clip_depth(float *matrix, tephra_clip_depth to)
             to == TEPHRA_CLIP_ZERO_TO_ONE ? (column[2] + column[3]) / 2 : 2 * column[2] - column[3];
 }
 
+// Along the axis on which pixels are larger.
+static float pixel_size(const tp_backend *backend, const tephra_view *view)
+{
+    const float *lens = view->projection;
+    float across = hypotf(lens[0], lens[4]) * backend->viewport[0] / 2;
+    float down = hypotf(lens[1], lens[5]) * backend->viewport[1] / 2;
+    return across > 0 && down > 0 ? 1 / fminf(across, down) : 0;
+}
+
 static tp_pass describe_pass(const tp_backend *backend, const tephra_view *view,
                              const tephra_draw_list *list)
 {
     tp_pass pass = {
-        .camera.right = {list->right.x, list->right.y, list->right.z},
-        .camera.up = {list->up.x, list->up.y, list->up.z},
+        .camera = {.right = list->right, .up = list->up, .pixel = pixel_size(backend, view)},
         .surfaces[TEPHRA_BLEND_ALPHA] = {.fades = 1, .covers = 1},
         .surfaces[TEPHRA_BLEND_ADDITIVE] = {.fades = 1},
         .surfaces[TEPHRA_BLEND_PREMULTIPLIED] = {.covers = 1},

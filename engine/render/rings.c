@@ -200,6 +200,7 @@ tp_ring_block tp_ring_block_of(const tephra_ring *ring, tephra_blend blend)
         .last_frame = rule->last_frame,
         .random_start = rule->random_start,
         .blend = rule->blend,
+        .slowing = rule->slowing,
     };
     memcpy(block.color, ring->color, sizeof block.color);
     if (blend == TEPHRA_BLEND_OPAQUE) // so large that it clamps to 1 whatever the fade

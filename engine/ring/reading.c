@@ -180,7 +180,9 @@ bool tephra_ring_quad(const tephra_ring *ring, uint64_t index, tephra_quad *quad
     // Independent of any one of the four numbers, which size, spin and colour already follow.
     const uint16_t *bits = particle->random;
     float random = (float)(bits[0] ^ bits[1] ^ bits[2] ^ bits[3]) / 65536;
-    float played = age / ring->lifetime * rule->per_life + seconds * rule->per_second;
+    float pace =
+        1 - rule->slowing * (float)(uint16_t)(bits[0] + bits[1] + bits[2] + bits[3]) / 65536;
+    float played = (age / ring->lifetime * rule->per_life + seconds * rule->per_second) * pace;
     *quad = (tephra_quad){
         .position = {position.x, position.y, position.z},
         .frame = rule->frames > 1 ? tp_quad_frame(rule, played, random) : 0,

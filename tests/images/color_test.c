@@ -177,7 +177,7 @@ static void the_last_column_of_an_odd_texture_counts_in_its_mipmaps(void **state
     const uint8_t white_on_black[] = {255, 255, 255, 255, 0, 0, 0, 255};
     const float pixel = 2.0F / SIDE;
     add_sprite(f, (sprite){{pixel / 2, pixel / 2, 0},
-                           {pixel / 2, pixel / 2},
+                           {pixel, pixel},
                            .color = WHITE,
                            .texture = stripes(f, 7, 7, white_on_black)});
     draw(f);

@@ -157,6 +157,48 @@ static void expect_quad(fixture *f)
     }
 }
 
+static double red_in_picture(const fixture *f)
+{
+    double sum = 0;
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            sum += f->colors[row][column][0];
+    return sum;
+}
+
+static void what_is_thinner_than_a_pixel_gives_the_same_light_wherever_it_is(void **state)
+{
+    enum
+    {
+        SPRITE,
+        QUAD,
+        RING,
+        RING_QUAD,
+        BEAM,
+    };
+    fixture *f = *state;
+    gpu->set_color_format(FLOATS);
+    const double pixel = 2.0 / SIDE, width = pixel / 4;
+    for (int kind = SPRITE; kind <= BEAM; kind++)
+        for (int place = 0; place < 3; place++)
+        {
+            dressed d;
+            start(&d, kind == RING || kind == RING_QUAD, width, WHITE,
+                  solid_texture(f, 255, 255, 255, 255));
+            if (kind == QUAD || kind == RING_QUAD)
+                d.look.facing = TEPHRA_FACING_AXIS;
+            tephra_figure_desc beam = tephra_figure_desc_default();
+            beam.kind = TEPHRA_FIGURE_BEAM;
+            beam.to = tephra_vector(8 * pixel, 0, 0);
+            beam.texture = d.base.emitter.texture;
+            beam.blend = TEPHRA_BLEND_ADDITIVE;
+            d.base.emitter.figure = kind == BEAM ? &beam : NULL;
+            double offset = (0.1 + 0.3 * place) * pixel;
+            show_on(f, &d, (tephra_position){offset, offset, 0}, draw);
+            assert_near(red_in_picture(f), kind == BEAM ? 8 / 4.0 : 1 / 16.0, 0.002);
+        }
+}
+
 static void the_ring_shader_agrees_with_the_cpus_quads(void **state)
 {
     fixture *f = *state;
@@ -176,7 +218,7 @@ static void the_ring_shader_agrees_with_the_cpus_quads(void **state)
             d.look.pivot = tephra_vector(0.3, -0.2, 0);
             d.look.flipbook = &d.flipbook;
             d.flipbook.columns = d.flipbook.rows = 2;
-            d.flipbook.fps = tephra_number(1.3);
+            d.flipbook.fps = i & 2 ? between(0.5, 3) : tephra_number(1.3);
             d.flipbook.blend = d.flipbook.random_start = true;
             recipe_add(&d.base, "velocity", tephra_vector(0.4, 0.1, -0.1));
             tephra_play_desc play = tephra_play_desc_default();
@@ -396,6 +438,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IMAGE_TEST(a_stretched_sprite_trails_behind_its_pivot_with_its_top_ahead),
         IMAGE_TEST(locked_and_flat_sprites_are_foreshortened),
+        IMAGE_TEST(what_is_thinner_than_a_pixel_gives_the_same_light_wherever_it_is),
         IMAGE_TEST(the_ring_shader_agrees_with_the_cpus_quads),
         IMAGE_TEST(no_cell_bleeds_into_another_at_any_size),
         IMAGE_TEST(frames_count_along_the_rows_and_blend_round_the_loop),

@@ -332,6 +332,33 @@ static void test_frames_follow_the_life_or_the_clock(void **state)
     }
 }
 
+static void test_each_particle_draws_its_own_frame_rate_from_a_range(void **state)
+{
+    enum
+    {
+        COUNT = 800,
+        RING = 2,
+    };
+    for (int kind = 0; kind <= RING; kind++) // one that never dies, a mortal, and a ring's
+    {
+        dressed d;
+        start_flipbook(&d, kind * 9);
+        if (kind == RING)
+            make_ring(&d, 9);
+        d.base.burst.count = tephra_number(COUNT);
+        d.flipbook.fps = between(2, 6);
+        tephra_effect effect = recipe_play(&d.base, *state, NULL);
+        assert_ok(tephra_world_step(*state, 1));
+        int tally[7] = {0};
+        const tephra_draw_list *list = draw(*state);
+        for (uint32_t i = 0; i < COUNT; i++)
+            tally[(int)quad_of(list, i).frame]++;
+        for (int frame = 2; frame < 6; frame++)
+            assert_near(tally[frame], COUNT / 4.0, 4 * sqrt(COUNT / 4.0));
+        tephra_effect_kill(*state, effect);
+    }
+}
+
 static void test_random_stills_are_even_and_stay_through_a_reload(void **state)
 {
     enum
@@ -503,6 +530,7 @@ int main(void)
         WORLD_TEST(test_a_streak_is_drawn_while_its_particle_is_out_of_view),
         WORLD_TEST(test_alpha_quads_and_sprites_are_each_sorted_and_lie_apart),
         WORLD_TEST(test_frames_follow_the_life_or_the_clock),
+        WORLD_TEST(test_each_particle_draws_its_own_frame_rate_from_a_range),
         WORLD_TEST(test_random_stills_are_even_and_stay_through_a_reload),
         WORLD_TEST(test_a_style_gathers_parameters_intensity_and_recoloring),
         WORLD_TEST(test_effects_share_an_item_only_while_their_styles_are_equal),

@@ -1,7 +1,8 @@
 // How effects are drawn, beyond an emitter's blend and texture. docs/looks.md has pictures.
 //
 // All of an emitter's particles share each value here. A curve runs over the emitter's duration,
-// and a range is drawn once for each play. A change reaches live particles.
+// and a range is drawn once for each play, but for a flipbook's, from which each particle draws its
+// own. A change reaches live particles.
 #ifndef TEPHRA_LOOK_H
 #define TEPHRA_LOOK_H
 
@@ -83,9 +84,10 @@ typedef struct tephra_quad_rule
     float perspective;
     float stretch;
     float pivot[2];
-    /// A frame is min(life * per_life + seconds * per_second, last_frame), plus a random whole
-    /// number with `random_start`, modulo `frames`. Without `blend` it is rounded down.
-    float frames, per_life, per_second, last_frame;
+    /// A frame is min((life * per_life + seconds * per_second) * (1 - r * slowing), last_frame) for
+    /// a random r from 0 to 1, plus a random whole number with `random_start`, modulo `frames`.
+    /// Without `blend` it is rounded down.
+    float frames, per_life, per_second, slowing, last_frame;
     bool random_start, blend;
 } tephra_quad_rule;
 

@@ -6,7 +6,9 @@
 
 enum
 {
-    START_DRAW = 0x51A27, // keys the random first frame apart from the modules' numbers
+    // These key the random first frame and pace apart from the modules' numbers.
+    START_DRAW = 0x51A27,
+    PACE_DRAW,
 };
 
 typedef struct columns
@@ -23,7 +25,6 @@ typedef struct quad_run
     size_t count;
     tp_placement placement;
     tephra_quad_rule rule;
-    float clock; // frames that a particle which never dies has played
 } quad_run;
 
 static TP_ALWAYS_INLINE tephra_vec3 vector_at(const float *x, size_t lane)
@@ -75,17 +76,35 @@ static TP_ALWAYS_INLINE void shape(const quad_run *given, tephra_facing facing,
     }
 }
 
+// The frames that a particle which never dies has played: it goes by the emitter's clock.
+static float played_by_clock(const quad_run *run, float pace)
+{
+    const tephra_quad_rule *rule = &run->rule;
+    double played = run->emitter->timeline.time * rule->per_second * pace;
+    return (float)(rule->last_frame < rule->frames ? fmin(played, rule->frames)
+                                                   : fmod(played, rule->frames));
+}
+
 static void find_frames(const quad_run *given, float *restrict frames)
 {
     const quad_run run = *given;
     uint32_t key = run.emitter->key;
+    float clock = played_by_clock(&run, 1);
     for (size_t lane = 0; lane < run.count; lane++)
     {
         float lifetime = run.lanes->lifetime[lane];
         float played = run.lanes->life[lane] * (run.rule.per_life + lifetime * run.rule.per_second);
-        frames[lane] = tp_quad_frame(&run.rule, lifetime > 0 ? played : run.clock,
-                                     tp_random(key, run.lanes->id[lane], START_DRAW));
+        frames[lane] = lifetime > 0 ? played : clock;
     }
+    for (size_t lane = 0; run.rule.slowing > 0 && lane < run.count; lane++)
+    {
+        float pace = 1 - run.rule.slowing * tp_random(key, run.lanes->id[lane], PACE_DRAW);
+        frames[lane] =
+            run.lanes->lifetime[lane] > 0 ? frames[lane] * pace : played_by_clock(&run, pace);
+    }
+    for (size_t lane = 0; lane < run.count; lane++)
+        frames[lane] =
+            tp_quad_frame(&run.rule, frames[lane], tp_random(key, run.lanes->id[lane], START_DRAW));
 }
 
 // A sprite is transposed with few instructions, and has room for all of a quad but its edges.
@@ -132,10 +151,7 @@ static void write_run(const quad_run *run, columns *found, tephra_quad *quads)
 void KERNEL(quads)(const tp_emitter *emitter, uint32_t first, uint32_t count,
                    const tp_placement *placement, const tephra_quad_rule *rule, tephra_quad *quads)
 {
-    double clock = emitter->timeline.time * rule->per_second;
     quad_run run = {.emitter = emitter, .placement = *placement, .rule = *rule};
-    run.clock = (float)(rule->last_frame < rule->frames ? fmin(clock, rule->frames)
-                                                        : fmod(clock, rule->frames));
     columns found;
     fill(found.frame, 0, TEPHRA_LANES);
     for (uint32_t end = first + count; first < end; first += (uint32_t)run.count)

@@ -37,6 +37,12 @@ static void begin(tp_backend *backend)
         ID3D11RasterizerState_GetDesc(self->host_state.rasterizer, &hosts);
     self->scissors = hosts.ScissorEnable != FALSE;
     tp_d3d11_state_apply(self->immediate, &self->our_state);
+
+    D3D11_VIEWPORT viewports[D3D11_VIEWPORT_AND_SCISSORRECT_OBJECT_COUNT_PER_PIPELINE] = {0};
+    UINT count = TP_COUNT_OF(viewports);
+    ID3D11DeviceContext_RSGetViewports(self->immediate.base, &count, viewports);
+    backend->viewport[0] = viewports[0].Width;
+    backend->viewport[1] = viewports[0].Height;
 }
 
 static void end(tp_backend *backend)
@@ -267,6 +273,8 @@ static void set_blend(d3d11_backend *self, tephra_blend blend)
     ID3D11DeviceContext_OMSetBlendState(context, objects->blends[opaque], NULL, UINT32_MAX);
     ID3D11DeviceContext_OMSetDepthStencilState(context, objects->depths[self->reversed_z][opaque],
                                                0);
+    ID3D11DeviceContext_VSSetConstantBuffers(context, TP_SURFACE_BLOCK, 1,
+                                             &objects->surfaces[blend]);
     ID3D11DeviceContext_PSSetConstantBuffers(context, TP_SURFACE_BLOCK, 1,
                                              &objects->surfaces[blend]);
 }

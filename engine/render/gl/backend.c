@@ -51,6 +51,11 @@ static void begin(tp_backend *backend)
     tp_gl_state_save(gl, &self->host_state);
     tp_gl_state_apply(gl, &ours);
 
+    GLint viewport[4] = {0};
+    gl->GetIntegerv(GL_VIEWPORT, viewport);
+    backend->viewport[0] = (float)viewport[2];
+    backend->viewport[1] = (float)viewport[3];
+
     bool zero_to_one =
         gl->has_clip_control && tp_gl_integer(gl, GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
     backend->clip_depth = zero_to_one ? TEPHRA_CLIP_ZERO_TO_ONE : TEPHRA_CLIP_MINUS_ONE_TO_ONE;
