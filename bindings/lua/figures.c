@@ -32,6 +32,9 @@ void tp_read_figure(lua_State *lua, void *item)
     tp_value_field(lua, "to", &desc->to);
     tp_value_field(lua, "jitter", &desc->jitter);
     tp_value_field(lua, "flicker", &desc->flicker);
+    tp_value_field(lua, "fork_length", &desc->fork_length);
+    tp_value_field(lua, "fork_angle", &desc->fork_angle);
+    desc->forks = (uint32_t)tp_number_field(lua, "forks", 0);
     desc->segments = (uint32_t)tp_number_field(lua, "segments", 0);
     desc->from_particle = tp_boolean_field(lua, "from_particle");
     desc->to_particle = tp_boolean_field(lua, "to_particle");

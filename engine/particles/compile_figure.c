@@ -39,6 +39,12 @@ static bool compile_settings(const tp_compiler *compiler, const tephra_figure_de
         [TP_FIGURE_TO] = {{"to", TEPHRA_TYPE_VEC3, {0}}, &desc->to, false},
         [TP_FIGURE_JITTER] = {{"jitter", TEPHRA_TYPE_FLOAT, {0}}, &desc->jitter, true},
         [TP_FIGURE_FLICKER] = {{"flicker", TEPHRA_TYPE_FLOAT, {20}}, &desc->flicker, true},
+        [TP_FIGURE_FORK_LENGTH] = {{"fork_length", TEPHRA_TYPE_FLOAT, {0.4}},
+                                   &desc->fork_length,
+                                   true},
+        [TP_FIGURE_FORK_ANGLE] = {{"fork_angle", TEPHRA_TYPE_FLOAT, {0.7}},
+                                  &desc->fork_angle,
+                                  true},
     };
     for (int i = 0; i < TP_FIGURE_SETTINGS; i++)
         if (!tp_compile_value(compiler, &settings[i].param, settings[i].given,
@@ -78,6 +84,17 @@ static bool compile_trail(const tp_compiler *compiler, const tephra_figure_desc 
                             figure);
 }
 
+static bool compile_beam(const tp_compiler *compiler, const tephra_figure_desc *desc,
+                         tp_figure *figure)
+{
+    if (desc->forks > TEPHRA_MAX_BEAM_FORKS)
+        return tp_compile_error(compiler, "needs 0 to %d \"forks\", not %u", TEPHRA_MAX_BEAM_FORKS,
+                                desc->forks);
+    figure->forks = desc->forks;
+    return compile_segments(compiler, desc->segments, BEAM_SEGMENTS, TEPHRA_MAX_BEAM_SEGMENTS,
+                            figure);
+}
+
 static bool compile_mesh(const tp_compiler *compiler, const tephra_figure_desc *desc,
                          const tp_emitter_def *emitter, tp_figure *figure)
 {
@@ -100,8 +117,7 @@ static bool compile_kind(const tp_compiler *compiler, const tephra_figure_desc *
     case TEPHRA_FIGURE_TRAIL:
         return compile_trail(compiler, desc, figure);
     case TEPHRA_FIGURE_BEAM:
-        return compile_segments(compiler, desc->segments, BEAM_SEGMENTS, TEPHRA_MAX_BEAM_SEGMENTS,
-                                figure);
+        return compile_beam(compiler, desc, figure);
     case TEPHRA_FIGURE_MESH:
         return compile_mesh(compiler, desc, emitter, figure);
     }
@@ -164,9 +180,9 @@ bool tp_compile_figure(const tp_compiler *compiler, const tephra_emitter_desc *d
         !compile_settings(compiler, &given, emitter, figure) ||
         !compile_texture(compiler, &given, figure))
         return false;
-    if (emitter->info.max > TEPHRA_MAX_FIGURE_SEGMENTS / figure->segments)
+    if (emitter->info.max > TEPHRA_MAX_FIGURE_SEGMENTS / tp_figure_segments(figure))
         return tp_compile_error(compiler, "can have a \"max\" of at most %u with what it draws",
-                                TEPHRA_MAX_FIGURE_SEGMENTS / figure->segments);
+                                TEPHRA_MAX_FIGURE_SEGMENTS / tp_figure_segments(figure));
     add_columns(emitter, figure);
     return true;
 }
@@ -185,6 +201,6 @@ size_t tp_figure_draw_bytes(const tp_emitter_def *emitter)
     const tp_figure *figure = emitter->figure;
     if (!figure)
         return 0;
-    size_t segments = (size_t)emitter->info.max * (figure->segments + 1);
+    size_t segments = (size_t)emitter->info.max * (tp_figure_segments(figure) + 1);
     return (segments + (figure->edged ? TP_ARC_SEGMENTS : 0)) * sizeof(tephra_strip_segment);
 }

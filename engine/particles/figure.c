@@ -175,6 +175,20 @@ float tp_figure_mesh_reach(const tp_figure *figure)
     return tp_length(tp_vec3_of(corner));
 }
 
+// How far a beam can stray from `box`, which holds its ends. A fork of a fork adds its own length
+// and jitter to its parent's, and is half as long.
+static float beam_reach(const tp_figure_settings *settings, const tp_box *box)
+{
+    const tp_emitter *emitter = settings->emitter;
+    float scale = emitter->effect->scale;
+    float jitter = peak(settings, TP_FIGURE_JITTER, 0) * scale * DIAGONAL;
+    if (emitter->def->figure->forks == 0)
+        return jitter;
+    float longest = tp_length(tp_sub(tp_vec3_of(box->max), tp_vec3_of(box->min))) *
+                    (tp_is_local(emitter) ? scale : 1);
+    return jitter + 1.5F * peak(settings, TP_FIGURE_FORK_LENGTH, 0) * (longest + jitter);
+}
+
 static void widen_by_beams(const tp_figure_settings *settings, tp_box *box)
 {
     const tp_emitter *emitter = settings->emitter;
@@ -208,7 +222,7 @@ void tp_figure_widen(const tp_emitter *emitter, const tp_kernels *kernels, tp_bo
         break;
     case TEPHRA_FIGURE_BEAM:
         widen_by_beams(&settings, box);
-        reach += peak(&settings, TP_FIGURE_JITTER, 0) * emitter->effect->scale * DIAGONAL;
+        reach += beam_reach(&settings, box);
         break;
     case TEPHRA_FIGURE_MESH:
         reach = size * tp_figure_mesh_reach(figure);

@@ -29,6 +29,8 @@ typedef enum tp_figure_setting
     TP_FIGURE_TO,
     TP_FIGURE_JITTER,
     TP_FIGURE_FLICKER,
+    TP_FIGURE_FORK_LENGTH,
+    TP_FIGURE_FORK_ANGLE,
     TP_FIGURE_SETTINGS,
 } tp_figure_setting;
 
@@ -37,6 +39,7 @@ typedef struct tp_figure
     tephra_figure_kind kind;
     uint32_t column;   // its first
     uint32_t segments; // of a trail or a beam, and otherwise 1
+    uint32_t forks;    // of a beam
     double seconds;
     bool edged, attached, parts, lit;
     bool at_particle[2]; // a beam's head and tail
@@ -46,6 +49,17 @@ typedef struct tp_figure
     struct tp_mesh *mesh; // which it wants loaded, or null
     tp_value settings[TP_FIGURE_SETTINGS];
 } tp_figure;
+
+static inline uint32_t tp_fork_segments(const tp_figure *figure)
+{
+    return (figure->segments + 1) / 2;
+}
+
+/// For each particle.
+static inline uint32_t tp_figure_segments(const tp_figure *figure)
+{
+    return figure->segments + figure->forks * tp_fork_segments(figure);
+}
 
 /// A ribbon's two edges at one moment, in the terms of its emitter's blocks.
 typedef struct tp_blade

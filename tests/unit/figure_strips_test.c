@@ -453,6 +453,52 @@ static void jitter_keeps_its_ends_and_follows_the_seed_and_the_clock(void **stat
     assert_true(shapes[1][2] == shapes[0][2] && shapes[2][2] != shapes[0][2]);
 }
 
+static bool is_a_joint(const tephra_strip_segment *segments, uint32_t count, const float *position)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (fabsf(segments[i].head.position[0] - position[0]) < 1e-5F &&
+            fabsf(segments[i].head.position[1] - position[1]) < 1e-5F)
+            return true;
+    return false;
+}
+
+static void forks_leave_from_joints_and_stay_within_the_bounds(void **state)
+{
+    enum
+    {
+        TRUNK = 16,
+        FORK = TRUNK / 2,
+        FORKS = 6,
+    };
+    figured f;
+    beam_init(&f);
+    f.figure.segments = TRUNK;
+    f.figure.forks = FORKS;
+    f.figure.fork_length = tephra_number(0.8);
+    f.figure.fork_angle = tephra_number(1.5);
+    f.figure.width = tephra_number(0.01);
+    f.figure.jitter = tephra_number(0.2);
+    tephra_effect effect = recipe_play(&f.r, *state, NULL);
+    run_for(*state, 0.1, FRAME);
+    tephra_bounds bounds;
+    assert_true(tephra_effect_bounds(*state, effect, &bounds));
+    strips all = strips_at(*state, ORIGIN);
+    assert_int_equal(all.count, TRUNK + FORKS * FORK);
+    for (size_t i = 0; i < FORKS; i++)
+    {
+        const tephra_strip_segment *fork = all.at + TRUNK + i * FORK;
+        const float *root = fork[FORK - 1].head.position, *tip = fork->tail.position;
+        assert_true(i % 2 ? is_a_joint(fork - FORK, FORK, root) : is_a_joint(all.at, TRUNK, root));
+        double length = length_of((float[]){tip[0] - root[0], tip[1] - root[1], tip[2] - root[2]});
+        assert_true(i % 2 ? length <= 6 * 0.4 : length >= 6 * 0.4 && length <= 6 * 0.8);
+        assert_true(tip[0] >= bounds.min.x && tip[0] <= bounds.max.x);
+        assert_true(tip[1] >= bounds.min.y && tip[1] <= bounds.max.y);
+    }
+
+    f.figure.forks = TEPHRA_MAX_BEAM_FORKS + 1;
+    assert_int_not_equal(tephra_world_define_effect(*state, &f.r.effect), TEPHRA_OK);
+}
+
 // Returns the allocations in its last 60 frames.
 static uint64_t play_each_kind(rationed *memory)
 {
@@ -514,6 +560,7 @@ int main(void)
         WORLD_TEST(a_trail_is_seen_and_bounded_where_its_particle_is_not),
         WORLD_TEST(a_beam_goes_from_the_effects_frame_to_a_point_and_scrolls),
         WORLD_TEST(jitter_keeps_its_ends_and_follows_the_seed_and_the_clock),
+        WORLD_TEST(forks_leave_from_joints_and_stay_within_the_bounds),
         cmocka_unit_test(figures_allocate_nothing_once_warm_and_survive_each_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

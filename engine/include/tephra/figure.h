@@ -8,7 +8,9 @@ enum
 {
     TEPHRA_MAX_TRAIL_SEGMENTS = 64,
     TEPHRA_MAX_BEAM_SEGMENTS = 256,
-    TEPHRA_MAX_FIGURE_SEGMENTS = 1048576, ///< An emitter's `max`, times its figure's `segments`.
+    TEPHRA_MAX_BEAM_FORKS = 32,
+    /// An emitter's `max`, times its figure's `segments` with those of its forks.
+    TEPHRA_MAX_FIGURE_SEGMENTS = 1048576,
     /// Of one emitter's mesh particles in one view. Particles past that are not drawn.
     TEPHRA_MAX_FIGURE_TRIANGLES = 16777216,
 };
@@ -50,6 +52,9 @@ typedef struct tephra_figure_desc
     bool from_particle, to_particle; ///< That end of a beam is at its particle instead.
     tephra_value jitter;             ///< The most metres that a beam strays along each axis.
     tephra_value flicker;            ///< 20. New shapes of jitter a second.
+    uint32_t forks;                  ///< Branches of each beam. Each has half of its `segments`.
+    tephra_value fork_length;        ///< 0.4. The most, as a part of the beam's.
+    tephra_value fork_angle;         ///< 0.7. The most radians by which one turns away.
 
     bool attached;  ///< True: while its emitter is spawning, a ribbon reaches to it.
     double seconds; ///< 0.5. How far back a trail goes.

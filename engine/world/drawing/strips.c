@@ -9,6 +9,14 @@
 static const float ARC_STEP = 0.05236F;
 // How much of an octave of jitter the next has. Above a half it is jagged at every scale.
 static const float ROUGHNESS = 0.62F;
+// Forks leave from this part of their parent, and lose this much of their width by their tips.
+static const float FIRST_FORK = 0.1F, FORKING_SPAN = 0.6F, FORK_TAPER = 0.5F;
+static const float TURN = 6.283185307F;
+
+enum
+{
+    FORK_KEY = 2, // after the keys of the two axes of jitter
+};
 
 typedef struct weaver
 {
@@ -126,20 +134,18 @@ typedef struct thread
     float taper, fade;
 } thread;
 
-static thread begin_thread(weaver *self, uint32_t index)
+static thread thread_of(const tp_figure_builder *builder, uint32_t index)
 {
-    const tp_figure_builder *builder = self->builder;
     uint32_t id = *tp_lanes(builder->emitter, index)->id;
     thread own = {id, node_of(builder, index, id),
                   tp_figure_number(&builder->settings, TP_FIGURE_TAPER, id),
                   tp_figure_number(&builder->settings, TP_FIGURE_FADE, id)};
     own.head.width *= builder->emitter->effect->scale;
-    begin_strip(self);
     return own;
 }
 
 // `t` is 0 at the head and 1 at the tail.
-static void add_to_thread(weaver *self, const thread *own, tephra_vec3 position, float t)
+static tp_strip_node node_on(const weaver *self, const thread *own, tephra_vec3 position, float t)
 {
     tp_strip_node node = own->head;
     node.position = position;
@@ -147,18 +153,23 @@ static void add_to_thread(weaver *self, const thread *own, tephra_vec3 position,
     bool premultiplied = self->builder->figure->blend == TEPHRA_BLEND_PREMULTIPLIED;
     for (int c = premultiplied ? 0 : 3; c < 4; c++)
         node.color[c] *= 1 - own->fade * t;
-    tp_strip_add(&self->strip, &node);
+    return node;
 }
 
 static void weave_trail(weaver *self, uint32_t index)
 {
     const tp_figure_builder *builder = self->builder;
-    thread own = begin_thread(self, index);
+    thread own = thread_of(builder, index);
+    begin_strip(self);
     tp_path path;
     tp_trail_path(builder->emitter, tp_lanes(builder->emitter, index), &path);
     float span = path.ago[path.count - 1];
     for (uint32_t i = path.count; span > 0 && i-- > 0;)
-        add_to_thread(self, &own, tp_builder_place(builder, path.points[i]), path.ago[i] / span);
+    {
+        tp_strip_node node =
+            node_on(self, &own, tp_builder_place(builder, path.points[i]), path.ago[i] / span);
+        tp_strip_add(&self->strip, &node);
+    }
     finish_strip(self, own.id, 0);
 }
 
@@ -190,33 +201,96 @@ static tephra_vec3 beam_end(const tp_figure_builder *builder, uint32_t index, in
                                          : tp_vec3_of(point));
 }
 
+/// A beam, or one of its forks.
+typedef struct bolt
+{
+    thread look;
+    tephra_vec3 head, way, across[2];
+    float jitter;
+    uint32_t key, segments;
+} bolt;
+
+static tephra_vec3 point_of(const bolt *line, float t)
+{
+    tephra_vec3 position = tp_add_scaled(line->head, line->way, t);
+    for (uint32_t axis = 0; axis < 2 && line->jitter > 0; axis++)
+        position = tp_add_scaled(position, line->across[axis],
+                                 line->jitter *
+                                     jitter_at(tp_random_key(line->key, axis), t, line->segments));
+    return position;
+}
+
+static void aim(bolt *line, tephra_vec3 head, tephra_vec3 way)
+{
+    tephra_vec3 along = tp_direction(way, TP_UP);
+    line->head = head;
+    line->way = way;
+    line->across[0] = tp_across(along);
+    line->across[1] = tp_cross(along, line->across[0]);
+}
+
+static void weave_bolt(weaver *self, const bolt *line)
+{
+    begin_strip(self);
+    for (uint32_t i = line->segments + 1; i-- > 0;)
+    {
+        float t = (float)i / (float)line->segments;
+        tp_strip_node node = node_on(self, &line->look, point_of(line, t), t);
+        tp_strip_add(&self->strip, &node);
+    }
+    finish_strip(self, line->look.id, 0);
+}
+
+// It leaves from a joint of its parent, and has at most `length` times that one's length.
+static bolt fork_of(const weaver *self, const bolt *parent, uint32_t number, float length)
+{
+    const tp_figure_builder *builder = self->builder;
+    uint32_t key = tp_random_key(parent->key, FORK_KEY + number), id = parent->look.id;
+    float segments = (float)parent->segments;
+    float t = roundf((FIRST_FORK + FORKING_SPAN * tp_random(key, id, 0)) * segments) / segments;
+    length *= 0.5F + 0.5F * tp_random(key, id, 1);
+    float angle = tp_figure_number(&builder->settings, TP_FIGURE_FORK_ANGLE, id) *
+                  (0.5F + 0.5F * tp_random(key, id, 2));
+    float bearing = TURN * tp_random(key, id, 3);
+    tephra_vec3 aside =
+        tp_add_scaled(tp_scale(parent->across[0], cosf(bearing)), parent->across[1], sinf(bearing));
+    tephra_vec3 way = tp_add_scaled(tp_scale(parent->way, cosf(angle)), aside,
+                                    tp_length(parent->way) * sinf(angle));
+
+    bolt fork = {.look = {id, node_on(self, &parent->look, point_of(parent, t), t), FORK_TAPER, 1},
+                 .jitter = parent->jitter * length,
+                 .key = key,
+                 .segments = tp_fork_segments(builder->figure)};
+    fork.look.head.width /= 2;
+    aim(&fork, fork.look.head.position, tp_scale(way, length));
+    return fork;
+}
+
 static void weave_beam(weaver *self, uint32_t index)
 {
     const tp_figure_builder *builder = self->builder;
+    const tp_figure_settings *settings = &builder->settings;
     const tp_emitter *emitter = builder->emitter;
-    thread own = begin_thread(self, index);
-    tephra_vec3 head = beam_end(builder, index, 0), way = tp_sub(beam_end(builder, index, 1), head);
-    tephra_vec3 along = tp_direction(way, TP_UP), across[2] = {tp_across(along)};
-    across[1] = tp_cross(along, across[0]);
-
-    float jitter =
-        tp_figure_number(&builder->settings, TP_FIGURE_JITTER, own.id) * emitter->effect->scale;
+    bolt beam = {.look = thread_of(builder, index), .segments = builder->figure->segments};
+    uint32_t id = beam.look.id;
     // A clock that lands on a change of shape must not have it or not by how its steps rounded.
-    double shapes = (emitter->figure->clock + 1e-6) *
-                    tp_figure_number(&builder->settings, TP_FIGURE_FLICKER, own.id);
-    uint32_t key =
-        tp_random_key(tp_random_key(emitter->key, own.id), (uint32_t)fmod(fmax(shapes, 0), 0x1p32));
-    uint32_t segments = builder->figure->segments;
-    for (uint32_t i = segments + 1; i-- > 0;)
+    double shapes =
+        (emitter->figure->clock + 1e-6) * tp_figure_number(settings, TP_FIGURE_FLICKER, id);
+    beam.key =
+        tp_random_key(tp_random_key(emitter->key, id), (uint32_t)fmod(fmax(shapes, 0), 0x1p32));
+    beam.jitter = tp_figure_number(settings, TP_FIGURE_JITTER, id) * emitter->effect->scale;
+    tephra_vec3 head = beam_end(builder, index, 0);
+    aim(&beam, head, tp_sub(beam_end(builder, index, 1), head));
+    weave_bolt(self, &beam);
+
+    // Every second fork is a twig on the one before it.
+    float length = fabsf(tp_figure_number(settings, TP_FIGURE_FORK_LENGTH, id));
+    bolt fork = beam;
+    for (uint32_t i = 0; i < builder->figure->forks; i++)
     {
-        float t = (float)i / (float)segments;
-        tephra_vec3 position = tp_add_scaled(head, way, t);
-        for (uint32_t axis = 0; axis < 2 && jitter > 0; axis++)
-            position = tp_add_scaled(position, across[axis],
-                                     jitter * jitter_at(tp_random_key(key, axis), t, segments));
-        add_to_thread(self, &own, position, t);
+        fork = i % 2 ? fork_of(self, &fork, i, 0.5F) : fork_of(self, &beam, i, length);
+        weave_bolt(self, &fork);
     }
-    finish_strip(self, own.id, 0);
 }
 
 static const tephra_image *image_of(const tp_figure_builder *builder)
@@ -252,7 +326,7 @@ bool tp_build_strips(const tp_figure_builder *builder)
                   .box = TP_EMPTY_BOX},
         .spare = figure->edged ? TP_ARC_SEGMENTS : 0,
     };
-    size_t most = (size_t)count * (figure->segments + 1) + self.spare;
+    size_t most = (size_t)count * (tp_figure_segments(figure) + 1) + self.spare;
     if (!self.piece.material.image ||
         !tp_reserve(&builder->world->context, &drawing->segments, &drawing->segment_capacity,
                     drawing->segment_count + most, sizeof(tephra_strip_segment)))

@@ -26,11 +26,13 @@ end
 local KEYS = {
   ribbon = keys_with("width", "tile", "scroll", "from", "to", "attached"),
   trail = keys_with("width", "tile", "scroll", "taper", "fade", "segments", "seconds"),
-  beam = keys_with("width", "tile", "scroll", "taper", "fade", "segments", "from", "to", "jitter", "flicker"),
+  beam = keys_with("width", "tile", "scroll", "taper", "fade", "segments", "from", "to", "jitter", "flicker",
+    "forks", "fork_length", "fork_angle"),
   mesh = keys_with("mesh", "parts", "lit"),
 }
-local NUMBERS = { "width", "tile", "scroll", "taper", "fade", "jitter", "flicker" }
+local NUMBERS = { "width", "tile", "scroll", "taper", "fade", "jitter", "flicker", "fork_length", "fork_angle" }
 local MOST_SEGMENTS = { trail = 64, beam = 256 }
+local MOST_FORKS = 32
 
 ---@param site tephra.fx.Site
 ---@param figure table
@@ -77,6 +79,7 @@ function figures.read(item, params)
     sprites = sprite.value ~= nil and sprite.value ~= false,
     color = values.read(site:at("color"), "color", params),
     segments = site:at("segments"):whole(1, MOST_SEGMENTS[kind] or 1),
+    forks = site:at("forks"):whole(0, MOST_FORKS),
     seconds = site:at("seconds"):number(),
     attached = site:at("attached"):boolean() ~= false,
   }
