@@ -26,7 +26,7 @@ typedef struct tp_script_frame
     double time, random_key;
     double count; ///< Of the particles in a run of update_block.
     double origin[3];
-    double emitter_position[3], emitter_rotation[4], emitter_velocity[3];
+    double emitter_position[3], emitter_rotation[4], emitter_velocity[3], emitter_scale;
     const double *params;
     const float *birth_position, *birth_rotation; ///< The columns of tephra_birth_poses.
     const void *batch;

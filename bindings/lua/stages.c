@@ -65,6 +65,7 @@ static void open_frame(tp_script_frame *frame, const tephra_batch *batch)
     memcpy(frame->emitter_position, &batch->emitter_position, sizeof frame->emitter_position);
     copy_floats(frame->emitter_rotation, &batch->emitter_rotation, sizeof(tephra_quat));
     copy_floats(frame->emitter_velocity, &batch->emitter_velocity, sizeof(tephra_vec3));
+    frame->emitter_scale = batch->emitter_scale;
 }
 
 static uint32_t is_due(const tephra_block *block, size_t lane, uint32_t frozen_mask)
@@ -289,6 +290,7 @@ static int rehearse(lua_State *lua)
                            .dt = 1.0 / 60,
                            .params = lua_topointer(lua, 3),
                            .emitter_rotation = {0, 0, 0, 1},
+                           .emitter_scale = 1,
                            .emit = ignore_event};
     for (size_t lane = 0; lane < TEPHRA_LANES; lane++)
     {

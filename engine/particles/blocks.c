@@ -157,6 +157,8 @@ static double longest_life(const tp_emitter *emitter)
     for (uint64_t left = emitter->enabled; left; left &= left - 1)
     {
         const tp_module *module = &def->modules[tp_lowest_bit(left)];
+        if (module->kind == TP_UNTIL_STOPPED)
+            greatest = HUGE_VAL;
         if (module->kind != TP_LIFETIME)
             continue;
         tp_value_limits(&module->inputs[0].value, emitter->effect->params, 1, &least, &greatest);

@@ -25,6 +25,12 @@ static const tephra_param DISC[] = {
     {"radius", TEPHRA_TYPE_FLOAT, {1}},
     {"center", TEPHRA_TYPE_VEC3, {0, 0, 0}},
 };
+static const tephra_param CIRCLE[] = {
+    {"axis", TEPHRA_TYPE_VEC3, {0, 1, 0}},
+    {"radius", TEPHRA_TYPE_FLOAT, {1}},
+    {"center", TEPHRA_TYPE_VEC3, {0, 0, 0}},
+    {"speed", TEPHRA_TYPE_FLOAT, {0}},
+};
 static const tephra_param CONE[] = {
     {"direction", TEPHRA_TYPE_VEC3, {0, 1, 0}},
     {"angle", TEPHRA_TYPE_FLOAT, {0.4}},
@@ -106,9 +112,12 @@ static const tephra_param COLLIDE[] = {
 
 static const tephra_builtin BUILTINS[TP_CUSTOM] = {
     [TP_LIFETIME] = BUILTIN("lifetime", ZERO),
+    [TP_UNTIL_STOPPED] = BUILTIN("until_stopped", ZERO),
+    [TP_POSITION] = BUILTIN("position", STILL),
     [TP_BOX] = BUILTIN("box", BOX),
     [TP_SPHERE] = BUILTIN("sphere", SPHERE),
     [TP_DISC] = BUILTIN("disc", DISC),
+    [TP_CIRCLE] = BUILTIN("circle", CIRCLE),
     [TP_LINE] = BUILTIN("line", LINE),
     [TP_CONE_SHAPE] = BUILTIN("cone_shape", CONE_SHAPE),
     [TP_MESH_SURFACE] = BUILTIN("mesh_surface", MESH_SURFACE),
@@ -169,7 +178,8 @@ bool tp_setting_is_shared(tp_module_kind kind, uint32_t index)
 
 bool tp_setting_is_unsigned(tp_module_kind kind, uint32_t index)
 {
-    return kind == TP_LIFETIME || kind == TP_DRAG || kind == TP_SPEED_LIMIT ||
+    return kind == TP_LIFETIME || kind == TP_UNTIL_STOPPED || kind == TP_DRAG ||
+           kind == TP_SPEED_LIMIT ||
            is_among(kind, index,
                     " angle bounce drag falloff frequency friction gust gust_frequency height"
                     " kill_radius radius rest_speed scale ");

@@ -8,9 +8,12 @@
 typedef enum tp_module_kind
 {
     TP_LIFETIME,
+    TP_UNTIL_STOPPED,
+    TP_POSITION,
     TP_BOX,
     TP_SPHERE,
     TP_DISC,
+    TP_CIRCLE,
     TP_LINE,
     TP_CONE_SHAPE,
     TP_MESH_SURFACE,

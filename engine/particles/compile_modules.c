@@ -147,6 +147,9 @@ static bool equip(const tp_compiler *compiler, const tephra_module_desc *desc,
     {
     case TP_CURL_NOISE:
         return check_octaves(compiler, &module->inputs[TP_NOISE_OCTAVES].value);
+    case TP_UNTIL_STOPPED:
+        emitter->until_stopped = (int8_t)(module - emitter->modules);
+        return true;
     case TP_MESH_SURFACE:
         return want_mesh(compiler, desc->mesh, module);
     case TP_COLLIDE:
@@ -270,6 +273,7 @@ bool tp_compile_modules(const tp_compiler *compiler, const tephra_emitter_desc *
 
     emitter->modules = modules;
     emitter->collision = -1;
+    emitter->until_stopped = -1;
     emitter->info.modules = infos;
     emitter->info.module_count = count;
     emitter->info.base_fields = tp_base_fields(&emitter->info.base_field_count);

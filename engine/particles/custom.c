@@ -53,6 +53,7 @@ void tp_caller_init(tp_caller *caller, tp_emitter *emitter, const tp_slice *slic
         .emitter_position = tp_position_plus(origin, tp_widen(frame->position), 1),
         .emitter_rotation = frame->rotation,
         .emitter_velocity = frame->velocity,
+        .emitter_scale = frame->scale,
         .emit = raise_event,
         .internal = caller,
     };

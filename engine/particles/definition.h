@@ -86,6 +86,7 @@ typedef struct tp_emitter_def
     bool warned;      // of positions that were not finite
     bool rehearsed;   // see tp_effect_rehearse()
     bool scalable;
+    int8_t until_stopped;         // the index of its last such module, or -1
     int32_t priority;             // with its effect's
     struct tp_triggers *triggers; // may be null
     uint32_t name_hash;

@@ -1,6 +1,7 @@
 #include "particles/effect.h"
 
 #include "base/cpu.h"
+#include "particles/ending.h"
 #include "particles/figure.h"
 #include "particles/sequence.h"
 #include "particles/triggers.h"
@@ -171,6 +172,8 @@ void tp_effect_rewind(tp_effect *effect)
     effect->breaks++;
     for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
     {
+        if (effect->emitters[i].def->until_stopped >= 0)
+            tp_begin_ending(&effect->emitters[i]);
         effect->emitters[i].timeline = (tp_timeline){0};
         effect->emitters[i].failed = 0;
         effect->emitters[i].first_id = effect->emitters[i].next_id;

@@ -2,6 +2,7 @@
 
 #include "geometry/vector.h"
 #include "particles/blocks.h"
+#include "particles/ending.h"
 #include "particles/sequence.h"
 
 // Times the sleeping distance: from here on it is out of view even straight ahead.
@@ -76,6 +77,8 @@ static double living_left(const tp_emitter *emitter)
     const tp_emitter_def *def = emitter->def;
     if (def->store != &tp_block_store || def->custom_update || def->after_move)
         return 0;
+    if (def->until_stopped >= 0 && emitter->count > 0)
+        return tp_time_to_ending(emitter->effect);
     float longest = 0;
     for (uint32_t i = 0; i < emitter->count; i++)
     {

@@ -1,5 +1,6 @@
 // One slice for the particles that are already alive.
 #include "particles/custom.h"
+#include "particles/ending.h"
 #include "particles/triggers.h"
 
 #include "base/cpu.h"
@@ -121,6 +122,8 @@ void tp_blocks_update(tp_emitter *emitter, const tp_slice *slice)
     emitter->step = slice->step;
     sweep_init(&self, emitter, slice->step, slice->dt, 0);
     uint64_t custom = def->custom_update & emitter->enabled;
+    if (def->until_stopped >= 0 && tp_time_to_ending(emitter->effect) == 0)
+        tp_begin_ending(emitter);
     if (def->triggers)
         tp_foresee_deaths(emitter, self.dt);
     if (slice->skims)

@@ -9,7 +9,8 @@ void tephra_ring_desc_init(tephra_ring_desc *desc, size_t size)
 static bool check_modules(const tp_compiler *compiler, const tp_emitter_def *emitter)
 {
     for (uint32_t i = 0; i < emitter->info.module_count; i++)
-        if (emitter->modules[i].kind < TP_BOX || emitter->modules[i].kind > TP_INHERIT_VELOCITY)
+        if (emitter->modules[i].kind < TP_POSITION ||
+            emitter->modules[i].kind > TP_INHERIT_VELOCITY)
             return tp_compile_error(
                 compiler,
                 "is a ring emitter, so it cannot have module \"%s\": only the built-in "

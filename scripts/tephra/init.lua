@@ -59,10 +59,10 @@
 
 ---Current values (`velocity`, `size`, `color`, `rotation_rate`) start each step as copies of their base values.
 ---@class tephra.Particle
----@field position tephra.Vec3|tephra.VectorLike In the emitter's space.
----@field old_position tephra.Vec3|tephra.VectorLike Before the latest move.
----@field velocity tephra.Vec3|tephra.VectorLike
----@field base_velocity tephra.Vec3|tephra.VectorLike
+---@field position tephra.Vec3|tephra.VectorLike|number In the emitter's space.
+---@field old_position tephra.Vec3|tephra.VectorLike|number Before the latest move.
+---@field velocity tephra.Vec3|tephra.VectorLike|number
+---@field base_velocity tephra.Vec3|tephra.VectorLike|number
 ---@field size tephra.Vec3|tephra.VectorLike|number
 ---@field base_size tephra.Vec3|tephra.VectorLike|number
 ---@field color tephra.Color|tephra.ColorLike
@@ -84,6 +84,7 @@
 ---@field position tephra.Vec3
 ---@field rotation tephra.Quaternion
 ---@field velocity tephra.Vec3
+---@field scale number Multiply a length or a speed by it, to follow the effect's scale. 1 in a local emitter.
 
 ---@class tephra.Context
 ---@field dt number Seconds in this step; for a particle born in it, the seconds since its birth.
@@ -170,6 +171,9 @@
 ---@field segments? integer 32.
 ---@field jitter? tephra.NumberValue The most metres that it strays along each axis.
 ---@field flicker? tephra.NumberValue New shapes a second. 20.
+---@field forks? integer Branches, of which every second is a twig on the one before.
+---@field fork_length? tephra.NumberValue The most, as a part of the beam's. 0.4.
+---@field fork_angle? tephra.NumberValue The most radians by which one turns away. 0.7.
 ---@field taper? tephra.NumberValue The part of its width that it loses by `to`.
 ---@field fade? tephra.NumberValue The same, of its alpha.
 
@@ -230,7 +234,7 @@
 
 ---Its particles are written once, at birth, and the GPU works out the rest. docs/rings.md has the formulas.
 ---@class tephra.RingEmitter: tephra.Spawning
----@field shape? tephra.ModuleInstance|tephra.ModuleInstance[] fx.box, fx.sphere or fx.disc.
+---@field shape? tephra.ModuleInstance|tephra.ModuleInstance[] Such as fx.box or fx.circle.
 ---@field velocity? tephra.VectorValue|tephra.ModuleInstance|tephra.ModuleInstance[] Modules in a list add up.
 ---@field lifetime? number|tephra.Param|tephra.Curve Seconds; 1 by default.
 ---@field lifetime_randomness? number|tephra.Param|tephra.Curve A particle ages up to 1 + this times as fast.
@@ -365,6 +369,12 @@
 ---@field rest_speed? tephra.NumberValue A slower bounce ends in rest; 0.25 by default.
 ---@field kill? boolean|tephra.Param
 ---@field stick? boolean|tephra.Param
+
+---@class tephra.Circle
+---@field radius? tephra.NumberValue 1 by default.
+---@field center? tephra.VectorValue
+---@field axis? tephra.VectorValue It lies across this; up by default.
+---@field speed? tephra.NumberValue Away from the centre.
 
 ---@class tephra.ConeShape
 ---@field direction? tephra.VectorValue Up by default.
@@ -530,6 +540,9 @@
 ---@field point fun(position: tephra.VectorLike): tephra.Point Declares an effect parameter that is a world position.
 ---@field vec3 fun(x?: tephra.Operand, y?: number, z?: number): tephra.Vec3 From three numbers, or a copy of a vector.
 ---@field lifetime fun(seconds: tephra.NumberValue): tephra.ModuleInstance 0 never dies.
+---@field until_stopped fun(seconds?: tephra.NumberValue): tephra.ModuleInstance A lifetime that waits for the stop.
+---@field position fun(offset: tephra.VectorValue): tephra.ModuleInstance A point to start from.
+---@field circle fun(circle?: tephra.Circle): tephra.ModuleInstance Its rim; `disc` is filled.
 ---@field box fun(box?: {size?: tephra.VectorValue, center?: tephra.VectorValue}): tephra.ModuleInstance
 ---@field sphere fun(sphere?: {radius?: tephra.NumberValue, surface?: boolean, center?: any}): tephra.ModuleInstance
 ---@field disc fun(disc?: {radius?: tephra.NumberValue, center?: tephra.VectorValue}): tephra.ModuleInstance

@@ -49,6 +49,22 @@ t.case("a disc lies flat and is filled evenly", function()
   assert_uniform(list, function(p) return math.atan2(p.position.z, p.position.x) end, -math.pi, math.pi)
 end)
 
+t.case("a position adds to the other shapes", function()
+  local list = particles("fx.position { 1, 2, 3 }, fx.position(fx.range({ 0, 0, 0 }, { 4, 0, 0 }))")
+  assert_uniform(list, function(p) return p.position.x end, 1, 5)
+  for _, p in ipairs(list) do t.near({ p.position.y, p.position.z }, { 2, 3 }) end
+end)
+
+t.case("a circle is covered evenly, across its axis, and its speed is outwards", function()
+  local list = particles("fx.circle { radius = 2, axis = { 0, 0, 7 }, center = { 0, 1, 5 }, speed = 3 }")
+  assert_uniform(list, function(p) return math.atan2(p.position.y - 1, p.position.x) end, -math.pi, math.pi)
+  for _, p in ipairs(list) do
+    local x, y = p.position.x, p.position.y - 1
+    t.near({ math.sqrt(x * x + y * y), p.position.z }, { 2, 5 }, 1e-3)
+    t.near(p.velocity, { x * 1.5, y * 1.5, 0 }, 1e-4)
+  end
+end)
+
 t.case("a cone spreads evenly within its angle of the direction", function()
   local list = particles("fx.cone { direction = { 5, 0, 0 }, angle = 0.5, speed = fx.range(3, 6) }")
   assert_uniform(list, function(p) return length(p.velocity) end, 3, 6)

@@ -309,4 +309,18 @@ t.case("update_block is refused in an untrusted pack", function()
     'fx.module { name = "m",\nupdate_block = function() end }')
 end)
 
+t.case("the emitter's scale is the effect's, and 1 in local space", function()
+  for space, expected in pairs { world = 2.5, ["local"] = 1 } do
+    local world = t.world(([[
+      local note = fx.module { name = "note", payload = "float born, later;",
+        spawn = function(_, own, ctx) own.born = ctx.emitter.scale end,
+        update = function(_, own, ctx) own.later = ctx.emitter.scale end }
+      fx.effect { name = "e", emitters = { fx.emitter { space = %q, rate = 100, modules = { note {} } } } }
+    ]]):format(space))
+    local effect = assert(world:play("e", { scale = 2.5 }))
+    t.advance(world, 0.1)
+    t.near(effect:particles()[1].payloads.note, { born = expected, later = expected })
+  end
+end)
+
 t.run(...)

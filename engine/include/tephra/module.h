@@ -96,6 +96,9 @@ typedef struct tephra_batch
     tephra_position emitter_position;
     tephra_quat emitter_rotation;
     tephra_vec3 emitter_velocity;
+    /// What to multiply a length or a speed by, for it to follow the effect's scale: 1 for a local
+    /// emitter. A particle's size is scaled when it is drawn, so it needs none.
+    float emitter_scale;
     /// Raises an event at particle `index`. A name past TEPHRA_MAX_NAME is cut.
     void (*emit)(const struct tephra_batch *batch, uint32_t index, const char *name);
     void *internal;

@@ -233,6 +233,19 @@ static void launch_in_spray(const spawner *self)
     add_about_axis(self, along.columns[0], across.columns[0], self->lanes->base_velocity);
 }
 
+// The speed is away from the centre.
+static void spawn_on_circle(const spawner *self)
+{
+    scratch radius, centre, speed, none;
+    sample(self, 1, &radius);
+    sample(self, 2, &centre);
+    sample(self, 3, &speed);
+    fill(none.columns[0], 0, pad(self->count));
+    add_turned(self, &centre, self->lanes->position);
+    add_about_axis(self, none.columns[0], radius.columns[0], self->lanes->position);
+    add_about_axis(self, none.columns[0], speed.columns[0], self->lanes->base_velocity);
+}
+
 static void spawn_on_line(const spawner *self)
 {
     scratch place, end, share;
@@ -312,11 +325,11 @@ static void spawn_on_mesh(const spawner *self)
     add_turned(self, &velocity, self->lanes->base_velocity);
 }
 
-static void launch(const spawner *self)
+static void add_vector(const spawner *self, float (*sum)[TEPHRA_LANES])
 {
-    scratch velocity;
-    sample(self, 0, &velocity);
-    add_turned(self, &velocity, self->lanes->base_velocity);
+    scratch vector;
+    sample(self, 0, &vector);
+    add_turned(self, &vector, sum);
 }
 
 static void inherit_velocity(const spawner *self)
@@ -338,6 +351,12 @@ static void run_module(const spawner *self)
     case TP_LIFETIME:
         assign(self, 0, lanes->lifetime);
         break;
+    case TP_UNTIL_STOPPED:
+        fill(lanes->lifetime, 0, self->count);
+        break;
+    case TP_POSITION:
+        add_vector(self, lanes->position);
+        break;
     case TP_BOX:
         spawn_in_box(self);
         break;
@@ -346,6 +365,9 @@ static void run_module(const spawner *self)
         break;
     case TP_DISC:
         spawn_on_disc(self);
+        break;
+    case TP_CIRCLE:
+        spawn_on_circle(self);
         break;
     case TP_LINE:
         spawn_on_line(self);
@@ -357,7 +379,7 @@ static void run_module(const spawner *self)
         spawn_on_mesh(self);
         break;
     case TP_VELOCITY:
-        launch(self);
+        add_vector(self, lanes->base_velocity);
         break;
     case TP_CONE:
         launch_in_cone(self);

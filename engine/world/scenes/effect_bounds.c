@@ -91,6 +91,9 @@ static void add_axis(flight *self, const tp_module *module, const double *params
     span way = {0, 0};
     switch (module->kind)
     {
+    case TP_POSITION:
+        add(&self->place[c], span_of(&in[0].value, params, c), 0);
+        break;
     case TP_BOX:
         add(&self->place[c], span_of(&in[1].value, params, c),
             magnitude(span_of(&in[0].value, params, c)) / 2);
@@ -102,6 +105,11 @@ static void add_axis(flight *self, const tp_module *module, const double *params
     case TP_DISC:
         add(&self->place[c], span_of(&in[1].value, params, c),
             c == 1 ? 0 : magnitude(span_of(&in[0].value, params, 0)));
+        break;
+    case TP_CIRCLE:
+        add(&self->place[c], span_of(&in[2].value, params, c),
+            magnitude(span_of(&in[1].value, params, 0)));
+        add(&self->velocity[c], way, magnitude(span_of(&in[3].value, params, 0)));
         break;
     case TP_LINE:
         add(&self->place[c],

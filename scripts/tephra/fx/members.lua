@@ -151,7 +151,9 @@ local function emitter(at_spawn)
     end)
     rotation = typed("rotation", "vec4", function(component) return at_birth("birth_rotation", component) end)
   end
-  return { name = "emitter", members = { position, rotation, from_frame("velocity", "vec3", "emitter_velocity") } }
+  local velocity = from_frame("velocity", "vec3", "emitter_velocity")
+  local scale = { name = "scale", get = "batch.emitter_scale" }
+  return { name = "emitter", members = { position, rotation, velocity, scale } }
 end
 
 ---@param module tephra.fx.ModuleLayout

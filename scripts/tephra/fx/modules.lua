@@ -78,7 +78,7 @@ local function read_settings(site, module, params)
   local number = type(site.value.value) == "number" and site.value.value
   if number and module == modules.builtins.gravity then
     site:fail(("needs a vector, such as { 0, %g, 0 }"):format(-math.abs(number)))
-  elseif number and number ~= 0 and module == modules.builtins.velocity then
+  elseif number and number ~= 0 and (module == modules.builtins.velocity or module == modules.builtins.position) then
     site:fail(("needs a vector, such as { 0, %g, 0 }"):format(number))
   end
   return settings

@@ -24,8 +24,9 @@ local VALUES = {
 }
 
 local SHAPES = {
-  box = true, sphere = true, disc = true, line = true, cone_shape = true, mesh_surface = true,
-  wanted = "fx.box, fx.sphere, fx.disc, fx.line, fx.cone_shape or fx.mesh_surface",
+  position = true, box = true, sphere = true, disc = true, circle = true, line = true, cone_shape = true,
+  mesh_surface = true,
+  wanted = "fx.position, fx.box, fx.sphere, fx.disc, fx.circle, fx.line, fx.cone_shape or fx.mesh_surface",
 }
 local VELOCITIES = {
   velocity = true, cone = true, spray = true, inherit_velocity = true,
