@@ -321,21 +321,46 @@ function Model:wrap(material, bands, sides, corner)
   end
 end
 
--- The campfire's ring of dented balls, and the logs that lean together inside it.
+---A ball with flats knocked off it at random. Gives the point that lies in a direction, and the normal there.
+---@return fun(x: number, y: number, z: number): Triple, Triple
+local function boulder()
+  local flats = {}
+  for index = 1, 16 do
+    local y, yaw = 1 - (index - 0.5) / 8, index * 2.4 + math.random() * 1.5
+    local level = math.sqrt(1 - y * y)
+    flats[index] = { level * math.sin(yaw), y, level * math.cos(yaw), distance = 0.72 + 0.28 * math.random() }
+  end
+  return function(x, y, z)
+    local sum, normal = 0, { 0, 0, 0 }
+    for _, flat in ipairs(flats) do
+      local weight = (math.max(0, x * flat[1] + y * flat[2] + z * flat[3]) / flat.distance) ^ 24 -- rounds the edges
+      sum = sum + weight
+      for axis = 1, 3 do normal[axis] = normal[axis] + weight * flat[axis] end
+    end
+    local radius = sum ^ (-1 / 24)
+    return { x * radius, y * radius, z * radius }, { normal[1] / sum, normal[2] / sum, normal[3] / sum }
+  end
+end
+
+-- The campfire's ring of stones, and the logs that lean together inside it.
 local function hearth()
   local props, stones, logs = model(), 13, 7
   props:part("Hearth")
+  math.randomseed(5)
   for stone = 1, stones do
-    local bearing = (stone + 0.2 * math.sin(stone * 5)) / stones * 2 * math.pi
-    local across, ahead = 0.5 * math.cos(bearing), 0.5 * math.sin(bearing)
-    props:wrap("stone", 5, 8, function(band, side)
-      local pitch, yaw = band / 5 * math.pi, side / 8 * 2 * math.pi
-      local x, y, z = math.sin(pitch) * math.sin(yaw), -math.cos(pitch), math.sin(pitch) * math.cos(yaw)
-      local radius = 0.11 + 0.015 * (math.sin(stone * 2.4) + math.sin(4 * x + 2 * y + stone) + math.sin(5 * z - 3 * y))
+    local bearing = (stone + 0.15 * math.sin(stone * 5)) / stones * 2 * math.pi
+    local function placed(out, up, along)
+      local cosine, sine = math.cos(bearing), math.sin(bearing)
+      return { out * cosine - along * sine, up, out * sine + along * cosine }
+    end
+    local shape, size, squat = boulder(), 0.095 + 0.035 * math.random(), 0.65 + 0.25 * math.random()
+    props:wrap("stone", 7, 12, function(band, side)
+      local pitch, yaw = (band == 0 and 0 or band + 2) / 9 * math.pi, side / 12 * 2 * math.pi
+      local at, normal = shape(math.sin(pitch) * math.sin(yaw), -math.cos(pitch), math.sin(pitch) * math.cos(yaw))
       return {
-        position = { across + x * radius, 0.05 + 0.8 * y * radius, ahead + z * radius },
-        normal = { x, y, z },
-        uv = { (x + 1) / 2, (z + 0.6 * y + 1.2) / 2.4 },
+        position = placed(0.53 + at[1] * size, (at[2] + 0.4) * size * squat, at[3] * size * 1.2),
+        normal = placed(normal[1], normal[2] / squat, normal[3] / 1.2),
+        uv = { 0.5 - 0.45 * at[1], 0.3 * at[3] + 0.25 * at[2] + 0.5 },
       }
     end)
   end

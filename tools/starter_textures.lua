@@ -4,6 +4,9 @@
 local bit = require("bit")
 local ffi = require("ffi")
 
+package.path = arg[0]:gsub("[^/]*$", "?.lua", 1)
+local clouds = require("starter_clouds")
+
 ffi.cdef("int stbi_write_png(const char *path, int width, int height, int channels, const void *data, int stride);")
 local stb = ffi.load("stb")
 local folder = assert(arg[1], "usage: luajit starter_textures.lua FOLDER [EXAMPLES]")
@@ -110,7 +113,6 @@ local function flame(seed)
 end
 
 paint("flame.png", 128, flame(1.7))
-paint("wisp.png", 128, flame(12.4))
 
 paint("smoke.png", 128, function(x, y)
   local curl_x, curl_y = noise(x * 1.3 + 4, y * 1.3, 2) * 0.3, noise(x * 1.3, y * 1.3 + 8, 2) * 0.3
@@ -140,11 +142,6 @@ paint("flake.png", 64, function(x, y)
   return 1, 1, 1, math.max(ice, ramp(0.95, 0, radius) * 0.9)
 end)
 
--- A falling drop's blur. Sprites are square, so it is a thin line down the middle, brightest near its lower end.
-paint("drop.png", 64, function(x, y)
-  return 1, 1, 1, ramp(0.04, 0, math.abs(x)) * ramp(1, -0.6, y) * ramp(-0.9, -0.7, y)
-end)
-
 ---Paints a square grid of sprites. The painter also gets the cell's number, from 0.
 ---@param name string
 ---@param columns integer
@@ -152,11 +149,12 @@ end)
 ---@param painter fun(x: number, y: number, cell: integer): number, number, number, number
 local function paint_cells(name, columns, cell_side, painter)
   paint_surface(name, columns * cell_side, function(x, y)
-    local across, down = (x + 1) / 2.0001 * columns, (1 - y) / 2.0001 * columns
+    local side = columns * cell_side
+    local across, down = ((x + 1) / 2 * (side - 1) + 0.5) / cell_side, ((1 - y) / 2 * (side - 1) + 0.5) / cell_side
     x, y = across % 1 * 2 - 1, 1 - down % 1 * 2
     local r, g, b, a = painter(x, y, math.floor(down) * columns + math.floor(across))
     a = saturate(a) * ramp(1, 0.9, math.max(math.abs(x), math.abs(y)))
-    if a == 0 then return 0.3, 0.3, 0.3, 0 end -- what is never seen should cost no bytes
+    if a < 0.5 / 255 then return 0.3, 0.3, 0.3, 0 end -- what is never seen should cost no bytes
     return r, g, b, a
   end)
 end
@@ -177,11 +175,36 @@ local function cloud(x, y, seed, roll)
   return 0.72 - radius + 0.36 * here, saturate(0.36 + 0.42 * y - 0.15 * x + 0.7 * slope + 0.32 * here), here
 end
 
--- Four stills of thick smoke, lit from above: keep them roughly upright.
-paint_cells("billows.png", 2, 128, function(x, y, cell)
-  local depth, light = cloud(x, y, 3.7 + cell * 11.3, 0.4)
-  local shade = 0.16 + 0.84 * light
-  return shade, shade, shade, ramp(0, 0.42, depth) * ramp(1, 0.8, math.sqrt(x * x + y * y))
+---@param name string
+---@param columns integer
+---@param cloud_of fun(cell: integer): number, number Its seed and its age.
+local function paint_clouds(name, columns, cloud_of)
+  local drawn = {}
+  paint_cells(name, columns, clouds.SIDE, function(x, y, cell)
+    drawn[cell] = drawn[cell] or clouds.draw(cloud_of(cell))
+    local shade, alpha = drawn[cell](x, y)
+    return shade, shade, shade, alpha
+  end)
+end
+
+-- Four stills of thick smoke, and a flipbook of 4 by 4 in which a puff thins away. Keep them roughly upright.
+paint_clouds("billows.png", 2, function(cell) return 3.7 + cell * 4.3, 0.12 end)
+paint_clouds("dust.png", 4, function(cell) return 8.2, 0.35 + 0.65 * cell / 15 end)
+
+-- A flipbook of 4 by 4 that loops: a flame, through which eddies rise and pinch off its tips.
+paint_cells("flames.png", 4, 96, function(x, y, cell)
+  local height = (y + 1) / 2
+  local function rising(across, up, octaves) -- it comes round to the same after 16 frames
+    local turn = (y * 0.4 - cell / 16) * 2 * math.pi
+    local round, sideways = 0.6 * up, x * across
+    return noise(sideways + round * math.cos(turn) + 4, round * math.sin(turn) + 0.3 * sideways + 0.5 * y, octaves)
+  end
+  x = x + rising(1.2, 0.8, 2) * 0.42 * height
+  local width = 0.8 * math.sqrt(ramp(-0.02, 0.3, height)) * (1.02 - height) ^ 0.5 + 1e-3
+  local body = 1 - (x / width) ^ 2 - 0.85 * height - 0.8 * height ^ 6 + rising(2.9, 0.75, 3) * (0.25 + 1.1 * height)
+  local heat = saturate(body * 0.8) * (0.4 + 0.6 * (1 - math.abs(rising(3.4, 1, 2))) ^ 3)
+  return 0.3 + 0.7 * heat, 0.16 + 0.84 * heat ^ 1.5, 0.08 + 0.92 * heat ^ 2.5,
+    ramp(0, 0.25, body) * ramp(0.02, 0.3, height)
 end)
 
 -- A flipbook of 4 by 4: a ball of fire rolls upwards, and cools from its lumps to its creases until it is soot.
@@ -257,11 +280,47 @@ paint_surface("slash.png", 128, function(x, y)
       * ramp(0, 0.12, x + 1 - 0.1 * (0.9 - y) ^ 2)
 end)
 
--- Four stills of white water, torn into upright threads.
-paint_cells("foam.png", 2, 64, function(x, y, cell)
-  local threads = noise(x * 4.5 + cell * 7.7, y * 1.1 + 3, 3)
-  local shade = 0.8 + 0.35 * threads
-  return shade, shade, shade, ramp(0, 0.9, 1 - x * x - y * y) * ramp(-0.35, 0.55, threads)
+-- Four stills of falling water: a blunt head at the top, which frays into threads.
+paint_cells("foam.png", 2, 96, function(x, y, cell)
+  local threads = noise(x * 5.5 + cell * 7.7, y * 1.2 + 3, 3) + 0.3 * noise(x * 17, y * 11 + cell * 5, 2)
+  local head = 0.75 - y - 1.3 * math.abs(x) ^ 1.5 + 0.4 * threads
+  local shade = 0.75 + 0.4 * threads + 0.25 * ramp(0.5, 0, head)
+  return shade, shade, shade,
+    ramp(0, 0.15, head) * ramp(-0.6, 0.5, threads + 0.45 - 0.6 * head) * ramp(1, 0.4, math.abs(x)) * ramp(-1, -0.3, y)
+end)
+
+-- Four stills of what an impact throws up from the bottom edge, be it water or dirt: spikes that break into specks.
+paint_cells("splash.png", 2, 128, function(x, y, cell)
+  local radius, angle = math.sqrt(x * x + (y + 1) ^ 2) / 1.9, math.atan2(x, y + 1.15)
+  local spikes = noise(angle * 9 + cell * 5.3, radius * 1.1, 3)
+  local reach = (0.62 + 0.6 * spikes) * ramp(0.75, 0.1, math.abs(angle)) + 1e-3
+  local specks = noise(x * 19 + cell * 3, y * 11, 2)
+  local body = ramp(1, 0.15, radius / reach + 0.3 * specks * radius)
+  local shade = 0.75 + 0.35 * spikes + 0.2 * specks
+  return shade, shade, shade, math.max(body * 0.85, ramp(0.42, 0.6, specks) * ramp(1.7, 0.9, radius / reach))
+    * ramp(-1, -0.75, y)
+end)
+
+-- Lace of foam on a pool.
+paint("froth.png", 128, function(x, y)
+  local inside = 1 - math.sqrt(x * x + y * y)
+  local veins = math.abs(noise(x * 4.5, y * 4.5 + 11, 4))
+  return 1, 1, 1, ramp(0.5 * inside + 0.1, 0, veins) * ramp(0.05, 0.7, inside)
+end)
+
+-- The waves from a drop, of which the outermost is the strongest.
+paint("ripple.png", 64, function(x, y)
+  local radius = math.sqrt(x * x + y * y)
+  return 1, 1, 1, math.max(0, math.cos((radius - 0.82) * 27)) ^ 2 * ramp(0.2, 0.9, radius) * ramp(0.95, 0.88, radius)
+end)
+
+-- A pit in a ring of bruised stone, with cracks.
+paint("crater.png", 64, function(x, y)
+  local radius = math.sqrt(x * x + y * y) + 1e-6
+  local rays = noise(x / radius * 2.2 + 3, y / radius * 2.2 + radius, 3)
+  local dark = math.max(ramp(0.3, 0.2, radius + 0.12 * rays), ramp(0.09, 0, math.abs(rays)) * ramp(0.9, 0.4, radius))
+  local shade = (0.5 + 0.3 * noise(x * 7, y * 7, 2)) * (1 - 0.97 * dark)
+  return shade, shade, shade, math.max(dark, 0.8 * ramp(0.7, 0.35, radius + 0.3 * rays))
 end)
 
 -- An angular flake, for chips of wood, pottery and brick.
@@ -359,9 +418,21 @@ paint_surface("barrel.png", 256, function(x, y)
   return solid(mix(color, { 0.1, 0.045, 0.025 }, rust), 0.92 + 0.2 * noise(math.abs(x) * 12, y * 1.5, 2))
 end)
 
-paint_surface("stone.png", 64, function(x, y)
-  local shade = 0.6 + 0.35 * noise(x * 2.5, y * 2.5, 4)
-  return shade, shade, shade, 1
+-- Granite round a fire, which is to the right: that side is sooty, and catches the light.
+paint_surface("stone.png", 128, function(x, y)
+  local grain = 1 + 0.45 * noise(x * 2, y * 3, 3) + 0.35 * noise(x * 17, y * 22, 2)
+  local sooty = mix({ 0.11, 0.1, 0.09 }, { 0.08, 0.045, 0.03 }, ramp(-0.7, 0.1, x))
+  return solid(mix(sooty, { 0.95, 0.27, 0.045 }, ramp(-0.15, 1, x) ^ 1.5), grain)
+end)
+
+-- A bed of ash, with coals that glow between their crusts.
+paint("coals.png", 128, function(x, y)
+  local radius = math.sqrt(x * x + y * y)
+  local cracks = ramp(0.3, 0, math.abs(noise(x * 7 + 2, y * 7, 2)))
+  local heat = cracks * ramp(0.8, 0.15, radius + 0.2 * noise(x * 3, y * 3 + 5, 2))
+  local ash = 0.004 * (1.3 - cracks)
+  return ash + heat ^ 2, ash + 0.2 * heat ^ 3, ash + 0.01 * heat ^ 4,
+    ramp(1, 0.75, radius + 0.1 * noise(x * 4, y * 4, 2))
 end)
 
 -- Charred bark, for a mesh whose texture runs along it: a log's inner end still glows.

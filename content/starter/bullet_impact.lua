@@ -1,8 +1,8 @@
--- A bullet strikes stone. Play it at the hit, turned so that its +Y is the surface's normal.
+-- A bullet strikes stone, and leaves a hole. Play it at the hit, turned so that its +Y is the surface's normal.
 local fx = require("tephra")
 local kit = require("kit")
 
-local OFF_SURFACE = { 0, 0.03, 0 }
+local OFF_SURFACE, STONE = fx.position { 0, 0.03, 0 }, fx.color(fx.param("color"))
 
 ---@param name string
 ---@param count integer
@@ -12,35 +12,59 @@ local function dust(name, count, throw, size)
   return kit.burst(count, {
     name = name,
     modules = {
-      fx.lifetime(fx.range(0.5, 1.1)),
-      kit.at(OFF_SURFACE),
+      fx.lifetime(fx.range(0.5, 1.2)),
+      OFF_SURFACE,
       throw,
       fx.size(size),
-      fx.rotation(fx.range(-1, 1)),
-      fx.color(fx.param("color")),
-      fx.drag(10),
-      fx.gravity { 0, -0.8, 0 },
+      fx.rotation(kit.UPRIGHT),
+      STONE,
+      fx.drag(9),
+      fx.gravity { 0, -0.6, 0 },
       kit.swell(0.15),
-      fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 0.5 } }, { 1, { 1, 1, 1, 0 } }, ease = "out_cubic" }),
+      fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 0.3 } }, { 1, { 1, 1, 1, 0 } }, ease = "out" }),
     },
-    render = kit.billows(0.06),
+    render = kit.puff(0.06),
   })
 end
 
 fx.effect {
   name = "bullet_impact",
-  params = { color = "#b5aa9a" },
+  params = { color = "#cfc4b2" },
   emitters = {
-    dust("spout", 14, fx.cone { angle = 0.24, speed = fx.range(1, 8) }, fx.range(0.22, 0.42)),
-    dust("skirt", 10, fx.spray { along = 0.4, across = fx.range(1.5, 3) }, fx.range(0.2, 0.32)),
-    kit.burst(16, {
+    kit.burst(1, {
+      name = "hole",
+      modules = {
+        fx.lifetime(3),
+        fx.position { 0, 0.004, 0 },
+        fx.size(0.24),
+        fx.rotation(kit.ANY_ANGLE),
+        STONE,
+        kit.fade(0, 0.8),
+      },
+      render = fx.sprite { texture = "textures/crater.png", facing = "flat" },
+    }),
+    dust("spout", 16, fx.cone { angle = 0.3, speed = fx.range(0.5, 6.5) }, fx.range(0.3, 0.55)),
+    dust("skirt", 16, fx.circle { radius = 0.03, speed = fx.range(1, 3) }, fx.range(0.25, 0.4)),
+    kit.burst(7, {
+      name = "spikes", -- they barely move: their velocity only aims them
+      modules = {
+        fx.lifetime(fx.range(0.15, 0.32)),
+        fx.cone { angle = 0.75, speed = 0.2 },
+        fx.size(fx.range({ 0.3, 0.35, 1 }, { 0.55, 1, 1 })),
+        STONE,
+        kit.swell(0.25),
+        kit.fade(0, 0.2),
+      },
+      render = kit.stills("splash", { facing = "velocity", pivot = { 0, -0.45 } }),
+    }),
+    kit.burst(24, {
       name = "chips",
       modules = {
-        fx.lifetime(fx.range(0.8, 1.2)),
-        kit.at(OFF_SURFACE),
-        fx.cone { angle = 0.6, speed = fx.range(1.5, 4) },
-        fx.size(fx.range(0.015, 0.05)),
-        fx.color(fx.param("color")),
+        fx.lifetime(fx.range(1.2, 2)),
+        OFF_SURFACE,
+        fx.cone { angle = 0.65, speed = fx.range(1.5, 4.5) },
+        fx.size(fx.range(0.01, 0.05)),
+        STONE,
         fx.gravity(),
         fx.drag(1),
         fx.collide { radius = 0.01 },
@@ -49,29 +73,29 @@ fx.effect {
       },
       render = kit.rocks(),
     }),
-    kit.burst(22, {
+    kit.burst(16, {
       name = "sparks",
       modules = {
         fx.lifetime(fx.range(0.1, 0.35)),
-        fx.cone { angle = 1.1, speed = fx.range(2, 7) },
-        fx.size(0.009),
+        fx.cone { angle = 1.25, speed = fx.range(3, 9) },
+        fx.size(fx.range(0.003, 0.007)),
         fx.gravity(),
         fx.drag(5),
         fx.color_over_life(kit.COOLING),
       },
-      render = fx.sprite { blend = "additive", stretch = 0.03 },
+      render = fx.sprite { blend = "additive", stretch = 0.035 },
     }),
     kit.burst(1, {
       name = "flash",
       modules = {
-        fx.lifetime(0.08),
-        kit.at { 0, 0.06, 0 },
-        fx.size(0.55),
+        fx.lifetime(0.07),
+        OFF_SURFACE,
+        fx.size(0.5),
         fx.rotation(kit.ANY_ANGLE),
-        fx.color { 8, 5, 2 },
+        fx.color { 12, 7, 2.5 },
         kit.fade(0),
       },
-      render = kit.light("flash", { softness = 0.05 }),
+      render = kit.light("flash", { softness = 0.03 }),
     }),
   },
 }

@@ -1,75 +1,88 @@
--- A wall 4 metres wide comes down: rubble falls through a curtain of dust, and a cloud rolls out along the ground.
+-- A wall 4 metres wide comes down: rubble trails dust as it falls, and a cloud rolls out along the ground.
 local fx = require("tephra")
 local kit = require("kit")
 
-local WALL = fx.box { size = { 4, 2.6, 0.5 }, center = { 0, 2, 0 } }
-
----@param emitter table The settings of `fx.emitter`, whose modules place and throw the dust.
-local function dust(emitter)
+---@param name string
+---@param opacity number
+---@param modules table They place and throw the dust.
+local function dust(name, opacity, modules)
   for _, module in ipairs {
-    fx.rotation(fx.range(-0.5, 0.5)),
-    fx.spin(fx.range(-0.25, 0.25)),
+    fx.rotation(fx.range(-0.35, 0.35)),
+    fx.spin(fx.range(-0.2, 0.2)),
     fx.color(fx.param("color")),
-    fx.curl_noise { strength = 0.3, frequency = 0.4 },
-    kit.swell(0.4),
     fx.color_over_life(fx.curve {
-      { 0, { 0.6, 0.6, 0.6, 0 } },
-      { 0.06, { 0.8, 0.8, 0.8, 0.6 }, ease = "out" },
+      { 0, { 0.3, 0.28, 0.26, 0 } },
+      { 0.05, { 0.45, 0.43, 0.4, opacity } },
+      { 0.4, { 0.9, 0.9, 0.9, 0.6 * opacity }, ease = "out" },
       { 1, { 1, 1, 1, 0 } },
     }),
+    fx.curl_noise { strength = 0.3, frequency = 0.4 },
+    kit.swell(0.3),
   } do
-    table.insert(emitter.modules, module)
+    table.insert(modules, module)
   end
-  emitter.render = kit.billows(0.6)
-  return fx.emitter(emitter)
+  return fx.emitter { name = name, max = 160, modules = modules, render = kit.puff(0.4) }
 end
 
 fx.effect {
   name = "collapse",
-  params = { color = "#c4b39c" },
+  params = { color = "#e0cfb6" },
   emitters = {
     fx.emitter {
       name = "rubble",
-      rate = 170,
-      duration = 0.5,
-      max = 96,
+      rate = fx.curve { { 0, 500 }, { 1, 0 }, ease = "out" },
+      duration = 0.8,
+      max = 160,
       modules = {
-        fx.lifetime(fx.range(3.5, 4.5)),
-        WALL,
-        fx.spray { along = -0.5, across = fx.range(0, 1.6) },
-        fx.size(fx.range(0.15, 0.75)),
-        fx.color(fx.range("#6a5f54", "#a09280")),
+        fx.lifetime(fx.range(5, 6)),
+        fx.box { size = { 4, 2.8, 0.4 }, center = { 0, 2.1, 0 } },
+        fx.spray { along = -0.5, across = fx.range(0, 1.8) },
+        fx.size(fx.range(0.15, 0.9)),
+        fx.color(fx.range("#6a5f54", "#a89a88")),
         fx.gravity(),
-        fx.collide { radius = 0.09, bounce = 0.25, friction = 0.7 },
+        fx.collide { radius = 0.09, bounce = 0.25, friction = 0.6 },
         fx.orientation { random = true, tumble = fx.range(2, 7) },
         kit.shrink(),
       },
-      triggers = { { on = "collision", emit = "surge", min_speed = 3.5, chance = 0.75 } },
+      triggers = {
+        { on = "birth", emit = "veils", chance = 0.5, inherit_velocity = 0.6 },
+        { on = "collision", emit = "surge", min_speed = 4, chance = 0.8 },
+        { on = "collision", emit = "column", min_speed = 6, chance = 0.25 },
+        { on = "collision", emit = "grit", min_speed = 4, count = 6 },
+      },
       render = kit.rocks(),
     },
-    dust {
-      name = "curtain",
-      rate = 50,
-      duration = 0.6,
-      max = 32,
+    dust("veils", 0.3, {
+      fx.lifetime(fx.range(1, 2.2)),
+      fx.velocity { 0, -2, 0 },
+      fx.size(fx.range({ 1, 1.6, 1 }, { 1.6, 2.8, 1 })),
+      fx.drag(1.6),
+    }),
+    dust("column", 0.7, {
+      fx.lifetime(fx.range(3, 5)),
+      fx.cone { angle = 0.5, speed = fx.range(1.5, 4.5) },
+      fx.size(fx.range(2.6, 4)),
+      fx.drag(1.3),
+    }),
+    dust("surge", 0.55, {
+      fx.lifetime(fx.range(2, 4.5)),
+      fx.spray { along = fx.range(0.4, 1.3), across = fx.range(1.5, 5.5) },
+      fx.size(fx.range(1.6, 2.8)),
+      fx.drag(1.7),
+    }),
+    fx.emitter {
+      name = "grit",
+      max = 1024,
       modules = {
-        fx.lifetime(fx.range(1.5, 3)),
-        WALL,
-        fx.velocity { 0, -2, 0 },
-        fx.size(fx.range(1.5, 2.6)),
-        fx.drag(1.8),
+        fx.lifetime(fx.range(0.5, 0.9)),
+        fx.spray { along = fx.range(1.5, 4), across = fx.range(1, 6) },
+        fx.size(fx.range(0.03, 0.09)),
+        fx.rotation(kit.ANY_ANGLE),
+        fx.color(fx.range("#4a4238", "#a09280")),
+        fx.gravity(),
+        kit.shrink(),
       },
-    },
-    dust {
-      name = "surge",
-      max = 96,
-      modules = {
-        fx.lifetime(fx.range(2.5, 4.5)),
-        fx.spray { along = fx.range(0.2, 1.6), across = fx.range(1, 4.5) },
-        fx.size(fx.range(1.6, 3)),
-        fx.drag(1.5),
-        fx.gravity { 0, 0.25, 0 },
-      },
+      render = fx.sprite { blend = "opaque", texture = "textures/chip.png" },
     },
   },
 }

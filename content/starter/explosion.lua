@@ -5,20 +5,35 @@ local kit = require("kit")
 fx.effect {
   name = "explosion",
   emitters = {
-    kit.burst(36, {
+    kit.burst(48, {
       name = "dust",
       modules = {
         fx.lifetime(fx.range(1, 2)),
-        kit.at { 0, 0.25, 0 },
+        fx.position { 0, 0.25, 0 },
         fx.spray { along = fx.range(0, 0.8), across = fx.range(8, 13) },
         fx.size(fx.range(1.2, 1.9)),
-        fx.rotation(fx.range(-0.6, 0.6)),
-        fx.color { 0.3, 0.24, 0.18, 0.3 },
+        fx.rotation(kit.UPRIGHT),
+        fx.color { 0.36, 0.28, 0.2, 0.4 },
         fx.drag(4),
         kit.swell(0.2),
         kit.fade(0.08),
       },
-      render = kit.billows(0.5),
+      render = kit.puff(0.5),
+    }),
+    kit.burst(14, {
+      name = "jets", -- of earth; they barely move, as their velocity only aims them
+      modules = {
+        fx.lifetime(fx.range(0.45, 0.8)),
+        fx.spray { along = 0.5, across = fx.range(0.1, 0.8) },
+        fx.size(fx.range({ 2.5, 4, 1 }, { 4, 6.5, 1 })),
+        kit.swell(0.3),
+        fx.color_over_life(fx.curve {
+          { 0, { 8, 2.6, 0.3, 1 }, ease = "out_cubic" },
+          { 0.5, { 0.14, 0.1, 0.075, 0.9 } },
+          { 1, { 0.1, 0.09, 0.08, 0 } },
+        }),
+      },
+      render = kit.stills("splash", { facing = "velocity", pivot = { 0, -0.45 } }),
     }),
     kit.burst(34, {
       name = "fireball",
@@ -50,7 +65,7 @@ fx.effect {
       name = "debris",
       modules = {
         fx.lifetime(fx.range(2, 2.8)),
-        kit.at { 0, 0.3, 0 },
+        fx.position { 0, 0.3, 0 },
         fx.cone { angle = 0.7, speed = fx.range(3.5, 8) },
         fx.size(fx.range(0.1, 0.3)),
         fx.color { 0.1, 0.085, 0.075 },
@@ -66,9 +81,9 @@ fx.effect {
       name = "cinders",
       modules = {
         fx.lifetime(fx.range(0.5, 1.7)),
-        kit.at { 0, 0.3, 0 },
+        fx.position { 0, 0.3, 0 },
         fx.cone { angle = 1.3, speed = fx.range(5, 17) },
-        fx.size(fx.range(0.02, 0.045)),
+        fx.size(fx.range(0.012, 0.035)),
         fx.gravity(),
         fx.drag(2.8),
         fx.collide(),
@@ -79,10 +94,10 @@ fx.effect {
     kit.burst(1, {
       name = "shock_wave",
       modules = {
-        fx.lifetime(0.4),
-        kit.at { 0, 0.05, 0 },
-        fx.size(8.5),
-        fx.color { 1.6, 0.9, 0.45, 0.45 },
+        fx.lifetime(0.32),
+        fx.position { 0, 0.05, 0 },
+        fx.size(9),
+        fx.color { 2.2, 1.7, 1.3, 0.4 },
         kit.swell(0.05),
         kit.fade(0),
       },
@@ -90,14 +105,14 @@ fx.effect {
     }),
     kit.burst(1, {
       name = "firelight",
-      modules = { fx.lifetime(0.9), kit.at { 0, 0.03, 0 }, fx.size(8), fx.color { 1.6, 0.45, 0.06 }, kit.fade(0) },
+      modules = { fx.lifetime(0.9), fx.position { 0, 0.03, 0 }, fx.size(8), fx.color { 1.6, 0.45, 0.06 }, kit.fade(0) },
       render = kit.light("glow", { facing = "flat" }),
     }),
     kit.burst(2, {
       name = "flash",
       modules = {
         fx.lifetime(0.14),
-        kit.at { 0, 0.6, 0 },
+        fx.position { 0, 0.6, 0 },
         fx.size(6),
         fx.rotation(kit.ANY_ANGLE),
         fx.color { 8, 5, 2.5 },

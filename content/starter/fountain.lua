@@ -14,7 +14,7 @@ local function water(name, rate, throw)
     prewarm = 1.5,
     modules = {
       fx.lifetime(2),
-      kit.at { 0, 0.02, 0 },
+      fx.position { 0, 0.02, 0 },
       fx.size(fx.range(0.008, 0.02)),
       fx.color(fx.range({ 0.2, 0.5, 1, 0.4 }, { 0.9, 1, 1, 0.9 })),
       throw,
@@ -37,15 +37,13 @@ fx.effect {
       prewarm = true,
       modules = {
         fx.lifetime(0.8),
-        kit.at { 0, 0.01, 0 },
-        fx.spray { across = fx.range(1, 1.3) },
-        kit.start_along_velocity {},
+        fx.circle { radius = fx.range(1, 1.3), center = { 0, 0.01, 0 } },
         fx.size(fx.range(0.3, 0.6)),
         fx.color { 0.2, 0.4, 0.7, 0.5 },
         kit.swell(0.1),
         kit.fade(0),
       },
-      render = kit.light("ring", { facing = "flat" }),
+      render = kit.light("ripple", { facing = "flat" }),
     },
     fx.emitter {
       name = "foam", -- the white water that joins the jet's drops into one body

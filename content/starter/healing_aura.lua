@@ -12,28 +12,28 @@ local function layer(name, rate, render, modules)
   }
 end
 
--- Each circle fades into the next, so all must be at the same angle.
-local turn = fx.module { name = "turn", update = function(p, _, ctx) p.rotation = ctx.time * 0.4 end }
-
 local comet = fx.trail { seconds = 0.7, segments = 24, width = 0.2, blend = "additive", sprite = kit.light("star") }
 
-local FLOOR = { 0, 0.02, 0 }
+local FLOOR = fx.position { 0, 0.02, 0 }
 
 fx.effect {
   name = "healing_aura",
   params = { hue = 0 },
   hue = fx.param("hue"),
   emitters = {
-    layer("runes", 2, kit.light("runes", { facing = "flat" }), {
-      fx.lifetime(1), kit.at(FLOOR), fx.size(2.3), fx.color { 0.35, 1.5, 0.4 }, turn {}, kit.fade(0.5),
+    kit.fixture(0.6, {
+      name = "runes",
+      modules = { FLOOR, fx.size(2.3), fx.color { 0.35, 1.5, 0.4 }, fx.spin(0.4), kit.fade(0) },
+      render = kit.light("runes", { facing = "flat" }),
     }),
-    layer("pool", 2, kit.light("glow", { facing = "flat" }), {
-      fx.lifetime(1), kit.at(FLOOR), fx.size(4.5), fx.color { 0.04, 0.35, 0.1 }, kit.fade(0.5),
+    kit.fixture(1, {
+      name = "pool",
+      modules = { FLOOR, fx.size(4.5), fx.color { 0.04, 0.35, 0.1 }, kit.fade(0) },
+      render = kit.light("glow", { facing = "flat" }),
     }),
     layer("shafts", 36, kit.light("glow", { facing = "axis", pivot = { 0, -0.1 }, softness = 0.1 }), {
       fx.lifetime(fx.range(0.8, 1.4)),
-      fx.spray { across = 0.85 },
-      kit.start_along_velocity {},
+      fx.circle { radius = 0.85 },
       fx.size(fx.range({ 0.15, 2, 1 }, { 0.6, 4, 1 })),
       fx.color { 0.2, 1, 0.35, 0.45 },
       kit.swell(0.5),
@@ -41,7 +41,7 @@ fx.effect {
     }),
     layer("spirals", 3, comet, {
       fx.lifetime(2),
-      kit.at { 0, 0, -0.85 },
+      fx.position { 0, 0, -0.85 },
       fx.velocity { 0, 1.05, 0 },
       fx.size(0.22),
       fx.color { 2.2, 3, 0.8 },

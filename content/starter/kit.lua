@@ -4,6 +4,7 @@ local fx = require("tephra")
 local kit = {}
 
 kit.ANY_ANGLE = fx.range(0, 2 * math.pi)
+kit.UPRIGHT = fx.range(-0.6, 0.6) -- for a texture that is lit from above
 
 ---The colours of hot metal as it cools.
 kit.COOLING = fx.curve {
@@ -35,12 +36,6 @@ function kit.shrink()
   return fx.size_over_life(fx.curve { { 0.85, 1 }, { 1, 0 } })
 end
 
----Starts each particle at a point of the effect's frame.
----@param center number[]
-function kit.at(center)
-  return fx.box { size = 0, center = center }
-end
-
 ---An additive sprite.
 ---@param texture string The name of a file in textures/.
 ---@param settings table? More settings of `fx.sprite`.
@@ -50,12 +45,21 @@ function kit.light(texture, settings)
   return fx.sprite(settings)
 end
 
----A sprite of thick smoke, lit from above. Each particle gets one of four shapes.
+---A sprite that gives each particle one of a texture's four shapes.
+---@param texture "billows"|"foam"|"splash"
+---@param settings table More settings of `fx.sprite`.
+function kit.stills(texture, settings)
+  settings.texture = "textures/" .. texture .. ".png"
+  settings.flipbook = { columns = 2, rows = 2, fps = 0, random_start = true }
+  return fx.sprite(settings)
+end
+
+---A puff, lit from above, that thins into wisps over the particle's life.
 ---@param softness number
-function kit.billows(softness)
+function kit.puff(softness)
   return fx.sprite {
-    texture = "textures/billows.png",
-    flipbook = { columns = 2, rows = 2, fps = 0, random_start = true },
+    texture = "textures/dust.png",
+    flipbook = { columns = 4, rows = 4, blend = true },
     softness = softness,
   }
 end
@@ -73,13 +77,14 @@ function kit.burst(count, emitter)
   return fx.emitter(emitter)
 end
 
----Puts a particle, at rest, where a second of its velocity would take it. After `fx.spray` that is a place on a ring.
-kit.start_along_velocity = fx.module {
-  name = "start_along_velocity",
-  spawn = function(p)
-    p.position = p.position + p.velocity
-    p.velocity = fx.vec3()
-  end,
-}
+---An emitter of one particle, which follows the effect until that is stopped, and then takes `seconds` to die.
+---@param seconds number
+---@param emitter table The other settings of `fx.emitter`.
+function kit.fixture(seconds, emitter)
+  table.insert(emitter.modules, 1, fx.until_stopped(seconds))
+  emitter.space, emitter.scalable = "local", false
+  emitter.bursts, emitter.max = { { time = 0, count = 1 } }, 4 -- a restart brings the next before the last has gone
+  return fx.emitter(emitter)
+end
 
 return kit

@@ -32,7 +32,7 @@ local function glow(name, size, facing)
     name = name,
     modules = {
       fx.lifetime(0.6),
-      kit.at { 0, 0.03, 0 },
+      fx.position { 0, 0.03, 0 },
       fx.size(size),
       fx.color { 1.2, 1.6, 4 },
       fx.color_over_life(STROKES),
@@ -41,34 +41,38 @@ local function glow(name, size, facing)
   })
 end
 
--- A beam strays everywhere but at its ends, so the channel is in three pieces, and forks leave from their joints.
-local SKY, HIGH, LOW, GROUND = { 0.9, 8, 0 }, { -0.2, 5.6, 0.3 }, { 0.5, 3, -0.2 }, { 0, 0, 0 }
-
-local function channel(name, from, to)
-  return bolts(name, 1, 0.11, { from = from, to = to, jitter = 0.6, flicker = 0 })
-end
-
-local function forks(name, from, reach)
-  local tips = fx.range({ -reach, from[2] - reach, -reach }, { reach, from[2] - reach / 2, reach })
-  return bolts(name, 3, 0.055, { from = from, to = tips, jitter = 0.5, flicker = 0, taper = 0.4, fade = 1 })
-end
-
 fx.effect {
   name = "lightning",
   emitters = {
-    channel("top", SKY, HIGH),
-    channel("middle", HIGH, LOW),
-    channel("foot", LOW, GROUND),
-    forks("high_forks", HIGH, 3),
-    forks("low_forks", LOW, 2),
-    bolts("arcs", 6, 0.04, { to = fx.range({ -1.8, 0.1, -1.8 }, { 1.8, 0.4, 1.8 }), jitter = 0.3, fade = 1 }),
+    kit.burst(14, {
+      name = "cloud", -- seen only by the bolt's light
+      modules = {
+        fx.lifetime(0.6),
+        fx.disc { radius = 2.4, center = { 0, 8.2, 0 } },
+        fx.size(fx.range({ 2.5, 1.4, 1 }, { 4, 2.2, 1 })),
+        fx.rotation(math.pi), -- so that it is lit from below
+        fx.color { 0.16, 0.19, 0.42, 0.4 },
+        fx.color_over_life(STROKES),
+      },
+      render = kit.stills("billows", { blend = "additive" }),
+    }),
+    bolts("channel", 1, 0.08, {
+      from = fx.range({ -0.6, 8, -0.6 }, { 0.6, 8, 0.6 }),
+      to = { 0, 0, 0 },
+      segments = 128,
+      jitter = 1.4,
+      flicker = 0,
+      forks = 16,
+      fork_angle = 1,
+    }),
+    bolts("arcs", 6, 0.03, { to = fx.range({ -2, 0.1, -2 }, { 2, 0.4, 2 }), jitter = 0.3, fade = 1, forks = 2 }),
     glow("light", 7, "flat"),
     glow("flash", 1.6, "camera"),
     kit.burst(60, {
       name = "sparks",
       modules = {
         fx.lifetime(fx.range(0.4, 1)),
-        kit.at { 0, 0.05, 0 },
+        fx.position { 0, 0.05, 0 },
         fx.cone { angle = 1.1, speed = fx.range(2, 7) },
         fx.size(0.025),
         fx.gravity(),

@@ -2,7 +2,8 @@
 local fx = require("tephra")
 local kit = require("kit")
 
-local CENTRE, AXIS, RADIUS = { 0, 1.35, 0 }, { 0, 0, 1 }, 1.15
+local CENTRE, AXIS = { 0, 1.35, 0 }, { 0, 0, 1 }
+local RIM = fx.circle { center = CENTRE, axis = AXIS, radius = 1.15 }
 
 ---Discs that fade into one another as they turn.
 ---@param name string
@@ -19,7 +20,7 @@ local function discs(name, size, spin, color, render)
     space = "local",
     modules = {
       fx.lifetime(1.5),
-      kit.at(CENTRE),
+      fx.position(CENTRE),
       fx.size(size),
       fx.rotation(kit.ANY_ANGLE),
       fx.spin(spin),
@@ -40,9 +41,9 @@ fx.effect {
   hue = fx.param("hue"),
   emitters = {
     discs("throat", 3.2, 0, { 0.004, 0, 0.02, 1 }, fx.sprite { facing = "flat", axis = AXIS }),
-    discs("whirl", 2.7, fx.range(1.2, 2), { 0.3, 0.04, 1.3, 0.4 }, upright("swirl")),
-    discs("depths", fx.range(1, 2.3), fx.range(2.5, 3.5), { 0.08, 0.35, 1.6, 0.3 }, upright("swirl")),
-    discs("rim", 2.75, fx.range(-1, 1), { 1.2, 0.5, 4, 0.4 }, upright("ring")),
+    discs("whirl", 2.7, fx.range(1.2, 2), { 0.3, 0.03, 1.3, 0.3 }, upright("swirl")),
+    discs("depths", fx.range(1, 2.3), fx.range(2.5, 3.5), { 0.1, 0.8, 2.6, 0.35 }, upright("swirl")),
+    discs("rim", 2.75, fx.range(-1, 1), { 1.4, 0.7, 5, 0.4 }, upright("ring")),
     fx.emitter {
       name = "vapour",
       rate = 60,
@@ -51,9 +52,7 @@ fx.effect {
       space = "local",
       modules = {
         fx.lifetime(fx.range(0.8, 1.4)),
-        kit.at(CENTRE),
-        fx.spray { direction = AXIS, across = RADIUS },
-        kit.start_along_velocity {},
+        RIM,
         fx.size(fx.range(0.4, 0.8)),
         fx.rotation(kit.ANY_ANGLE),
         fx.color { 0.3, 0.06, 1.1, 0.25 },
@@ -70,9 +69,7 @@ fx.effect {
       space = "local",
       modules = {
         fx.lifetime(fx.range(0.4, 1)),
-        kit.at(CENTRE),
-        fx.spray { direction = AXIS, across = RADIUS },
-        kit.start_along_velocity {},
+        RIM,
         fx.size(fx.range(0.015, 0.03)),
         fx.color(fx.range({ 0.6, 1.6, 6 }, { 4, 1, 6 })),
         fx.orbit { center = CENTRE, axis = AXIS, speed = fx.range(1.2, 2.6), outward = fx.range(0, 0.5) },

@@ -16,7 +16,7 @@ fx.effect {
         fx.disc { radius = 0.15, center = { 0, 0.1, 0 } },
         fx.cone { angle = 0.25, speed = fx.range(1.5, 2.2) },
         fx.size(fx.range(1.7, 2.8)),
-        fx.rotation(fx.range(-0.5, 0.5)),
+        fx.rotation(kit.UPRIGHT),
         fx.spin(fx.range(-0.2, 0.2)),
         fx.color(fx.param("color")),
         fx.gravity { 0, 0.45, 0 },
@@ -30,7 +30,7 @@ fx.effect {
           { 1, { 1, 1, 1.05, 0 } },
         }),
       },
-      render = kit.billows(0.3),
+      render = kit.stills("billows", { softness = 0.3 }),
     },
   },
 }

@@ -30,9 +30,9 @@ end
 
 fx.effect {
   name = "snow",
-  params = { density = 350, crystals = 30, fall = 1 }, -- flakes and crystals a second, and a scale on their speed
+  params = { density = 450, crystals = 30, fall = 1 }, -- flakes and crystals a second, and a scale on their speed
   emitters = {
-    flakes("flakes", "density", fx.range(0.018, 0.05)),
-    flakes("crystals", "crystals", fx.range(0.06, 0.13), "textures/flake.png"),
+    flakes("flakes", "density", fx.range(0.01, 0.035)),
+    flakes("crystals", "crystals", fx.range(0.04, 0.09), "textures/flake.png"),
   },
 }

@@ -13,22 +13,8 @@ local orbit = fx.module {
   end,
 }
 
----Swaps red and blue, so that the fire keeps its shading.
----@param color number[]
-local function chill(color)
-  color[1], color[3] = color[3], color[1]
-end
-
 fx.patch("starter:fire", function(def)
-  for _, emitter in ipairs(def.emitters) do
-    local modules = emitter.modules
-    if modules.color then
-      chill(modules.color.value)
-    else
-      for _, key in ipairs(modules.color_over_life.value) do chill(key[2]) end
-    end
-  end
-
+  def.hue = math.pi -- half way round the colour wheel: orange turns blue, and yellow violet
   def.emitters.embers = nil
   def.emitters.motes = fx.emitter {
     rate = fx.param("embers"),
@@ -41,7 +27,7 @@ fx.patch("starter:fire", function(def)
       fx.size(fx.range(0.04, 0.09)),
       orbit {},
       flutter { speed = 0.15, frequency = 4 },
-      fx.color_over_life(fx.curve { { 0, { 1, 4, 5, 0 } }, { 0.3, { 1.5, 1.5, 6, 1 } }, { 1, { 3, 0.2, 4, 0 } } }),
+      fx.color_over_life(fx.curve { { 0, { 5, 2, 1, 0 } }, { 0.3, { 6, 6, 1.5, 1 } }, { 1, { 1.2, 4, 0.2, 0 } } }),
     },
     render = fx.sprite { blend = "additive", texture = "starter:textures/glow.png" },
   }

@@ -13,7 +13,7 @@ return fx.module {
     own.phase.y = ctx.random(0, 2 * math.pi)
   end,
   update = function(p, own, ctx)
-    local turn, speed = ctx.time * ctx.params.frequency, ctx.params.speed * p.life
+    local turn, speed = ctx.time * ctx.params.frequency, ctx.params.speed * ctx.emitter.scale * p.life
     p.velocity.x = p.velocity.x + math.sin(turn + own.phase.x) * speed
     p.velocity.z = p.velocity.z + math.sin(turn * 1.3 + own.phase.y) * speed
   end,
