@@ -21,10 +21,11 @@ fx.effect {
       render = kit.puff(0.5),
     }),
     kit.burst(14, {
-      name = "jets", -- of earth; they barely move, as their velocity only aims them
+      name = "jets", -- of earth, aimed by their velocity
       modules = {
         fx.lifetime(fx.range(0.45, 0.8)),
-        fx.spray { along = 0.5, across = fx.range(0.1, 0.8) },
+        fx.position { 0, 0.4, 0 },
+        fx.spray { along = 1.2, across = fx.range(0.2, 2) },
         fx.size(fx.range({ 2.5, 4, 1 }, { 4, 6.5, 1 })),
         kit.swell(0.3),
         fx.color_over_life(fx.curve {

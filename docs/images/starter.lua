@@ -4,14 +4,22 @@ local host = require("tephra.host")
 local world = host.world { seed = 3 }
 assert(world:mount("content/starter"))
 assert(world:collider { shape = "plane", normal = { 0, 1, 0 }, offset = 0 })
-assert(world:play("campfire", { position = { 0, 0, 0.7 }, scale = 1.4 }))
-assert(world:play("fountain", { position = { -2.35, 0.1, 0 } }))
-assert(world:play("sparks", { position = { 2.1, 0.1, 0.7 } }))
-assert(world:play("wisps", { position = { 4.2, 1.2, -2.2 }, params = { target = { 1.2, 2.8, -2 } } }))
-for _, x in ipairs { -4, 0, 4 } do
-  assert(world:play("snow", { position = { x, -0.5, -2 }, params = { density = 20, crystals = 2 } }))
-end
-for _ = 1, 150 do world:step(1 / 60) end
 
-world:set_camera { position = { 0, 1.4, 4.5 }, target = { 0, 0.9, 0 } }
-assert(world:screenshot(assert(arg[1], "name the picture's file"), { width = 1200, height = 500 }))
+---Plays an effect, and lets `seconds` go by before the next.
+local function play(name, seconds, options)
+  assert(world:play(name, options))
+  for _ = 1, seconds * 60 + 0.5 do assert(world:step(1 / 60)) end
+end
+
+play("waterfall", 0, { position = { -7.4, 0, -5 }, rotation = { yaw = 0.2 }, scale = 1.15 })
+play("portal", 0, { position = { 5.3, 0, -1.6 }, rotation = { yaw = -0.3 } })
+play("healing_aura", 0, { position = { -2.7, 0, 0.9 }, scale = 0.8 })
+play("campfire", 0, { position = { 0, 0, 1.9 }, scale = 1.25 })
+play("sparks", 0, { position = { 2.3, 0, 1.5 } })
+play("fireworks", 2.2, { position = { 15, 0, -24 }, scale = 0.9 })
+play("explosion", 0.13, { position = { 2.6, 0, -6 }, scale = 1.1 })
+play("lightning", 0.15, { position = { -2.6, 0, -9 } })
+
+world:set_camera { position = { 0, 1.7, 6.6 }, target = { 0, 1.5, 0 } }
+assert(world:screenshot(assert(arg[1], "name the picture's file"),
+  { width = 1200, height = 500, ground = 0, background = "#0d0f16" }))

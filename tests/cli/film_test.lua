@@ -84,6 +84,25 @@ t.case("a transparent sheet keeps alpha in each cell", function()
   t.near({ rgba(sheet, 48 + 24, 32 + 16)[4], rgba(sheet, 48, 32)[4] }, { 0.4 * 255, 0 }, 2)
 end)
 
+t.case("a baked sheet plays back as the effect that it was made of, over another background", function()
+  local original = tools.dot("a", "#ff0000", [[fx.lifetime(1.1), fx.position { -1.5, 0, 0 }, fx.velocity { 3, 1, 0 },
+    fx.size(2), fx.color_over_life(fx.curve { { 0, { 1, 1, 1, 0.9 } }, { 1, { 0.3, 1, 1, 0.5 } } })]])
+  render(0, original, "--size=32x32", "--sheet", "--frames=4", "--time=1", "--transparent", "--out", t.path("a.png"))
+  local baked = [[fx.effect { name = "baked", emitters = { fx.emitter { bursts = { { count = 1 } },
+    modules = { fx.lifetime(1), fx.size(2 * 6 * math.tan(math.rad(45 / 2))) },
+    render = fx.sprite { texture = "a.png", flipbook = { columns = 2, rows = 2 } } } } }]]
+
+  local function film(source, ...)
+    render(0, source, "--size=32x32", "--sheet", "--frames=4", "--background=4060a0", "--out", t.path("b.png"), ...)
+    return tools.png(t.path("b.png"))
+  end
+  local expected, played = film(original, "--time=1"), film(baked, "--time=0.95")
+  t.truthy(expected:at(32 + 16, 12) > 150, "the dot is in the second cell")
+  for y = 0, 63 do
+    for x = 0, 63 do t.near(rgba(played, x, y), rgba(expected, x, y), 3) end
+  end
+end)
+
 t.case("what cannot be filmed is refused with the reason", function()
   t.contains(render(2, MOVING, "--frames=0").err, "1 to 9999")
   t.contains(render(2, MOVING, "--from=1").err, "needs --sheet or --frames")
