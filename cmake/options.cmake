@@ -1,6 +1,6 @@
 # Compiler settings for all of Tephra's own code.
 
-find_package(PkgConfig)
+find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(tephra_options INTERFACE)
@@ -33,19 +33,3 @@ if(TEPHRA_SANITIZE MATCHES address AND UNIX)
   target_sources(tephra_options INTERFACE
     $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${PROJECT_SOURCE_DIR}/tests/keep_loaded.c>)
 endif()
-
-# tephra_add_part(name SOURCES file... [LIBRARIES library...])
-# Compiles sources that see the engine's private headers, and puts them in both libraries.
-function(tephra_add_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;LIBRARIES")
-  add_library(${name} OBJECT ${part_SOURCES})
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-  target_compile_definitions(${name} PRIVATE TEPHRA_BUILDING_SHARED)
-  target_include_directories(${name} PRIVATE
-    ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/engine/include)
-  target_link_libraries(${name} PRIVATE tephra_options ${part_LIBRARIES})
-  foreach(library tephra_static tephra_shared)
-    target_sources(${library} PRIVATE $<TARGET_OBJECTS:${name}>)
-    target_link_libraries(${library} PRIVATE ${part_LIBRARIES})
-  endforeach()
-endfunction()

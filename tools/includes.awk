@@ -21,7 +21,7 @@ BEGIN {
     standard = "^(assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdatomic|" \
                "stdbool|stddef|stdint|stdio|stdlib|string|immintrin|emmintrin|xmmintrin|cpuid|intrin)\\.h$"
     libraries = "^(expat\\.h$|cglm/|stb/|stb_|cjson/|cJSON\\.h$|zip\\.h$|utf8proc\\.h$)"
-    generated = "(_shaders|^template_files)\\.h$"
+    generated = "(_shaders|^template_files|^luajit_functions)\\.h$"
     windowing = "^(GLFW|EGL|GL|KHR)/"
 }
 
@@ -63,7 +63,7 @@ function fault(file, header, quoted,    from, to, folder) {
         return ""
     if (file == "bindings/cli/network/link.c" && header == "enet/enet.h")
         return ""
-    if (file ~ /^(engine\/base\/platform|bindings\/cli\/common\/system)[^\/]*\.c$/)
+    if (file ~ /^(engine\/base\/platform|bindings\/cli\/common\/system|bindings\/lua\/luajit\/shared)[^\/]*\.c$/)
         return ""
     return "only the platform layer includes system headers"
 }

@@ -68,7 +68,7 @@ file(RELATIVE_PATH content ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DAT
 set_source_files_properties(common/content.c PROPERTIES
   COMPILE_DEFINITIONS TP_INSTALLED_CONTENT="${content}")
 target_include_directories(tephra_commands SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(tephra_commands PUBLIC tephra_headless tephra_static tephra_options PkgConfig::glfw)
+target_link_libraries(tephra_commands PUBLIC tephra_headless tephra_internal tephra_options PkgConfig::glfw)
 target_link_libraries(tephra_commands PRIVATE PkgConfig::enet PkgConfig::libzip PkgConfig::utf8proc)
 
 add_executable(tephra main.c)

@@ -1,5 +1,7 @@
 #include "runtime.h"
 
+#include "luajit/load.h"
+
 #include <lualib.h>
 #include <stdio.h>
 #include <string.h>
@@ -178,6 +180,12 @@ tp_runtime *tp_runtime_require(tephra_world *world)
     if (runtime)
         return runtime;
     tp_context *context = tp_world_context(world);
+    const char *missing = tp_luajit_load();
+    if (missing)
+    {
+        tp_fail(context, TEPHRA_ERROR_SYSTEM, "LuaJIT did not load: %s", missing);
+        return NULL;
+    }
     runtime = tp_allocate(context, sizeof *runtime);
     if (!runtime)
         return NULL;

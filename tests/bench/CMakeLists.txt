@@ -21,7 +21,7 @@ set_target_properties(tephra_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 target_include_directories(tephra_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/engine)
 target_compile_definitions(tephra_bench PRIVATE
   _POSIX_C_SOURCE=200809L BENCH_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(tephra_bench PRIVATE tephra_static tephra_options ${CMAKE_DL_LIBS})
+target_link_libraries(tephra_bench PRIVATE tephra_internal tephra_options ${CMAKE_DL_LIBS})
 if(TARGET tephra_headless)
   pkg_check_modules(opengl REQUIRED IMPORTED_TARGET opengl)
   target_sources(tephra_bench PRIVATE gpu.c)

@@ -1,6 +1,6 @@
 add_library(test_stage STATIC rationed.c stage.c)
 target_include_directories(test_stage PUBLIC ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(test_stage PUBLIC tephra_static tephra_options PkgConfig::cmocka)
+target_link_libraries(test_stage PUBLIC tephra_internal tephra_options PkgConfig::cmocka)
 
 foreach(name base definition figure_meshes figure_strips lifecycle ring ring_copies triggers)
   tephra_add_c_test(${name} SOURCES ${name}_test.c LIBRARIES test_stage)

@@ -1,5 +1,3 @@
-pkg_check_modules(luajit REQUIRED IMPORTED_TARGET GLOBAL luajit)
-
 set(scripts ${PROJECT_SOURCE_DIR}/scripts)
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${scripts}
   ${scripts}/tephra/host.lua ${scripts}/tephra/host/*.lua ${scripts}/tephra/common/*.lua)
@@ -15,7 +13,6 @@ add_custom_command(
   COMMENT "Generating the FFI declarations"
   VERBATIM)
 
-tephra_add_part(tephra_host
-  SOURCES log.c runner.c declarations.c modules.c
-  LIBRARIES PkgConfig::luajit)
-target_include_directories(tephra_host PRIVATE .)
+tephra_add_part(tephra_host SOURCES log.c runner.c declarations.c modules.c)
+target_link_libraries(tephra_host PRIVATE tephra_luajit_headers)
+target_include_directories(tephra_host PRIVATE . ..)

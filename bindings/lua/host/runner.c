@@ -1,6 +1,7 @@
 // tephra_run_script(): a Lua state for a game-side script, with tephra.host built in.
 #include "base/context.h"
 #include "base/embedded.h"
+#include "luajit/load.h"
 
 #include <tephra/host.h>
 
@@ -155,6 +156,12 @@ tephra_result tephra_run_script(const tephra_run_desc *desc)
         report(&desc->logger, "tephra_run_script needs a descriptor from "
                               "tephra_run_desc_default(), with a path and its arguments");
         return run.result;
+    }
+    const char *missing = tp_luajit_load();
+    if (missing)
+    {
+        report(&run.desc.logger, missing);
+        return TEPHRA_ERROR_SYSTEM;
     }
     lua_State *lua = luaL_newstate();
     if (!lua)
