@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
-# Draws the contact sheets of docs/gallery.md: tools/gallery.sh TEPHRA FOLDER [EFFECT...]
+# Draws the contact sheets of docs/gallery.md, and with no EFFECT the README's picture too:
+#   tools/gallery.sh TEPHRA FOLDER [EFFECT...]
 set -euo pipefail
 
 tephra=$1 folder=$2
 shift 2
 
-# An effect, the time of its last moment, the camera, and the ground, whose grain costs bytes.
+# An effect, the time of its last moment, the camera, and the ground.
 shots=(
   "campfire 2 0,1,2.6,0,0.55,0 0"
   "explosion 0.9 0,2.8,7.5,0,1.5,0 0"
-  "smoke 6 1.5,2.5,10,1.5,3,0 none"
+  "smoke 6 1.5,2.5,10,1.5,3.2,0 0"
   "sparks 2 0,1.2,3.2,0,0.45,0 0"
   "rain 1 0,1.1,3.6,0,0.45,0 0"
   "snow 3 0,1.3,4.5,0,1.3,0 0"
@@ -26,10 +27,20 @@ shots=(
   "wisps 3 1,1.8,3.8,1,0.9,0 none"
 )
 
-mkdir -p "$folder"
+# A palette takes a quarter of the bytes.
+shrink() {
+  pngquant --force --speed 1 --ext .png "$1"
+}
+
+mkdir -p "$folder/gallery"
 for shot in "${shots[@]}"; do
   read -r effect time camera ground <<<"$shot"
   if (($# > 0)) && [[ " $* " != *" $effect "* ]]; then continue; fi
-  "$tephra" render "$effect" --sheet --size "${CELL:-240x180}" --time "$time" --camera "$camera" --ground "$ground" \
-    --background 0d0f16 --out "$folder/$effect.png" | tail -n 1
+  "$tephra" render "$effect" --sheet --size "${CELL:-300x225}" --time "$time" --camera "$camera" --ground "$ground" \
+    --background 0d0f16 --out "$folder/gallery/$effect.png" | tail -n 1
+  shrink "$folder/gallery/$effect.png"
 done
+if (($# == 0)); then
+  "$tephra" run docs/images/starter.lua "$folder/starter.png"
+  shrink "$folder/starter.png"
+fi

@@ -17,6 +17,7 @@ package_packages=(dpkg-dev:dpkg-shlibdeps file:file)
 install_packages=("${package_packages[@]}" love:love git:git)
 windows_packages=(gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc dpkg-dev:dpkg-source make:make)
 wine_packages=(wine:wine wine64)
+gallery_packages=(pngquant:pngquant)
 shader_packages=(glslang-tools:glslangValidator spirv-cross:spirv-cross)
 bench_packages=("${test_packages[@]}" love:love libbullet-dev:bullet.pc)
 

@@ -12,9 +12,9 @@ local function flakes(name, rate, size, texture)
     name = name,
     rate = fx.param(rate),
     max = 8192,
-    prewarm = 5,
+    prewarm = 6,
     modules = {
-      fx.lifetime(5),
+      fx.lifetime(6),
       fx.box { size = { 6, 0, 6 }, center = { 0, 4.5, 0 } },
       fx.velocity(fx.range({ -0.15, -0.9, -0.15 }, { 0.15, -0.7, 0.15 })),
       fx.size(size),

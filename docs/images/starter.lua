@@ -1,4 +1,4 @@
--- Takes the README's picture: build/tephra run docs/images/starter.lua docs/images/starter.png
+-- Takes the README's picture, for `./dev gallery`.
 local host = require("tephra.host")
 
 local world = host.world { seed = 3 }
