@@ -2,6 +2,8 @@
 #ifndef TEPHRA_BASE_CONTEXT_H
 #define TEPHRA_BASE_CONTEXT_H
 
+#include "base/stopwatch.h"
+
 #include <tephra/base.h>
 
 #if defined(__MINGW32__)
@@ -61,6 +63,7 @@ typedef struct tp_context
     uint64_t ceiling;
     uint64_t bytes, allocations;
     uint64_t serials; // the latest number given to something that needs one of its own
+    tp_stopwatch stopwatch;
     tephra_result last_result;
     char last_error[TP_MESSAGE_SIZE];
     tp_message_queue messages[TEPHRA_LOG_INFO]; // errors and warnings

@@ -123,7 +123,7 @@ static size_t team_size(uint32_t threads)
 
 tephra_result tp_jobs_init(tp_jobs *jobs, tp_context *context, tephra_jobs host, uint32_t threads)
 {
-    *jobs = (tp_jobs){host, threads, NULL};
+    *jobs = (tp_jobs){.system = host, .threads = threads};
     if (host.run || threads == 1)
         return TEPHRA_OK;
 
@@ -170,7 +170,7 @@ void tp_jobs_destroy(tp_jobs *jobs, tp_context *context)
 
 void tp_jobs_run(const tp_jobs *jobs, tephra_task *task, void *context, uint32_t count)
 {
-    if (count > 1 && jobs && jobs->system.run)
+    if (count > 1 && jobs && jobs->system.run && !jobs->held)
         jobs->system.run(jobs->system.user, task, context, count);
     else
         for (uint32_t index = 0; index < count; index++)
@@ -179,7 +179,7 @@ void tp_jobs_run(const tp_jobs *jobs, tephra_task *task, void *context, uint32_t
 
 uint32_t tp_jobs_split(const tp_jobs *jobs, uint32_t items, uint32_t grain)
 {
-    if (!jobs || jobs->threads == 1 || items < 2 * grain)
+    if (!jobs || jobs->threads == 1 || jobs->held || items < 2 * grain)
         return 1;
     uint32_t wanted = TP_MIN(jobs->threads * TASKS_PER_THREAD, (uint32_t)TP_MAX_TASKS);
     return TP_MIN(items / grain, wanted);

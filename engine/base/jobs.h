@@ -8,6 +8,7 @@ typedef struct tp_jobs
 {
     tephra_jobs system;
     uint32_t threads;
+    bool held;                  // back: all work stays on the calling thread
     struct tp_workers *workers; // null unless the threads are ours
 } tp_jobs;
 

@@ -139,10 +139,12 @@ static void hatch(brood *self)
                                       (isinf(def->duration) ? 0 : def->duration),
                         .origins = self->origins};
     self->count = 0;
+    tp_time_account *outer = tp_charge_emitter(emitter->def);
     if (births.count > 0 && !emitter->failed)
         def->store->give_birth(emitter, self->slice, &births, NULL);
     if (emitter->count > first)
         def->store->admit(emitter, self->slice->step, first);
+    tp_charge(def->stopwatch, outer);
 }
 
 static bool is_full(const brood *self)

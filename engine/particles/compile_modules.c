@@ -289,6 +289,7 @@ bool tp_compile_modules(const tp_compiler *compiler, const tephra_emitter_desc *
     emitter->block_size = emitter->info.column_count * (uint32_t)sizeof(float[TEPHRA_LANES]);
     size_t blocks = tp_blocks_for(emitter->info.max);
     emitter->store = &tp_block_store;
+    emitter->stopwatch = &compiler->definition->arena.context->stopwatch;
     emitter->memory =
         blocks * emitter->block_size + tp_round_up(blocks * sizeof(uint64_t), TP_CACHE_LINE);
     plan_stack(emitter);

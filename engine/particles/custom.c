@@ -73,7 +73,9 @@ void tp_caller_run(tp_caller *caller, uint32_t index)
     batch->random_key = tp_random_key(tp_module_key(emitter, module), batch->poses != NULL);
     if (!batch->poses)
         batch->random_key = tp_random_key(batch->random_key, emitter->slices);
+    tp_charge_module(emitter->def, index);
     const char *failure = (batch->poses ? module->spawn : module->update)(module->user, batch);
+    tp_charge_rest(emitter->def);
     if (!failure)
         return;
 

@@ -29,6 +29,7 @@ typedef struct tp_module
     void *user;
     struct tp_mesh *mesh; // which it wants loaded, or null
     tephra_module_info info;
+    tp_time_account account;
 } tp_module;
 
 typedef struct tp_burst
@@ -70,6 +71,7 @@ typedef struct tp_emitter_def
     tp_storage storage;
     uint32_t block_size;
     tp_module *modules;
+    tp_stopwatch *stopwatch; // the world's
     // A bit for each module that is:
     uint64_t updating;      // built in, and run by a step
     uint64_t looks;         // built in, and run only when size or colour is read
@@ -104,7 +106,25 @@ typedef struct tp_emitter_def
     bool hides_sprites;
     const char *source;
     tephra_emitter_info info;
+    tp_time_account account; // without its modules'
 } tp_emitter_def;
+
+/// Both return the account to go back to: see stopwatch.h.
+static inline tp_time_account *tp_charge_emitter(tp_emitter_def *def)
+{
+    return tp_charge(def->stopwatch, &def->account);
+}
+
+static inline tp_time_account *tp_charge_module(tp_emitter_def *def, uint32_t index)
+{
+    return tp_charge_part(def->stopwatch, &def->modules[index].account);
+}
+
+/// After a run of modules.
+static inline void tp_charge_rest(tp_emitter_def *def)
+{
+    tp_charge_part(def->stopwatch, &def->account);
+}
 
 typedef enum tp_standing
 {

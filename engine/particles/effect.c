@@ -244,10 +244,12 @@ void tp_effect_emit(tp_effect *effect, const tp_step *step, uint32_t index,
     tp_births births = {.count = fmin(desc->count, tp_emitter_births_left(emitter)),
                         .cycle_time = def->loop ? fmod(time, def->duration) : time};
     uint32_t first = emitter->count;
+    tp_time_account *outer = tp_charge_emitter(emitter->def);
     tp_emitter_prepare(emitter, step, true);
     def->store->give_birth(emitter, &(tp_slice){.step = step}, &births, desc);
     if (emitter->count > first)
         def->store->admit(emitter, step, first);
+    tp_charge(def->stopwatch, outer);
     tp_effect_fire_triggers(effect, &(tp_slice){.step = step});
     if (tp_effect_count(effect) > 0)
         effect->finished = false;

@@ -98,6 +98,7 @@ static void give_birth(void *context, const tp_births *due)
 void tp_emitter_carry(tp_emitter *emitter, const tp_slice *slice)
 {
     const tp_emitter_def *def = emitter->def;
+    tp_time_account *outer = tp_charge_emitter(emitter->def);
     emitter->since_emit += slice->dt;
     emitter->remaining = slice->remaining;
     emitter->slices++;
@@ -107,6 +108,7 @@ void tp_emitter_carry(tp_emitter *emitter, const tp_slice *slice)
         def->store->update(emitter, slice);
     if (def->figure)
         tp_figure_advance(emitter, slice);
+    tp_charge(def->stopwatch, outer);
 }
 
 void tp_emitter_spawn(tp_emitter *emitter, const tp_slice *slice, double span, double later,
@@ -127,8 +129,10 @@ void tp_emitter_spawn(tp_emitter *emitter, const tp_slice *slice, double span, d
         .give_birth = give_birth,
         .context = &born,
     };
+    tp_time_account *outer = tp_charge_emitter(emitter->def);
     tp_timeline_advance(&emitter->timeline, &schedule, span);
     admit(&born);
+    tp_charge(def->stopwatch, outer);
 }
 
 // The old move first, so that the room which their deaths make is there for the births.

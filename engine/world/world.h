@@ -7,6 +7,8 @@
 #include "world/effects/governor.h"
 #include "world/systems.h"
 
+#include <tephra/profile.h>
+
 enum
 {
     TP_REGISTRY_BUCKETS = 256,
@@ -61,6 +63,7 @@ struct tephra_world
     tephra_stats stats;
     tephra_event event;
     tephra_particle particle;
+    tephra_cost cost;
 
     tp_context context;
 };

@@ -35,6 +35,7 @@
 #include <tephra/mesh.h>
 #include <tephra/module.h>
 #include <tephra/policy.h>
+#include <tephra/profile.h>
 #include <tephra/render.h>
 #include <tephra/replication.h>
 #include <tephra/ring.h>

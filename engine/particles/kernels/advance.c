@@ -212,19 +212,24 @@ static TP_ALWAYS_INLINE void rotate(float *restrict rotation, const float *restr
 // Collision comes first, so that a volume sees where each particle really ends.
 static void follow_move(field over, collision *contacts, const float *start_velocity)
 {
-    const tp_emitter_def *def = over.emitter->def;
+    tp_emitter_def *def = over.emitter->def;
     for (uint64_t left = def->after_move; left; left &= left - 1)
     {
         over.module = &def->modules[tp_lowest_bit(left)];
-        if (over.module->kind == TP_COLLIDE)
-            KERNEL(collide)(contacts, &over, start_velocity);
+        if (over.module->kind != TP_COLLIDE)
+            continue;
+        tp_charge_module(def, tp_lowest_bit(left));
+        KERNEL(collide)(contacts, &over, start_velocity);
     }
     for (uint64_t left = def->after_move & over.emitter->enabled; left; left &= left - 1)
     {
         over.module = &def->modules[tp_lowest_bit(left)];
-        if (over.module->kind != TP_COLLIDE)
-            KERNEL(kill_in_volume)(&over);
+        if (over.module->kind == TP_COLLIDE)
+            continue;
+        tp_charge_module(def, tp_lowest_bit(left));
+        KERNEL(kill_in_volume)(&over);
     }
+    tp_charge_rest(def);
 }
 
 // Of the `count` lanes, the first `used` hold particles.
@@ -258,7 +263,11 @@ static TP_ALWAYS_INLINE void advance_lanes(const tp_emitter *emitter, tephra_blo
         step.dt = active;
     }
     for (uint64_t left = stage.modules; left; left &= left - 1)
+    {
+        tp_charge_module(emitter->def, tp_lowest_bit(left));
         run_module(&step, &emitter->def->modules[tp_lowest_bit(left)]);
+    }
+    tp_charge_rest(emitter->def);
     if (!(stage.parts & TP_MOVE))
         return;
 

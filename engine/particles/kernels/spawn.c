@@ -414,8 +414,10 @@ void KERNEL(spawn)(const tp_emitter *emitter, tephra_block *lanes, const tp_birt
     for (; modules; modules &= modules - 1)
     {
         self.module = &emitter->def->modules[tp_lowest_bit(modules)];
+        tp_charge_module(emitter->def, tp_lowest_bit(modules));
         run_module(&self);
     }
+    tp_charge_rest(emitter->def);
     if (emitter->def->storage == TP_STORE_ALL) // a custom spawn may read it
         for (size_t c = 0; c < 3; c++)
             copy(lanes->old_position[c], lanes->position[c], self.count);

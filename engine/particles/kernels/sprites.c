@@ -26,6 +26,7 @@ static TP_ALWAYS_INLINE void find_looks(const tp_emitter *emitter, const tephra_
     {
         const tp_module *module = &emitter->def->modules[tp_lowest_bit(left)];
         scratch spare;
+        tp_charge_module(emitter->def, tp_lowest_bit(left));
         if (module->kind == TP_SIZE_OVER_LIFE)
             looks->size =
                 multiply((float *)looks->size_scratch, looks->size,
@@ -34,6 +35,7 @@ static TP_ALWAYS_INLINE void find_looks(const tp_emitter *emitter, const tephra_
             looks->color = multiply((float *)looks->color_scratch, looks->color,
                                     setting(emitter, module, lanes, 4, count, &spare), 4, count);
     }
+    tp_charge_rest(emitter->def);
 }
 
 void KERNEL(looks)(const tp_emitter *emitter, const tephra_block *lanes, uint32_t count,

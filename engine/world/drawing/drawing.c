@@ -54,7 +54,12 @@ const tephra_draw_list *tp_world_plan_draw(tephra_world *world, const tephra_vie
     tp_drawing *drawing = &world->drawing;
     const tp_batches *batches = &drawing->batches;
     if (tp_world_check_idle(world, "drawing") != TEPHRA_OK ||
-        tp_eye_init(&drawing->eye, &world->context, view) != TEPHRA_OK || !collect(world))
+        tp_eye_init(&drawing->eye, &world->context, view) != TEPHRA_OK)
+        return NULL;
+    world->context.stopwatch.drawing = true;
+    bool collected = collect(world);
+    world->context.stopwatch.drawing = false;
+    if (!collected)
         return NULL;
     tp_batches_finish(&drawing->batches, &drawing->eye);
     if (!reserve_scratch(&world->context, &drawing->staging, &drawing->staging_capacity,

@@ -113,7 +113,12 @@ bool tp_figure_drawing_collect(tp_figure_drawing *drawing, tephra_world *world, 
         for (uint32_t i = 0; i < effect->definition->info.emitter_count; i++)
         {
             const tp_emitter *emitter = &effect->emitters[i];
-            if (emitter->figure && emitter->count > 0 && !build(drawing, world, eye, emitter))
+            if (!emitter->figure || emitter->count == 0)
+                continue;
+            tp_time_account *outer = tp_charge_emitter(emitter->def);
+            bool built = build(drawing, world, eye, emitter);
+            tp_charge(&world->context.stopwatch, outer);
+            if (!built)
                 return false;
         }
     }

@@ -14,6 +14,7 @@ enum
 typedef struct filler
 {
     const tephra_world *world;
+    tp_stopwatch *stopwatch;
     const tp_batches *batches;
     const tp_draw_target *target;
     tp_ranked *order, *spare; // an index counts from its item's first instance
@@ -70,6 +71,11 @@ static void write_range(const filler *self, uint32_t owner, uint32_t first, uint
     }
 }
 
+static tp_time_account *account_of(const tp_drawable *drawable)
+{
+    return drawable->geometry->sorts ? &((const tp_emitter *)drawable->source)->def->account : NULL;
+}
+
 // A task takes the blocks that start within its share of all the instances.
 static void write_share(void *context, uint32_t task)
 {
@@ -85,9 +91,13 @@ static void write_share(void *context, uint32_t task)
         uint32_t first = from > before ? tp_blocks_for(from - before) * TEPHRA_LANES : 0;
         uint32_t end = TP_MIN(tp_blocks_for(to - before) * TEPHRA_LANES, count);
         if (first < end)
+        {
+            tp_charge(self->stopwatch, account_of(drawable));
             write_range(self, i, first, end);
+        }
         before += count;
     }
+    tp_charge(self->stopwatch, NULL);
     tp_float_mode_leave(mode);
 }
 
@@ -152,10 +162,21 @@ static void sort_share(void *context, uint32_t task)
             sort_item(self, &self->batches->items[i], &self->batches->batches[i]);
 }
 
+// Emitters are sorted together, so each pays for as many particles as it has.
+static void share_out(const tp_batches *batches, double sort_seconds)
+{
+    for (const tp_drawable *each = batches->drawables;
+         each < batches->drawables + batches->drawable_count; each++)
+        if (batches->batches[each->item].sorted)
+            account_of(each)->draw_seconds += sort_seconds * each->count / batches->staged_count;
+}
+
 void tp_world_fill_draw(tephra_world *world, const tp_draw_target *target)
 {
     const tp_batches *batches = &world->drawing.batches;
-    filler self = {.world = world, .batches = batches, .target = target};
+    tp_stopwatch *watch = &world->context.stopwatch;
+    watch->drawing = true;
+    filler self = {.world = world, .stopwatch = watch, .batches = batches, .target = target};
     if (batches->staged_count > 0)
     {
         self.staged = world->drawing.staging;
@@ -167,5 +188,11 @@ void tp_world_fill_draw(tephra_world *world, const tp_draw_target *target)
     tp_jobs_run(&world->jobs, write_share, &self, self.tasks);
     self.tasks = tp_jobs_split(&world->jobs, batches->staged_count, TASK_INSTANCES);
     self.tasks = TP_MIN(self.tasks, batches->item_count);
+    tp_time_account sorting = {0};
+    tp_charge(watch, &sorting);
     tp_jobs_run(&world->jobs, sort_share, &self, self.tasks);
+    tp_charge(watch, NULL);
+    watch->drawing = false;
+    if (watch->running)
+        share_out(batches, sorting.draw_seconds);
 }

@@ -18,7 +18,7 @@ local World = {}
 World.__index = World
 check.World = World
 
-local PARTS = { "packs", "destruction", "replication", "scenes" }
+local PARTS = { "packs", "destruction", "profile", "replication", "scenes" }
 for _, part in ipairs(PARTS) do
   for name, method in pairs(require("tephra.host." .. part)) do World[name] = method end
 end
