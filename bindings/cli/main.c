@@ -27,7 +27,7 @@ static const tp_command commands[] = {
             "Shows an effect in a window, which lists its keys. Without TARGET it shows the\n"
             "starter pack. With no display it writes a picture instead, or as a server it is\n"
             "dedicated, and runs until interrupted or for --time.\n\n" TARGET_HELP,
-        .flags = SHOWING_FLAGS | NETWORK_FLAGS,
+        .flags = SHOWING_FLAGS | NETWORK_FLAGS | TP_FLAG_COSTS,
         .max_operands = 1,
         .run = tp_command_play,
     },

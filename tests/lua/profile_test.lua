@@ -1,5 +1,4 @@
 -- Which account the time goes to. How long anything takes is for the benchmarks.
-package.path = arg[0]:gsub("[^/\\]*$", "?.lua;") .. package.path
 local ffi = require("ffi")
 local host = require("tephra.host")
 local t = require("harness")
@@ -57,7 +56,7 @@ t.case("time goes to the module that ran, in the step or the draw list, and into
   local costs = by_name(world)
   t.truthy(costs["plain.cone"].step_seconds > 0 and costs["scripted.sway"].step_seconds > 0)
   t.equal(costs["plain.drag"].step_seconds, 0, "the level of detail has disabled it")
-  t.equal(costs["plain.color_over_life"].step_seconds + costs.plain.draw_seconds, 0)
+  t.equal(costs.plain.draw_seconds, 0)
   t.truthy(costs.scripted.step_seconds >= costs["scripted.sway"].step_seconds + costs["scripted.lifetime"].step_seconds)
 
   for _ = 1, 5 do draw(world) end

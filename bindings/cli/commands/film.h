@@ -3,7 +3,7 @@
 #define TEPHRA_CLI_FILM_H
 
 #include "graphics/picture.h"
-#include "stage/stage.h"
+#include "stage/survey.h"
 
 /// Steps the stage through the moments that --sheet and --frames ask for, and prints its progress.
 /// The picture's size is that of one moment. After a script's error, `reason` is empty.

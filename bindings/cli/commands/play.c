@@ -19,6 +19,7 @@ static bool draw_warm_frame(tp_player *player, tp_reason *reason)
     player->draw_seconds = 0;
     if (!tp_player_draw(player, reason))
         return false;
+    tp_costs_gather(&player->costs, player->stage.world);
     tp_overlay_draw(player);
     return true;
 }
@@ -29,6 +30,7 @@ static void skip_to_picture(tp_player *player)
     double time = options->given & TP_FLAG_TIME ? options->time : player->survey.best_time;
     double last_step = time < TP_STEP ? time : TP_STEP;
     tp_stage_advance(&player->stage, time - last_step);
+    player->costs.steps = (uint32_t)fmin(ceil((time - last_step) / TP_STEP - 1e-6), UINT32_MAX - 1);
     tp_player_step(player, last_step);
 }
 
@@ -109,6 +111,8 @@ static bool play(const tp_options *options, tp_session *session, tp_reason *no_w
         tp_system_catch_interrupts();
     bool shown = (!session || session->begin(session, &player, reason)) &&
                  show(&player, no_window, reason) && !tp_notices_have_error(&player.notices);
+    if (shown && options->given & TP_FLAG_COSTS)
+        tp_costs_print(&player.costs);
     tp_player_close(&player);
     return shown && !(session && session->failed);
 }

@@ -331,6 +331,8 @@ static const flag flags[] = {
     {TP_FLAG_TRANSPARENT, "--transparent", NULL, "keep alpha, and draw no background", NULL, NULL},
     {TP_FLAG_OUT, "--out", "FILE", "the file to write (a picture's default: tephra.png)", read_out,
      "a path"},
+    {TP_FLAG_COSTS, "--costs", NULL, "show what each emitter and module costs, and print it", NULL,
+     NULL},
     {TP_FLAG_LAYOUT, "--layout", NULL, "print each emitter's fields, offsets and stride", NULL,
      NULL},
     {TP_FLAG_BACKEND, "--backend", "d3d11|gl",

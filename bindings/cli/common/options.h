@@ -48,6 +48,7 @@ typedef uint64_t tp_flags;
 #define TP_FLAG_FRAMES (UINT64_C(1) << 29)
 #define TP_FLAG_TRANSPARENT (UINT64_C(1) << 30)
 #define TP_FLAG_FROM (UINT64_C(1) << 31)
+#define TP_FLAG_COSTS (UINT64_C(1) << 32)
 
 enum
 {

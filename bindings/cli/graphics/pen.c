@@ -22,6 +22,12 @@ static void fill_canvas(void *canvas, float x, float y, float width, float heigh
     tp_canvas_fill(canvas, x, y, width, height, color);
 }
 
+float tp_pen_scale_for(uint32_t height)
+{
+    uint32_t whole = 1 + height / 700;
+    return (float)whole;
+}
+
 tp_pen tp_pen_on(tp_canvas *canvas, float scale)
 {
     return (tp_pen){fill_canvas, canvas, scale};

@@ -28,6 +28,9 @@ typedef struct tp_box
     float x, y, width, height;
 } tp_box;
 
+/// One that is easy to read in a picture this high.
+float tp_pen_scale_for(uint32_t height);
+
 /// For use between tp_canvas_draw() and tp_canvas_end().
 tp_pen tp_pen_on(tp_canvas *canvas, float scale);
 

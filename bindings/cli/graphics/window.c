@@ -75,6 +75,11 @@ static void name_key(int key, int scancode, char *name)
         name[0] = (char)tolower(key);
 }
 
+bool tp_input_is_press(const tp_input *input, const char *key)
+{
+    return input->kind == TP_INPUT_PRESS && strcmp(input->key, key) == 0;
+}
+
 // With no memory for it, an input is lost.
 static void gather(GLFWwindow *handle, tp_input input)
 {

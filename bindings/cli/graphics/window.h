@@ -32,6 +32,8 @@ typedef struct tp_input
     bool shift, control;
 } tp_input;
 
+bool tp_input_is_press(const tp_input *input, const char *key);
+
 typedef struct tp_window tp_window;
 
 bool tp_window_has_display(tp_reason *reason);

@@ -2,6 +2,7 @@
 
 #include "graphics/camera.h"
 #include "overlay.h"
+#include "timeline.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,6 +16,7 @@ static const double radians_a_pixel = 0.006;
 static const double zoom_a_notch = 0.88;
 static const double flying_speed = 1; // in distances to the target, a second
 static const double haste = 5;
+static const double leap = 15;         // steps
 static const double longest_click = 4; // pixels of travel, beyond which it is a drag
 
 typedef struct controls
@@ -22,6 +24,7 @@ typedef struct controls
     tp_player *player;
     tp_window *window;
     double travel; // since a button went down
+    bool scrubs;
     bool quits;
 } controls;
 
@@ -36,6 +39,15 @@ static void fire(tp_player *player, const tp_input *input, tp_weapon weapon)
                    0.5 - input->y / player->height);
 }
 
+static void copy_params(const controls *self)
+{
+    char text[TEPHRA_MAX_PARAMS * 384];
+    tp_knobs_write_lua(&self->player->stage, text, sizeof text);
+    tp_window_copy_text(self->window, text);
+    printf("%s\n", text);
+    (void)fflush(stdout);
+}
+
 static void on_press(controls *self, const tp_input *input)
 {
     tp_player *player = self->player;
@@ -48,13 +60,24 @@ static void on_press(controls *self, const tp_input *input)
     else if (is_key(input, "left") || is_key(input, "right"))
         tp_player_switch(player, is_key(input, "left") ? -1 : 1);
     else if (input->key[0] >= '1' && input->key[0] <= '9')
-        tp_tour_toggle_layer(player->stage.world, (uint32_t)(input->key[0] - '1'));
+        tp_player_toggle_layer(player, (uint32_t)(input->key[0] - '1'));
     else if (is_key(input, "down") && player->slowness < MOST_SLOWNESS)
         player->slowness++;
     else if (is_key(input, "up") && player->slowness > 0)
         player->slowness--;
+    else if (is_key(input, "r") && input->shift)
+        tp_player_seek(player, tp_player_time(player), true);
     else if (is_key(input, "r"))
         tp_player_switch(player, 0);
+    else if (is_key(input, "home") || is_key(input, "end"))
+        tp_player_seek(player, is_key(input, "home") ? 0 : player->tape.length, false);
+    else if (is_key(input, "c") && input->control)
+        copy_params(self);
+    else if (is_key(input, "p"))
+    {
+        player->costs.shown = !player->costs.shown;
+        tp_costs_restart(&player->costs, player->stage.world);
+    }
     else if (is_key(input, "m") && player->stage.subject == TP_SUBJECT_SCENE)
         player->hide_map = !player->hide_map;
     else if (is_key(input, "m"))
@@ -86,9 +109,49 @@ static void on_motion(controls *self, const tp_input *input)
                       input->down / player->height);
 }
 
+// Characters, not keys, since layouts differ in where they have these, and so that they repeat.
+static void on_character(tp_player *player, uint32_t character)
+{
+    double step = TP_STEP * tp_player_speed(player);
+    if (character == '.')
+    {
+        player->paused = true;
+        tp_player_step(player, step);
+    }
+    else if (character == ',')
+        tp_player_seek(player, tp_player_time(player) - step, false);
+    else if (character == '[' || character == ']')
+        tp_player_seek(player, tp_player_time(player) + (character == '[' ? -leap : leap) * step,
+                       false);
+}
+
+// Returns whether the timeline or the parameters took it.
+static bool offer_to_panels(controls *self, const tp_input *input)
+{
+    tp_player *player = self->player;
+    if (tp_input_is_press(input, "mouse_left"))
+        self->scrubs = tp_box_holds(tp_timeline_box(player), input->x, input->y);
+    if (self->scrubs && (input->kind == TP_INPUT_MOTION || is_key(input, "mouse_left")))
+    {
+        self->scrubs = input->kind != TP_INPUT_RELEASE;
+        if (self->scrubs)
+            tp_player_seek(player, tp_timeline_time_at(player, input->x), false);
+        return true;
+    }
+    tp_param param;
+    tp_response turn = tp_knobs_take(&player->knobs, &player->stage, input, &param);
+    if (turn == TP_RESPONSE_CHANGED)
+        tp_player_set_param(player, param);
+    if (turn != TP_RESPONSE_IGNORED)
+        self->travel = HUGE_VAL; // so that the button's release is no shot
+    return turn != TP_RESPONSE_IGNORED;
+}
+
 static void on_input(controls *self, const tp_input *input)
 {
     tp_player *player = self->player;
+    if (offer_to_panels(self, input))
+        return;
     if (input->kind == TP_INPUT_PRESS)
         on_press(self, input);
     else if (input->kind == TP_INPUT_MOTION)
@@ -98,15 +161,14 @@ static void on_input(controls *self, const tp_input *input)
     else if (input->kind == TP_INPUT_RELEASE && is_key(input, "mouse_left") &&
              self->travel <= longest_click)
         fire(player, input, TP_WEAPON_GUN);
-    else if (input->character == '.')
-    {
-        player->paused = true;
-        tp_player_step(player, TP_STEP * tp_player_speed(player));
-    }
+    else if (input->kind == TP_INPUT_CHARACTER)
+        on_character(player, input->character);
 }
 
 static void fly(const controls *self, double seconds)
 {
+    if (self->player->knobs.typing || holds(self, "left_control") || holds(self, "right_control"))
+        return;
     tephra_camera *camera = &self->player->camera;
     bool hurries = holds(self, "left_shift") || holds(self, "right_shift");
     double way = seconds * flying_speed * (hurries ? haste : 1) * tp_camera_distance(camera);
@@ -144,7 +206,7 @@ static bool draw_frame(tp_player *player, tp_window *window, tp_reason *reason)
 
 bool tp_controls_run(tp_player *player, tp_window *window, tp_reason *reason)
 {
-    controls self = {player, window, 0, false};
+    controls self = {.player = player, .window = window};
     bool drawn = tp_player_attach(player, tp_window_handle(window), reason);
     for (double seconds = 0; drawn && !self.quits && tp_window_next_frame(window, &seconds);)
     {

@@ -31,9 +31,13 @@ static void add(tp_notices *notices, tp_notice notice, const char *message)
 
 void tp_notices_write(void *user, tephra_log_level level, const char *message)
 {
+    tp_notices *notices = user;
+    for (uint32_t i = 0; notices->replaying && i < notices->count; i++)
+        if (strcmp(notices->list[i].message.text, message) == 0)
+            return;
     tp_print_message(NULL, level, message);
     if (level != TEPHRA_LOG_INFO)
-        add(user, (tp_notice){.level = level, .recent = true}, message);
+        add(notices, (tp_notice){.level = level, .recent = true}, message);
 }
 
 // A report may say more than the pack error does, or have several.

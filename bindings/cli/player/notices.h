@@ -22,6 +22,7 @@ typedef struct tp_notices
 {
     tp_notice list[TP_MOST_NOTICES];
     uint32_t count;
+    bool replaying;      ///< What is already listed is then not said again.
     double confirmation; ///< Seconds for which a reload is still to be confirmed.
 } tp_notices;
 

@@ -5,6 +5,6 @@
 #include "player.h"
 
 /// Ends the frame that tp_player_draw() began. Errors show even when the rest is hidden.
-void tp_overlay_draw(const tp_player *player);
+void tp_overlay_draw(tp_player *player);
 
 #endif

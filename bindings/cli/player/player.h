@@ -2,13 +2,18 @@
 #ifndef TEPHRA_CLI_PLAYER_H
 #define TEPHRA_CLI_PLAYER_H
 
+#include "costs.h"
 #include "graphics/canvas.h"
+#include "knobs.h"
 #include "notices.h"
-#include "stage/stage.h"
+#include "seek.h"
+#include "stage/survey.h"
 
 typedef struct tp_player
 {
     tp_stage stage;
+    tp_tape tape;
+    tp_seek seek;
     tp_survey survey;
     uint32_t effect_index,
         effect_count; ///< Among the effects, destructibles and scenes of the pack.
@@ -17,11 +22,16 @@ typedef struct tp_player
 
     bool paused, moving, hide_ground, hide_overlay, hide_map;
     unsigned slowness;   ///< Time runs at 1 / 2^slowness.
+    double time_owed;    ///< To the tape, while the stage follows it.
+    double tape_seconds; ///< About how long its steps would take again.
+    bool stalled;        ///< The latest frame made a world, and its time does not count.
     double time_over;    ///< Seconds since a one-shot finished.
     double step_seconds; ///< Smoothed, as are the next two.
     double draw_seconds;
     double frame_seconds;
 
+    tp_knobs knobs;
+    tp_costs costs;
     tp_notices notices;
     uint64_t reloads; ///< The world's count, when it was last looked at.
 
@@ -54,6 +64,21 @@ void tp_player_switch(tp_player *player, int offset);
 
 /// At a place in the picture, in its heights from the middle.
 void tp_player_fire(tp_player *player, tp_weapon weapon, double right, double up);
+
+void tp_player_toggle_layer(tp_player *player, uint32_t index);
+
+/// While the effect plays it changes from now on. While paused it is as if it always had the value.
+void tp_player_set_param(tp_player *player, tp_param param);
+
+/// Pauses, and sets off for that time of the take. With `afresh` it goes by way of the start even
+/// if that is not behind. A shared world has no past to go to.
+void tp_player_seek(tp_player *player, double time, bool afresh);
+
+/// The stage's, or where it is heading.
+double tp_player_time(const tp_player *player);
+
+/// Seconds that the timeline spans.
+double tp_player_span(const tp_player *player);
 
 void tp_player_reset_camera(tp_player *player);
 

@@ -3,19 +3,12 @@
 #include "common/content.h"
 #include "common/system.h"
 #include "graphics/camera.h"
-#include "graphics/framing.h"
 
 #include <tephra/script.h>
 
 #include <math.h>
 #include <string.h>
 
-static const double survey_seconds = 4;
-static const double survey_interval = 2 * TP_STEP;
-static const double crowded_survey_interval = 30 * TP_STEP; // each look reads every sprite
-static const uint64_t crowd = 50000;
-static const double usual_picture_time = 2;
-static const double break_picture_time = 0.25;
 static const double longest_fine_run = 60;  // what comes before this much is one long step
 static const double widest_swing = 1.5;     // radians to each side
 static const double swing_rate = 6.2831853; // to and fro in a second
@@ -246,14 +239,6 @@ static bool load_scene(tp_stage *stage, tp_reason *reason)
     return true;
 }
 
-static bool has_param(const tephra_effect_info *definition, const char *name)
-{
-    for (uint32_t i = 0; definition && i < definition->param_count; i++)
-        if (strcmp(definition->params[i].name, name) == 0)
-            return true;
-    return false;
-}
-
 // A --param must fit the effect that the command line means. Others take those that they have.
 static bool play(tp_stage *stage, bool with_every_param, tp_reason *reason)
 {
@@ -269,11 +254,10 @@ static bool play(tp_stage *stage, bool with_every_param, tp_reason *reason)
         return is_scene ? load_scene(stage, reason) : place(stage, reason);
     tephra_argument params[TEPHRA_MAX_PARAMS];
     tephra_play_desc desc = tephra_play_desc_default();
-    desc.params = params;
+    desc.params = with_every_param ? options->params : params;
     const tephra_effect_info *definition = tephra_world_find_effect(stage->world, stage->name);
-    for (uint32_t i = 0; i < options->param_count; i++)
-        if (with_every_param || has_param(definition, options->params[i].name))
-            params[desc.param_count++] = options->params[i];
+    desc.param_count = with_every_param ? options->param_count
+                                        : tp_params_fitting(&stage->params, definition, params);
     stage->effect = tephra_world_play(stage->world, stage->name, &desc);
     return stage->effect.generation != 0 ||
            tp_because(reason, "tephra: %s", tephra_world_last_error(stage->world));
@@ -326,14 +310,16 @@ bool tp_stage_load(tp_stage *stage, const tp_options *options, tephra_logger log
 bool tp_stage_open(tp_stage *stage, const tp_options *options, const char *effect,
                    tephra_logger logger, tp_reason *reason)
 {
-    *stage = (tp_stage){options, .world = create_world(options, logger, false, reason)};
+    *stage = (tp_stage){options, .world = create_world(options, logger, false, reason),
+                        .params = tp_params_of(options)};
     return open_stage(stage, effect, false, reason);
 }
 
 bool tp_stage_open_live(tp_stage *stage, const tp_options *options, const char *effect,
-                        tephra_logger logger, tp_reason *reason)
+                        const tp_params *params, tephra_logger logger, tp_reason *reason)
 {
-    *stage = (tp_stage){options, .world = create_world(options, logger, true, reason)};
+    *stage = (tp_stage){options, .world = create_world(options, logger, true, reason),
+                        .params = params ? *params : tp_params_of(options)};
     return open_stage(stage, effect, true, reason);
 }
 
@@ -367,6 +353,22 @@ void tp_stage_close(tp_stage *stage)
 {
     tephra_world_destroy(stage->world);
     *stage = (tp_stage){0};
+}
+
+void tp_stage_set_param(tp_stage *stage, tp_param param)
+{
+    int place = tp_params_place(&stage->params, param.name);
+    if (place >= 0)
+        stage->params.list[place] = param;
+    const tephra_param *declared =
+        tp_declared_param(tephra_world_find_effect(stage->world, stage->name), param.name);
+    if (!declared)
+        return;
+    tephra_argument argument = {.name = param.name,
+                                .count = param.count ? param.count
+                                                     : tephra_type_components(declared->type)};
+    memcpy(argument.value, param.count ? param.value : declared->value, sizeof argument.value);
+    tephra_effect_set(stage->world, stage->effect, &argument);
 }
 
 void tp_stage_set_camera(tp_stage *stage, const tephra_camera *camera)
@@ -429,66 +431,4 @@ bool tp_stage_is_over(const tp_stage *stage)
 const char *tp_stage_sibling(const tp_stage *stage, uint32_t index)
 {
     return name_in_pack(stage->world, stage->name, index);
-}
-
-// The objects, with room round them for their fragments.
-static tephra_camera frame_objects(const tp_stage *stage, tp_framing *framing)
-{
-    tephra_bounds box = stage->props.bounds;
-    tephra_position size = stage->props.size;
-    double room = fmin(fmax(fmax(size.x, size.y), size.z), 1) * 0.6;
-    box.min = (tephra_position){box.min.x - room, box.min.y, box.min.z - room};
-    box.max = (tephra_position){box.max.x + room, box.max.y + room, box.max.z + room};
-    tp_framing_add_box(framing, &box);
-    return tp_framing_camera(framing);
-}
-
-// Returns when a picture would show the effect best.
-static double watch(tp_stage *scout, tp_framing *framing)
-{
-    double first_seen = 0;
-    double last_seen = 0;
-    tephra_world_wait_for_assets(scout->world); // or the view would depend on how soon a mesh loads
-    while (scout->time < survey_seconds && !tp_stage_is_over(scout))
-    {
-        bool crowded = tephra_world_stats(scout->world)->particles > crowd;
-        tp_stage_advance(scout, crowded ? crowded_survey_interval : survey_interval);
-        if (!tp_framing_add(framing, scout->world))
-            continue;
-        first_seen = last_seen > 0 ? first_seen : scout->time;
-        last_seen = scout->time;
-    }
-    bool usual = !tp_stage_is_over(scout) && first_seen <= usual_picture_time;
-    return usual || last_seen == 0 ? usual_picture_time : first_seen + (last_seen - first_seen) / 8;
-}
-
-static double watch_a_copy(const tp_stage *stage, tp_framing *framing, double *length)
-{
-    double best_time = usual_picture_time;
-    tp_stage scout = {0};
-    tp_reason ignored;
-    if (stage->name[0] &&
-        tp_stage_open_live(&scout, stage->options, stage->name, (tephra_logger){0}, &ignored))
-        best_time = watch(&scout, framing);
-    if (scout.world && tp_stage_is_over(&scout))
-        *length = scout.time;
-    tp_stage_close(&scout);
-    return best_time;
-}
-
-tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
-{
-    tp_framing framing = {.aspect = aspect};
-    bool is_hit = stage->options->given & TP_FLAG_DAMAGE;
-    if (stage->subject == TP_SUBJECT_OBJECTS)
-        return (tp_survey){frame_objects(stage, &framing), is_hit ? break_picture_time : 0, 0,
-                           usual_picture_time};
-    if (stage->subject == TP_SUBJECT_SCENE)
-        return (tp_survey){stage->tour.home, is_hit ? break_picture_time : usual_picture_time, 0,
-                           usual_picture_time};
-    double length = usual_picture_time;
-    double best_time = watch_a_copy(stage, &framing, &length);
-    if (tp_framing_step_aside(&framing))
-        watch_a_copy(stage, &framing, &length);
-    return (tp_survey){tp_framing_camera(&framing), best_time, tp_framing_ground(&framing), length};
 }

@@ -4,6 +4,7 @@
 #define TEPHRA_CLI_STAGE_H
 
 #include "common/system.h"
+#include "params.h"
 #include "props.h"
 #include "tour.h"
 
@@ -29,12 +30,14 @@ typedef struct tp_stage
     char name[TP_NAME_SIZE]; ///< Empty while there is nothing to show.
     tp_subject subject;
     tephra_effect effect;
+    tp_params params;
     tp_props props;
     tp_tour tour;
     double time; ///< Since the effect was played.
     tp_movement movement;
     double radius;      ///< Of a circle.
     double time_moving; ///< Seconds along the movement.
+    size_t cues_done;   ///< See tape.h.
 } tp_stage;
 
 /// Creates a world, for the seed and threads that were asked for. It does not watch files.
@@ -60,9 +63,10 @@ bool tp_stage_open(tp_stage *stage, const tp_options *options, const char *effec
                    tephra_logger logger, tp_reason *reason);
 
 /// As tp_stage_open(), but the world watches its files, and a pack that is there but broken is no
-/// failure: the stage may then have no effect, and the world's pack errors say why.
+/// failure: the stage may then have no effect, and the world's pack errors say why. Null
+/// `params` are the command line's.
 bool tp_stage_open_live(tp_stage *stage, const tp_options *options, const char *effect,
-                        tephra_logger logger, tp_reason *reason);
+                        const tp_params *params, tephra_logger logger, tp_reason *reason);
 
 /// Plays another effect if the stage has none or its own has gone. Returns whether
 /// it did.
@@ -80,6 +84,9 @@ bool tp_stage_play(tp_stage *stage, tp_reason *reason);
 /// Returns false past the last.
 bool tp_stage_opening_shot(const tp_stage *stage, uint32_t index, tp_shot *shot);
 
+/// For the effect that is playing, and for each later play.
+void tp_stage_set_param(tp_stage *stage, tp_param param);
+
 /// For levels of detail, and as a scene's source.
 void tp_stage_set_camera(tp_stage *stage, const tephra_camera *camera);
 
@@ -94,16 +101,5 @@ bool tp_stage_is_over(const tp_stage *stage);
 /// The names in the pack of what is showing: its effects, its destructibles, then its scenes. Null
 /// past the last.
 const char *tp_stage_sibling(const tp_stage *stage, uint32_t index);
-
-typedef struct tp_survey
-{
-    tephra_camera camera; ///< Shows every particle of the first seconds.
-    double best_time;     ///< When to take a picture.
-    double ground_height; ///< 0, or beneath an effect that a ground there would hide too much of.
-    double length;        ///< Seconds worth filming: a one-shot's life, or else a couple.
-} tp_survey;
-
-/// Watches the effect in a silent world of its own, so that the stage's is undisturbed.
-tp_survey tp_stage_survey(const tp_stage *stage, double aspect);
 
 #endif
