@@ -385,7 +385,8 @@ tp_backend *tp_d3d11_backend_create(tp_context *context, const tephra_d3d11_desc
     d3d11_backend *self = tp_allocate_zeroed(context, sizeof *self);
     if (!self)
         return NULL;
-    self->base = (tp_backend){&calls, desc->encode_srgb, TEPHRA_CLIP_ZERO_TO_ONE};
+    self->base = (tp_backend){
+        .calls = &calls, .encode_srgb = desc->encode_srgb, .clip_depth = TEPHRA_CLIP_ZERO_TO_ONE};
     self->context = context;
     const char *fault = adopt_device(self, desc);
     if (fault)
