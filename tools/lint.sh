@@ -23,7 +23,7 @@ lint_includes() {
 
 lint_shell() {
   need shellcheck:shellcheck
-  sources '*.sh' | xargs -0 shellcheck --external-sources dev .ci/run
+  sources '*.sh' | xargs -0 shellcheck --external-sources dev .ci/run tests/docs/bin/*
 }
 
 lint_luacheck() {
