@@ -104,9 +104,16 @@ function(tephra_finish_static_library)
   get_target_property(parts tephra_static TEPHRA_PARTS)
   list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
   tephra_sort_libraries(archives flags)
-  if(WIN32 OR APPLE OR NOT CMAKE_OBJCOPY)
+  if(MSVC OR APPLE OR NOT CMAKE_OBJCOPY)
     target_sources(tephra_static PRIVATE ${objects})
     list(PREPEND flags ${archives})
+  elseif(WIN32)
+    target_sources(tephra_static PRIVATE ${objects})
+    add_custom_command(TARGET tephra_static POST_BUILD
+      COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:tephra_static> "-DARCHIVES=${archives}"
+              -DAR=${CMAKE_AR} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY}
+              -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/prefix_names.cmake
+      VERBATIM)
   else()
     set(object ${PROJECT_BINARY_DIR}/tephra-$<CONFIG>.o)
     add_custom_command(
