@@ -100,6 +100,7 @@ endfunction()
 
 # Comes after the last part. An archive has no private names, so this links the parts, and the
 # libraries that are archives themselves, into one object, and makes all its other names local.
+# Groups of sections go too, or the linker would drop ours for a game's, which local names cannot reach.
 function(tephra_finish_static_library)
   get_target_property(parts tephra_static TEPHRA_PARTS)
   list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
@@ -119,7 +120,7 @@ function(tephra_finish_static_library)
     add_custom_command(
       OUTPUT ${object}
       COMMAND ${CMAKE_LINKER} -r -o ${object} ${objects} ${archives}
-      COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tephra_* ${object}
+      COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tephra_* --remove-section=.group ${object}
       DEPENDS ${parts} ${objects} ${archives}
       COMMENT "Hiding the static library's private names"
       COMMAND_EXPAND_LISTS VERBATIM)

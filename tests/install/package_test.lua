@@ -110,6 +110,15 @@ t.case("a game under AddressSanitizer can mount packs", function()
     :format(EXAMPLES, TEPHRAS.shared) .. "$(setarch -R true && echo setarch -R) ./a.out " .. STARTER), "Lua 5.4: ")
 end)
 
+t.case("without LuaJIT a mount fails, and names the file", function()
+  local result = outside.try(PKG_CONFIG .. ([[mkdir lacking
+    sed s/libluajit-5/libabsent-5/g $(pkg-config --variable=libdir tephra)/libtephra.so >lacking/libtephra.so.0
+    cc %s/server.c $(pkg-config --cflags tephra) lacking/libtephra.so.0 -o game
+    LD_LIBRARY_PATH=lacking ./game %s]]):format(EXAMPLES, STARTER))
+  t.contains(result.err, "LuaJIT did not load: libabsent-5.1.so.2")
+  t.equal(result.status, 1)
+end)
+
 t.case("the static library links into a game's own shared library", function()
   run(PKG_CONFIG .. ("cc -shared -fPIC -Wl,-z,defs %s/server.c $(pkg-config --cflags tephra) %s -o game.so\n")
     :format(EXAMPLES, TEPHRAS.static) .. "cc $WORK/game.so -o game")
