@@ -47,6 +47,7 @@ typedef struct tp_rule
     int slot;  ///< Of its tephra.fx.Rule in the catalog's table. Its function and handler follow.
     int arity; ///< The arguments that it has names for.
     bool reported;
+    bool idle;                  ///< It only returns the result so far, so it need not be called.
     struct tp_account *account; ///< Null if it is trusted.
 } tp_rule;
 

@@ -23,12 +23,12 @@ enum
 
 static const double bytes_in_a_slice = 0x1p32;
 
-// The meter's parts: the arguments of native.attach_meter, then a list of the accounts that loaded
+// The meter's shelf: the arguments of native.attach_meter, then a list of the accounts that loaded
 // themselves, by depth, which nothing else need be keeping alive, and two keys, which would
 // otherwise be hashed for every call of a script.
 enum
 {
-    CELL,
+    CELL = 1,
     STRING_METATABLE,
     PLAIN_METHODS,
     METERED_METHODS,
@@ -39,35 +39,32 @@ enum
 
 static void push_part(const tp_meter *meter, lua_State *lua, int part)
 {
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, meter->parts[part]);
+    lua_pushvalue(meter->shelf, part);
+    lua_xmove(meter->shelf, lua, 1);
 }
 
-static double read_cell(const tp_meter *meter, lua_State *lua)
+// These three touch only keys that are there, so they raise nothing on the shelf.
+static double read_cell(const tp_meter *meter)
 {
-    push_part(meter, lua, CELL);
-    push_part(meter, lua, LEFT_KEY);
-    lua_rawget(lua, -2);
-    double left = lua_tonumber(lua, -1);
-    lua_pop(lua, 2);
+    lua_pushvalue(meter->shelf, LEFT_KEY);
+    lua_rawget(meter->shelf, CELL);
+    double left = lua_tonumber(meter->shelf, -1);
+    lua_pop(meter->shelf, 1);
     return left;
 }
 
-static void write_cell(const tp_meter *meter, lua_State *lua, double left)
+static void write_cell(const tp_meter *meter, double left)
 {
-    push_part(meter, lua, CELL);
-    push_part(meter, lua, LEFT_KEY);
-    lua_pushnumber(lua, left);
-    lua_rawset(lua, -3);
-    lua_pop(lua, 1);
+    lua_pushvalue(meter->shelf, LEFT_KEY);
+    lua_pushnumber(meter->shelf, left);
+    lua_rawset(meter->shelf, CELL);
 }
 
-static void choose_string_methods(const tp_meter *meter, lua_State *lua, int methods)
+static void choose_string_methods(const tp_meter *meter, int methods)
 {
-    push_part(meter, lua, STRING_METATABLE);
-    push_part(meter, lua, INDEX_KEY);
-    push_part(meter, lua, methods);
-    lua_rawset(lua, -3);
-    lua_pop(lua, 1);
+    lua_pushvalue(meter->shelf, INDEX_KEY);
+    lua_pushvalue(meter->shelf, methods);
+    lua_rawset(meter->shelf, STRING_METATABLE);
 }
 
 static double budget_of(const tp_runtime *runtime)
@@ -77,7 +74,7 @@ static double budget_of(const tp_runtime *runtime)
 
 static double allowance_of(const tp_runtime *runtime, uint32_t calls)
 {
-    return calls * TP_MAX(LEAST_ALLOWANCE, budget_of(runtime) / ALLOWANCES_IN_A_BUDGET);
+    return calls * TP_MAX(LEAST_ALLOWANCE, budget_of(runtime) * (1.0 / ALLOWANCES_IN_A_BUDGET));
 }
 
 static void show_patch(tp_meter *meter, lua_State *lua)
@@ -105,16 +102,17 @@ static void pause_clock(const tp_runtime *runtime, tp_account *account)
 }
 
 // A module that keeps within its allowance gets all of that at once, and so never leaves its loop.
-static void load_slice(tp_runtime *runtime, lua_State *lua, uint32_t calls)
+static void load_slice(tp_runtime *runtime, uint32_t calls)
 {
     tp_meter *meter = &runtime->meter;
     tp_account *account = meter->account;
-    double slice = TP_MAX(bytes_in_a_slice / (double)(account->bulk + 1), SMALLEST_SLICE);
-    slice =
-        TP_MIN(slice, LARGEST_SLICE) + (account->bulk < BULKY ? allowance_of(runtime, calls) : 0);
+    double slice = (double)(account->bulk + 1) * LARGEST_SLICE <= bytes_in_a_slice
+                       ? LARGEST_SLICE
+                       : TP_MAX(bytes_in_a_slice / (double)(account->bulk + 1), SMALLEST_SLICE);
+    slice += account->bulk < BULKY ? allowance_of(runtime, calls) : 0;
     meter->loaded = account->stopped ? -1 : TP_MIN(account->pool, account->ceiling);
     meter->reserve = TP_MAX(meter->loaded - slice, 0);
-    write_cell(meter, lua, meter->loaded - meter->reserve);
+    write_cell(meter, meter->loaded - meter->reserve);
     runtime->heap.largest = 0;
     resume_clock(account);
 }
@@ -126,13 +124,13 @@ static void load_account(tp_runtime *runtime, lua_State *lua, tp_account *accoun
         return;
     meter->account = account;
     if (account && !meter->armed)
-        choose_string_methods(meter, lua, METERED_METHODS);
+        choose_string_methods(meter, METERED_METHODS);
     if (account)
-        load_slice(runtime, lua, meter->calls);
+        load_slice(runtime, meter->calls);
     else if (meter->depth > 0)
     {
-        choose_string_methods(meter, lua, PLAIN_METHODS);
-        write_cell(meter, lua, -1);
+        choose_string_methods(meter, PLAIN_METHODS);
+        write_cell(meter, -1);
     }
     meter->armed = account || meter->depth == 0;
     show_patch(meter, lua);
@@ -169,7 +167,7 @@ bool tp_find_pack_frame(lua_State *lua, lua_Debug *frame)
 static void stop(tp_runtime *runtime, lua_State *lua, const char *cause)
 {
     tp_account *account = runtime->meter.account;
-    write_cell(&runtime->meter, lua, -1);
+    write_cell(&runtime->meter, -1);
     if (account->stopped)
         return;
     char place[TP_MESSAGE_SIZE / 2] = "";
@@ -190,7 +188,7 @@ static void save_account(tp_runtime *runtime, lua_State *lua)
     tp_account *account = meter->account;
     if (!account || account->stopped)
         return;
-    double left = read_cell(meter, lua) + meter->reserve, spent = meter->loaded - left;
+    double left = read_cell(meter) + meter->reserve, spent = meter->loaded - left;
     account->pool -= spent;
     account->ceiling -= spent;
     account->bulk = TP_MAX(account->bulk, runtime->heap.largest);
@@ -212,7 +210,7 @@ static int next_slice(tp_runtime *runtime, lua_State *lua)
     save_account(runtime, lua);
     if (!account->stopped && account->pool >= 0 && account->ceiling >= 0)
     {
-        load_slice(runtime, lua, 0);
+        load_slice(runtime, 0);
         return 0;
     }
     char cause[TP_MESSAGE_SIZE / 4] = "the callbacks of one step ran past their budget in all";
@@ -230,7 +228,7 @@ double tp_meter_left(lua_State *lua)
     const tp_meter *meter = &runtime->meter;
     if (!meter->account)
         return budget_of(runtime);
-    return meter->account->stopped ? -1 : read_cell(meter, lua) + meter->reserve;
+    return meter->account->stopped ? -1 : read_cell(meter) + meter->reserve;
 }
 
 void tp_meter_charge(lua_State *lua, double operations)
@@ -242,8 +240,8 @@ void tp_meter_charge(lua_State *lua, double operations)
             luaL_error(lua, "a function from an untrusted pack ran past its budget");
         return;
     }
-    double left = read_cell(&runtime->meter, lua) - operations;
-    write_cell(&runtime->meter, lua, left);
+    double left = read_cell(&runtime->meter) - operations;
+    write_cell(&runtime->meter, left);
     if (left < 0)
         next_slice(runtime, lua);
 }
@@ -327,7 +325,8 @@ tp_account *tp_meter_enter(tp_runtime *runtime, lua_State *lua, tp_account *acco
     if (meter->depth++ == 0)
         tp_world_begin_turn(runtime->world);
     meter->calls = calls;
-    save_account(runtime, lua);
+    if (outer)
+        save_account(runtime, lua);
     if (account && account != outer) // or a hook could keep itself in funds by emitting
         fund(runtime, account, calls);
     load_account(runtime, lua, account);
@@ -396,12 +395,14 @@ void tp_meter_check_depth(lua_State *lua)
 static int attach(lua_State *lua)
 {
     tp_runtime *runtime = tp_runtime_of(lua);
-    lua_settop(lua, WOKEN);
+    lua_settop(lua, METERED_METHODS);
     lua_newtable(lua);
     lua_pushliteral(lua, "left");
     lua_pushliteral(lua, "__index");
-    for (int part = INDEX_KEY; part >= CELL; part--)
-        runtime->meter.parts[part] = luaL_ref(lua, LUA_REGISTRYINDEX);
+    lua_State *shelf = lua_newthread(lua);
+    luaL_ref(lua, LUA_REGISTRYINDEX);
+    lua_xmove(lua, shelf, INDEX_KEY);
+    runtime->meter.shelf = shelf;
     runtime->heap.on_alarm = sound_alarm;
     return 0;
 }

@@ -18,11 +18,6 @@
 
 struct tp_runtime;
 
-enum
-{
-    TP_METER_PARTS = 7,
-};
-
 /// One version of one untrusted pack: a Lua userdata.
 typedef struct tp_account
 {
@@ -52,7 +47,8 @@ typedef struct tp_meter
     bool armed;
     uint32_t depth, calls;            ///< `calls` is as the latest tp_meter_enter() was told.
     uint32_t effects[TP_HEAP_PURSES]; ///< By purse: those alive that its pack has started.
-    int parts[TP_METER_PARTS]; ///< Registry references to what native.attach_meter was given.
+    lua_State
+        *shelf;    ///< A thread that never runs. Its stack is quicker to reach than the registry.
     lua_Hook hook; ///< With the next two, the debug hook that the heap's alarm has set aside.
     int hook_mask, hook_count;
 } tp_meter;

@@ -48,6 +48,7 @@ static void read_rule(lua_State *lua, void *item)
         lua_rawseti(lua, TP_SCRATCH, rule->slot + part);
     }
     rule->arity = (int)tp_number_field(lua, "arity", 0);
+    rule->idle = tp_boolean_field(lua, "idle");
     lua_getfield(lua, -1, "account");
     rule->account = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
@@ -112,6 +113,8 @@ static void consult(tp_runtime *runtime, int catalog, tp_rule *rule, tephra_hook
 static void consult_built_in(const tp_runtime *runtime, int catalog, const tp_rule *rule,
                              tephra_hook hook, double *so_far)
 {
+    if (rule->idle)
+        return;
     lua_State *lua = runtime->thread;
     lua_rawgeti(lua, catalog, rule->slot + FUNCTION);
     int count = push_arguments(runtime, rule, hook, *so_far);

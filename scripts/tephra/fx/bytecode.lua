@@ -38,6 +38,14 @@ function bytecode.makes_closure(fn, pc)
   return KINDS[decode(fn, pc) or false] == "closure"
 end
 
+local RETURN_FIRST = util.funcbc(function(a) return a end, 1)
+
+---@param fn function
+---@return boolean idle Whether all that it does is return its first.
+function bytecode.returns_its_argument(fn)
+  return util.funcbc(fn, 1) == RETURN_FIRST
+end
+
 local FIELD_READ = decode(function(a) return a.k end, 1)
 local LONGEST_READ = 1000 -- Instructions. No pack pays for the reading.
 local VARIABLE = 3 -- The mode of an operand that reads one register. Any run of registers is a copy, or is returned.

@@ -2,6 +2,7 @@
 -- them.
 local Site = require("tephra.fx.site")
 local built_in = require("tephra.fx.rules")
+local bytecode = require("tephra.fx.bytecode")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local places = require("tephra.fx.places")
@@ -67,7 +68,8 @@ end
 function policy.chains(order)
   local chains = {}
   for index, hook in ipairs(HOOKS) do
-    local rules = { { built_in[hook], false, arity = arity_of(built_in[hook]) } }
+    local first = built_in[hook]
+    local rules = { { first, false, arity = arity_of(first), idle = bytecode.returns_its_argument(first) } }
     for _, pack in ipairs(order) do
       for _, rule in ipairs(pack.rules) do
         if rule.hook == hook then rules[#rules + 1] = rule end
