@@ -223,6 +223,7 @@ void tp_blocks_adopt(tp_emitter *emitter, const tp_emitter *old, const tp_step *
     caller.batch.poses = &birth.poses;
 
     emitter->count = TP_MIN(old->count, def->info.max);
+    tp_survey survey = {.extent = TP_EMPTY_BOX}; // of each block while it is in cache
     for (uint32_t first = 0; first < emitter->count; first += TEPHRA_LANES)
     {
         tephra_block *block = tp_lanes(emitter, first);
@@ -236,6 +237,8 @@ void tp_blocks_adopt(tp_emitter *emitter, const tp_emitter *old, const tp_step *
             tp_figure_adopt(emitter, block, old, tp_lanes(old, first), count);
         if (self.respawning)
             fill_new_fields(&self, &caller, block);
+        step->kernels->advance(emitter, first / TEPHRA_LANES, first / TEPHRA_LANES + 1, 0,
+                               (tp_stage){0, TP_SURVEY | TP_NEWBORN}, &survey);
     }
-    tp_blocks_admit(emitter, step, 0);
+    tp_blocks_admit_surveyed(emitter, step, &survey);
 }

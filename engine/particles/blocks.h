@@ -4,6 +4,8 @@
 
 #include "particles/emitter.h"
 
+struct tp_survey;
+
 extern const tp_store tp_block_store;
 
 static inline uint32_t tp_blocks_for(uint32_t particles)
@@ -35,6 +37,9 @@ void tp_blocks_update(tp_emitter *emitter, const tp_slice *slice);
 void tp_blocks_give_birth(tp_emitter *emitter, const tp_slice *slice, const tp_births *births,
                           const tephra_emit_desc *emit);
 void tp_blocks_admit(tp_emitter *emitter, const tp_step *step, uint32_t first);
+/// The same for all of its particles, which the caller has surveyed as newborn.
+void tp_blocks_admit_surveyed(tp_emitter *emitter, const tp_step *step,
+                              const struct tp_survey *survey);
 void tp_blocks_adopt(tp_emitter *emitter, const tp_emitter *old, const tp_step *step,
                      tephra_block *scratch);
 

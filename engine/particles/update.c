@@ -147,3 +147,8 @@ void tp_blocks_admit(tp_emitter *emitter, const tp_step *step, uint32_t first)
     sweep_run(&self, step->jobs, (tp_stage){0, TP_SURVEY | TP_NEWBORN});
     sweep_finish(&self, step, first, true);
 }
+
+void tp_blocks_admit_surveyed(tp_emitter *emitter, const tp_step *step, const tp_survey *survey)
+{
+    sweep_finish(&(sweep){.emitter = emitter, .tasks = 1, .surveys = {*survey}}, step, 0, true);
+}

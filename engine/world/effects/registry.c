@@ -37,10 +37,26 @@ void tp_world_retain_definition(tp_definition *definition)
     definition->references++;
 }
 
+// While files are being edited, the next save will want memory of the sizes that this one frees,
+// and new pages take the system about as long to clear as the particles take to copy.
+static bool suits_the_next_save(tephra_world *world, const tp_definition *old)
+{
+    const tp_definition *heir = tp_world_installed(world, old->info.name);
+    bool same = tp_world_watches(world) && heir && heir != old &&
+                heir->info.emitter_count == old->info.emitter_count &&
+                tp_effect_size(heir) == tp_effect_size(old);
+    for (uint32_t i = 0; same && i < old->info.emitter_count; i++)
+        same = heir->emitters[i].memory == old->emitters[i].memory;
+    return same;
+}
+
 void tp_world_release_definition(tephra_world *world, tp_definition *definition)
 {
+    if (!definition)
+        return;
+    bool keep = definition->references == 1 && suits_the_next_save(world, definition);
     // The pool matches by size, so what this definition's effects left might never be taken again.
-    if (definition && tp_definition_release(definition))
+    if (tp_definition_release(definition) && !keep)
         tp_pool_trim(&world->pool);
 }
 

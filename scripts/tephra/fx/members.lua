@@ -78,10 +78,9 @@ end
 
 ---@param layout tephra.fx.EmitterLayout
 ---@param at_spawn boolean Then a current value is another name for its base value.
----@param kill function
----@return tephra.fx.Member
-function members.particle(layout, at_spawn, kill)
-  local columns, list = members.columns(layout), { { name = "kill", value = kill } }
+---@return tephra.fx.Member[]
+local function base_fields(layout, at_spawn)
+  local columns, list = members.columns(layout), {}
   for _, field in ipairs(layout.fields) do
     local name = field.name
     local member
@@ -100,7 +99,21 @@ function members.particle(layout, at_spawn, kill)
     end
     list[#list + 1] = member
   end
-  return { name = "p", members = list }
+  return list
+end
+
+---By `at_spawn`. The base particle lies alike in every emitter.
+---@type table<boolean, tephra.fx.Member[]>
+local known_fields = {}
+
+---@param layout tephra.fx.EmitterLayout
+---@param at_spawn boolean
+---@param kill function
+---@return tephra.fx.Member
+function members.particle(layout, at_spawn, kill)
+  local fields = known_fields[at_spawn] or base_fields(layout, at_spawn)
+  known_fields[at_spawn] = fields
+  return { name = "p", members = { { name = "kill", value = kill }, unpack(fields) }, form = fields }
 end
 
 ---@param name string
@@ -156,6 +169,9 @@ local function emitter(at_spawn)
   return { name = "emitter", members = { position, rotation, velocity, scale } }
 end
 
+local EMITTERS = { [true] = emitter(true), [false] = emitter(false) }
+local ORIGIN = from_frame("origin", "vec3", "origin")
+
 ---@param module tephra.fx.ModuleLayout
 ---@param at_spawn boolean
 ---@param payloads tephra.fx.Member[]
@@ -164,6 +180,7 @@ end
 function members.context(module, at_spawn, payloads, driver)
   return {
     name = "ctx",
+    form = EMITTERS[at_spawn].members,
     members = {
       { name = "dt", get = DT },
       { name = "time", get = at_spawn and "batch.time - " .. DT or "batch.time" },
@@ -172,9 +189,9 @@ function members.context(module, at_spawn, payloads, driver)
       { name = "emit", value = driver.emit },
       { name = "noise", make = sampling.noise },
       { name = "sample", make = sampling.sample },
-      emitter(at_spawn),
+      EMITTERS[at_spawn],
       { name = "payloads", members = payloads },
-      from_frame("origin", "vec3", "origin"),
+      ORIGIN,
     },
   }
 end

@@ -22,6 +22,7 @@ local format, gsub = string.format, string.gsub -- Not a string's methods, which
 ---@field value? any
 ---@field make? fun(library_of: fun(shape: tephra.fx.Shape): tephra.fx.VectorLibrary): any
 ---@field compute? function
+---@field form? table Records that have the same one have the same accessors.
 
 ---What the views of one stage share.
 ---@class tephra.fx.Scope
@@ -66,12 +67,12 @@ local function faults_of(view, title)
 end
 
 ---@param scope tephra.fx.Scope
----@param source string[]
+---@param source string
 ---@param faults table
 ---@param extra table
 ---@return any ...
 local function run(scope, source, faults, extra)
-  local chunk = copies.of_text(PRELUDE .. table.concat(source, "\n"), "=[tephra.fx.views]")
+  local chunk = copies.of_text(source, "=[tephra.fx.views]")
   return chunk(scope.stage, memory, faults, extra)
 end
 
@@ -89,11 +90,11 @@ end
 ---@param title string
 ---@return fun(value: any)
 local function build_assignment(scope, vector, title)
-  local source = { "local read, title = extra.read, extra.title", "return function(value)" }
+  local source = { PRELUDE .. "local read, title = extra.read, extra.title", "return function(value)" }
   source[#source + 1] = "local c1, c2, c3, c4 = read(value, title)"
   for index, component in ipairs(vector.members) do source[#source + 1] = format(component.set, "c" .. index) end
   source[#source + 1] = "end"
-  return run(scope, source, {}, { read = library_of(scope, vector.shape).read, title = title })
+  return run(scope, table.concat(source, "\n"), {}, { read = library_of(scope, vector.shape).read, title = title })
 end
 
 ---@class tephra.fx.Accessors
@@ -141,9 +142,13 @@ local function add_methods(code, vector)
   end
 end
 
+local sources = setmetatable({}, { __mode = "k" }) -- By form, or else by view.
+
 ---@param view tephra.fx.Member
----@return string[] source A chunk that returns __index and __newindex.
+---@return string source A chunk that returns __index and __newindex.
 local function accessor_source(view)
+  local form = view.form or view
+  if sources[form] then return sources[form] end
   local code = { head = {}, get = {}, set = {} }
   for index, member in ipairs(view.members) do
     local test = format("key == %q", member.name)
@@ -151,11 +156,12 @@ local function accessor_source(view)
     add_member(code, member, index, test)
   end
   if view.shape then add_methods(code, view) end
-  return {
+  sources[form] = PRELUDE .. table.concat({
     table.concat(code.head, "\n"),
     "return function(_, key)", GUARD, table.concat(code.get, "\n"), "faults.unknown(key) end,",
     "function(_, key, value)", GUARD, table.concat(code.set, "\n"), "faults.unknown(key) end",
-  }
+  }, "\n")
+  return sources[form]
 end
 
 ---@param scope tephra.fx.Scope
