@@ -16,7 +16,7 @@ endforeach()
 file(CONFIGURE OUTPUT cases.h CONTENT "#define BENCH_CASES(X)${cases}\n")
 
 add_executable(tephra_bench EXCLUDE_FROM_ALL
-  main.c bench.c crates_tephra.c crates_trial.c love.c scene.c ${sources})
+  main.c bench.c crates_tephra.c crates_trial.c love.c report.c scene.c ${sources})
 set_target_properties(tephra_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(tephra_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/engine)
 target_compile_definitions(tephra_bench PRIVATE

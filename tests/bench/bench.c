@@ -1,7 +1,7 @@
 #include "bench.h"
 
+#include <dlfcn.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -20,43 +20,57 @@ double bench_quantile(double *values, int count, double share)
     return (values[(int)floor(place)] + values[(int)ceil(place)]) / 2;
 }
 
-static double median(double *values, int count)
+bench_result bench_medians(const double *costs, const double *peer_costs, int count)
 {
-    return bench_quantile(values, count, 0.5);
+    double ours[BENCH_MAX_ROUNDS], theirs[BENCH_MAX_ROUNDS], ratios[BENCH_MAX_ROUNDS];
+    for (int i = 0; i < count; i++)
+    {
+        ours[i] = costs[i];
+        theirs[i] = peer_costs ? peer_costs[i] : 1;
+        ratios[i] = ours[i] / theirs[i];
+    }
+    return (bench_result){bench_quantile(ours, count, 0.5), bench_quantile(theirs, count, 0.5),
+                          bench_quantile(ratios, count, 0.5)};
 }
 
 bench_result bench_compare(const bench *run, bench_side tephra, bench_side peer)
 {
-    double costs[BENCH_MAX_ROUNDS];
-    double peer_costs[BENCH_MAX_ROUNDS];
-    double ratios[BENCH_MAX_ROUNDS];
+    double costs[BENCH_MAX_ROUNDS], peer_costs[BENCH_MAX_ROUNDS];
     for (int round = 0; round < run->rounds; round++)
     {
         peer_costs[round] = peer.measure(peer.context);
         costs[round] = tephra.measure(tephra.context);
-        ratios[round] = costs[round] / peer_costs[round];
     }
-    return (bench_result){median(costs, run->rounds), median(peer_costs, run->rounds),
-                          median(ratios, run->rounds)};
+    return bench_medians(costs, peer_costs, run->rounds);
 }
 
-void bench_row(bench *run, const char *what, const char *target, bench_verdict verdict,
-               const char *format, ...)
+bool bench_has_cores(bench *run, const char *what, uint32_t threads)
 {
-    static const char *const words[BENCH_VERDICTS] = {"", "met", "MISSED", "skipped"};
-    char measured[256];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(measured, sizeof measured, format, arguments);
-    va_end(arguments);
-    printf("%-38s %-50s %-28s %s\n", what, measured, target, words[verdict]);
-    (void)fflush(stdout);
-    run->rows[verdict]++;
+    if (tephra_cpu_count() < threads)
+        bench_skip(run, what, "too few processors");
+    return tephra_cpu_count() >= threads;
 }
 
-bench_verdict bench_judge(bool met)
+void *bench_load_peer(const char *name, const char *symbol)
 {
-    return met ? BENCH_MET : BENCH_MISSED;
+    char path[64];
+    (void)snprintf(path, sizeof path, "build-peers/%s.so", name);
+    void *module = dlopen(path, RTLD_NOW);
+    return module ? dlsym(module, symbol) : NULL;
+}
+
+double bench_random(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*state >> 11) * 0x1p-53;
+}
+
+void *bench_allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count, size);
+    if (!memory)
+        bench_fail(NULL, "allocating");
+    return memory;
 }
 
 void bench_fail(const tephra_world *world, const char *what)

@@ -1,9 +1,10 @@
 // The benchmark harness. Times on a shared machine wander, so a case measures Tephra and a peer in
-// turn and reports the median ratio.
+// turn and reports the median ratio. Cases run in the repository's root.
 #ifndef TEPHRA_BENCH_H
 #define TEPHRA_BENCH_H
 
 #include "cases.h"
+#include "report.h"
 
 #include <tephra/tephra.h>
 
@@ -12,21 +13,6 @@ enum
     BENCH_MIN_ROUNDS = 5,
     BENCH_MAX_ROUNDS = 99,
 };
-
-typedef enum bench_verdict
-{
-    BENCH_NOTE, ///< A figure with no target of its own.
-    BENCH_MET,
-    BENCH_MISSED,
-    BENCH_SKIPPED,
-    BENCH_VERDICTS,
-} bench_verdict;
-
-typedef struct bench
-{
-    int rounds;
-    int rows[BENCH_VERDICTS];
-} bench;
 
 #define BENCH_DECLARE(name) void bench_##name(bench *run);
 BENCH_CASES(BENCH_DECLARE)
@@ -38,22 +24,22 @@ typedef struct bench_side
     void *context;
 } bench_side;
 
-/// Medians over the rounds. `ratio` is the median of each round's cost / peer_cost.
-typedef struct bench_result
-{
-    double cost, peer_cost, ratio;
-} bench_result;
-
 bench_result bench_compare(const bench *run, bench_side tephra, bench_side peer);
 
 /// The value that this share of them are below. It sorts them.
 double bench_quantile(double *values, int count, double share);
 
-/// Prints a row of the table. `format` describes what was measured.
-void bench_row(bench *run, const char *what, const char *target, bench_verdict verdict,
-               const char *format, ...) __attribute__((format(printf, 5, 6)));
+/// The medians of `count` pairs of costs. With null `peer_costs` it has only a cost.
+bench_result bench_medians(const double *costs, const double *peer_costs, int count);
 
-bench_verdict bench_judge(bool met);
+/// Whether the machine has that many processors. If not, it reports `what` as skipped.
+bool bench_has_cores(bench *run, const char *what, uint32_t threads);
+
+/// A symbol of build-peers/`name`.so, or null if `./dev bench` has not built that.
+void *bench_load_peer(const char *name, const char *symbol);
+
+/// The next of a series from 0 up to 1.
+double bench_random(uint64_t *state);
 
 /// Ends the program with a message. `world` (which may be null) adds its last error.
 _Noreturn void bench_fail(const tephra_world *world, const char *what);
@@ -63,6 +49,9 @@ static inline void bench_require(bool ok, const tephra_world *world, const char 
     if (!ok)
         bench_fail(world, what);
 }
+
+/// Zeroed, and never null.
+void *bench_allocate(size_t count, size_t size);
 
 /// Nanoseconds of this thread's processor time, which other programs disturb least.
 double bench_cpu_ns(void);

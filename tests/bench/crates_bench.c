@@ -13,6 +13,7 @@ enum
     BULLET,
     BUDGETED,
     ENGINES,
+    TITLE_SIZE = 96,
 };
 
 typedef struct entrant
@@ -25,12 +26,8 @@ typedef struct entrant
 // As a game has them: defined in Lua, under a mod's rules and hooks, and with the default budget.
 static void *create_budgeted(const crate_scene *scene)
 {
-    const char *const packs[] = {BENCH_ROOT "/tests/bench/policy/crates.lua",
-                                 BENCH_ROOT "/tests/bench/policy/rules.lua",
-                                 BENCH_ROOT "/tests/bench/policy/hooks.lua"};
-    tephra_world *world = tephra_world_create(NULL);
-    bench_require(world && tephra_world_mount(world, packs, 3, NULL) == TEPHRA_OK, world,
-                  "a mount");
+    tephra_world *world = scene_world(NULL);
+    bench_require(tephra_world_mount(world, crate_packs, 3, NULL) == TEPHRA_OK, world, "a mount");
     return crate_place(world, scene);
 }
 
@@ -55,85 +52,87 @@ static void race(const bench *run, entrant *entrants, const crate_scene *scene)
         }
 }
 
-// Of each round's `times`, divided by its `peer` unless that is null.
-static double median_of(const bench *run, const double *times, const double *peer)
+// `costs` are by engine, or null if the figure has them. Only a reading that is no ratio can do
+// without Jolt.
+static void report_all(bench *run, const entrant *entrants, bench_figure figure,
+                       const double *costs)
 {
-    double values[BENCH_MAX_ROUNDS];
-    for (int round = 0; round < run->rounds; round++)
-        values[round] = times[round] / (peer ? peer[round] : 1);
-    return bench_quantile(values, run->rounds, 0.5);
-}
-
-// A `share` of 0 is no target.
-static void report_time(bench *run, const char *what, const double *ours, const double *jolts,
-                        int share)
-{
-    char target[32] = "";
-    if (share)
-        (void)snprintf(target, sizeof target, "<= 1/%d of Jolt's", share);
-    if (!jolts)
+    bool jolt = entrants[JOLT].engine;
+    if (!jolt && figure.reading != BENCH_AMOUNT)
     {
-        bench_row(run, what, target, share ? BENCH_SKIPPED : BENCH_NOTE,
-                  "%.2f ms; `./dev bench` builds Jolt", median_of(run, ours, NULL));
+        bench_skip(run, figure.what, "Jolt is not in build-peers/");
         return;
     }
-    double ratio = median_of(run, ours, jolts);
-    bench_row(run, what, target, share ? bench_judge(ratio * share <= 1) : BENCH_NOTE,
-              "%.2f ms, Jolt %.2f ms: 1/%.1f", median_of(run, ours, NULL),
-              median_of(run, jolts, NULL), 1 / ratio);
+    if (costs)
+    {
+        figure.result = (bench_result){costs[TEPHRA], costs[JOLT], costs[TEPHRA] / costs[JOLT]};
+        figure.other_cost = costs[BULLET];
+    }
+    figure.peer = jolt ? "Jolt" : NULL;
+    figure.other_peer = entrants[BULLET].engine && isfinite(figure.other_cost) ? "Bullet" : NULL;
+    bench_report(run, figure);
 }
 
-static void report_peer(bench *run, const entrant *peer)
+static void report_time(bench *run, const entrant *entrants, const char *what, const double *ours,
+                        const double *jolts, const double *bullets, double speed)
 {
-    char what[32];
-    (void)snprintf(what, sizeof what, "  %s", peer->engine->name);
-    const crate_rest *rest = &peer->rest;
-    bench_row(run, what, "", BENCH_NOTE, "worst %.1f ms, mean %.2f ms, travel %.2f m",
-              median_of(run, peer->worst, NULL), median_of(run, peer->mean, NULL), rest->travel);
-    bench_row(run, "", "", BENCH_NOTE, "%.0f%% asleep at 10 s, %.1f mm in the ground",
-              100 * rest->asleep_share, 1000 * rest->deepest);
-    if (rest->touching > 0)
-        bench_row(run, "", "", BENCH_NOTE, "99%% of %u pairs within %.1f mm", rest->touching,
-                  1000 * rest->overlap);
+    bench_figure figure = {what, "ms", bench_medians(ours, jolts, run->rounds),
+                           .reading = BENCH_SPEED, .target = speed};
+    figure.other_cost = bullets ? bench_medians(bullets, NULL, run->rounds).cost : HUGE_VAL;
+    report_all(run, entrants, figure, NULL);
 }
 
-static void report(bench *run, const entrant *entrants, bool collide)
+static const char *titled(char title[TITLE_SIZE], const char *what, bool collide)
 {
-    const entrant *ours = &entrants[TEPHRA], *jolt = entrants[JOLT].engine ? &entrants[JOLT] : NULL;
-    const crate_rest *rest = &ours->rest;
-    bench_row(run, collide ? "100 crates, fragments colliding" : "100 crates, not colliding", "",
-              BENCH_NOTE, "%s", "");
-    report_time(run, "  worst step, with the break", ours->worst, jolt ? jolt->worst : NULL,
-                collide ? 4 : 0);
+    (void)snprintf(title, TITLE_SIZE, "%s%s", what, collide ? "" : ", not colliding");
+    return title;
+}
+
+static void report_times(bench *run, const entrant *entrants, bool collide)
+{
+    const entrant *ours = &entrants[TEPHRA], *jolt = &entrants[JOLT], *bullet = &entrants[BULLET];
+    char title[TITLE_SIZE];
+    report_time(run, entrants, titled(title, "Worst step with no budget", collide), ours->worst,
+                jolt->worst, bullet->worst, collide ? 4 : 0);
     if (entrants[BUDGETED].engine)
-        report_time(run, "  worst frame, budget and Lua hooks", entrants[BUDGETED].worst,
-                    jolt ? jolt->worst : NULL, 8);
-    report_time(run, "  mean step of the first 2 s", ours->mean, jolt ? jolt->mean : NULL, 2);
-    double idle = rest->idle_step / median_of(run, ours->mean, NULL);
-    bench_row(run, "  step with all asleep", "< 1% of that mean", bench_judge(idle < 0.01),
-              "%.4f ms: %.3f%%", rest->idle_step, 100 * idle);
-    bench_row(run, "  all asleep", "within 6 s", bench_judge(rest->asleep_at <= 6), "by %.2f s",
-              rest->asleep_at);
-    bench_row(run, "  deepest in the ground", "<= 5 mm", bench_judge(rest->deepest <= 0.005),
-              "%.2f mm", 1000 * rest->deepest);
-    if (collide)
-        bench_row(run, "  overlap of touching pairs", "99% under 20 mm",
-                  bench_judge(rest->touching > 0 && rest->overlap < 0.02),
-                  "99%% of %u within %.2f mm", rest->touching, 1000 * rest->overlap);
-    const char *what = "  mean horizontal travel", *target = "within 20% of Jolt's";
-    double excess = jolt ? rest->travel / jolt->rest.travel - 1 : 0;
-    if (jolt)
-        bench_row(run, what, target, bench_judge(fabs(excess) <= 0.2),
-                  "%.2f m, Jolt %.2f m: %+.0f%%", rest->travel, jolt->rest.travel, 100 * excess);
-    else
-        bench_row(run, what, target, BENCH_SKIPPED, "%.2f m", rest->travel);
+        report_time(run, entrants, "Worst frame with the default budget and Lua hooks",
+                    entrants[BUDGETED].worst, jolt->worst, NULL, 8);
+    report_time(run, entrants, titled(title, "Mean step of the first 2 s", collide), ours->mean,
+                jolt->mean, bullet->mean, 2);
+    bench_amount(run, titled(title, "A step with all asleep, of that mean", collide),
+                 100 * ours->rest.idle_step / bench_medians(ours->mean, NULL, run->rounds).cost,
+                 "%", 1);
+}
 
-    for (int i = JOLT; i <= BULLET; i++)
-        if (entrants[i].engine)
-            report_peer(run, &entrants[i]);
-        else
-            bench_row(run, i == JOLT ? "  Jolt" : "  Bullet", "", BENCH_SKIPPED,
-                      "not in build-peers/");
+static void report_rest(bench *run, const entrant *entrants, bool collide)
+{
+    double awake[ENGINES], deepest[ENGINES], overlap[ENGINES], travel[ENGINES];
+    for (int i = 0; i < ENGINES; i++)
+    {
+        const crate_rest *rest = &entrants[i].rest;
+        awake[i] = 100 * (1 - rest->asleep_share);
+        deepest[i] = 1000 * rest->deepest;
+        overlap[i] = 1000 * rest->overlap;
+        travel[i] = rest->travel;
+    }
+    char title[TITLE_SIZE];
+    bench_amount(run, titled(title, "Time until all are asleep", collide),
+                 entrants[TEPHRA].rest.asleep_at, "s", 6);
+    report_all(run, entrants,
+               (bench_figure){titled(title, "Awake after 10 s", collide), .unit = "%"}, awake);
+    report_all(run, entrants,
+               (bench_figure){titled(title, "Deepest in the ground", collide), "mm", .target = 5},
+               deepest);
+    if (collide)
+    {
+        bench_require(entrants[TEPHRA].rest.touching > 0, NULL, "finding pieces that touch");
+        report_all(run, entrants,
+                   (bench_figure){"Overlap of 99% of touching pairs", "mm", .target = 20}, overlap);
+    }
+    report_all(run, entrants,
+               (bench_figure){titled(title, "Mean horizontal travel", collide), "m",
+                              .reading = BENCH_DIFFERENCE, .target = 20},
+               travel);
 }
 
 void bench_crates(bench *run)
@@ -143,11 +142,12 @@ void bench_crates(bench *run)
     for (int collide = 1; collide >= 0; collide--)
     {
         entrant entrants[ENGINES] = {{.engine = &crate_tephra},
-                                     {.engine = crate_load_peer("jolt")},
-                                     {.engine = crate_load_peer("bullet")},
+                                     {.engine = bench_load_peer("jolt", "crate_peer")},
+                                     {.engine = bench_load_peer("bullet", "crate_peer")},
                                      {.engine = collide ? &budgeted : NULL}};
         crate_scene scene = crate_hundred(collide);
         race(run, entrants, &scene);
-        report(run, entrants, collide);
+        report_times(run, entrants, collide);
+        report_rest(run, entrants, collide);
     }
 }

@@ -6,13 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-static tephra_mesh cut_box(tephra_world *world, tephra_mesh *box)
+const char *const crate_packs[3] = {"tests/bench/policy/crates.lua", "tests/bench/policy/rules.lua",
+                                    "tests/bench/policy/hooks.lua"};
+
+tephra_destructible_desc crate_kind(tephra_world *world, uint32_t pieces)
 {
-    *box = tephra_mesh_box(world, (tephra_vec3){1, 1, 1}, NULL);
-    tephra_fracture_desc desc = tephra_fracture_desc_default();
-    desc.pieces = CRATE_PIECES;
-    desc.seed = 1;
-    return tephra_mesh_fracture(world, *box, &desc);
+    tephra_fracture_desc cut = tephra_fracture_desc_default();
+    cut.pieces = pieces;
+    cut.seed = 1;
+    tephra_destructible_desc kind = tephra_destructible_desc_default();
+    kind.name = "crate";
+    kind.mesh = tephra_mesh_box(world, (tephra_vec3){1, 1, 1}, NULL);
+    kind.fragments = tephra_mesh_fracture(world, kind.mesh, &cut);
+    return kind;
+}
+
+void crate_define(tephra_world *world, const tephra_destructible_desc *kind)
+{
+    bench_require(tephra_world_define_destructible(world, kind) == TEPHRA_OK, world,
+                  "defining a crate");
 }
 
 static uint8_t corner_at(crate_piece *piece, const float *position)
@@ -65,10 +77,9 @@ const crate_piece *crate_pieces(void)
     static crate_piece pieces[CRATE_PIECES];
     if (pieces[0].corner_count > 0)
         return pieces;
-    tephra_world *world = tephra_world_create(NULL);
-    bench_require(world != NULL, NULL, "making a world");
-    tephra_mesh box;
-    const tephra_mesh_data *mesh = tephra_mesh_read(world, cut_box(world, &box));
+    tephra_world *world = scene_world(NULL);
+    const tephra_mesh_data *mesh =
+        tephra_mesh_read(world, crate_kind(world, CRATE_PIECES).fragments);
     bench_require(mesh && mesh->part_count == CRATE_PIECES, world, "cutting a crate");
     for (uint32_t i = 0; i < CRATE_PIECES; i++)
         read_piece(mesh, &mesh->parts[i], &pieces[i]);
@@ -79,16 +90,15 @@ const crate_piece *crate_pieces(void)
 static void step(void *state)
 {
     tephra_world *world = ((crate_world *)state)->world;
-    bench_require(tephra_world_step(world, CRATE_STEP) == TEPHRA_OK, world, "a step");
+    scene_step(world, CRATE_STEP);
     while (tephra_world_poll_event(world))
         continue;
 }
 
 crate_world *crate_place(tephra_world *world, const crate_scene *scene)
 {
-    crate_world *self = malloc(sizeof *self);
-    tephra_destructible *objects = calloc(scene->crates, sizeof *objects);
-    bench_require(self && objects, NULL, "making room for the crates");
+    crate_world *self = bench_allocate(1, sizeof *self);
+    tephra_destructible *objects = bench_allocate(scene->crates, sizeof *objects);
     *self = (crate_world){world, objects, scene->crates};
     tephra_collider_desc ground = tephra_collider_desc_default();
     ground.shape = TEPHRA_SHAPE_PLANE;
@@ -112,18 +122,14 @@ static void *create(const crate_scene *scene)
     desc.threads = scene->threads;
     desc.fragment_budget = HUGE_VAL;
     desc.deterministic = true;
-    tephra_world *world = tephra_world_create(&desc);
-    bench_require(world != NULL, NULL, "making a world");
-    tephra_destructible_desc kind = tephra_destructible_desc_default();
-    kind.name = "crate";
-    kind.fragments = cut_box(world, &kind.mesh);
+    tephra_world *world = scene_world(&desc);
+    tephra_destructible_desc kind = crate_kind(world, CRATE_PIECES);
     kind.density = CRATE_DENSITY;
     kind.friction = CRATE_FRICTION;
     kind.restitution = CRATE_RESTITUTION;
     kind.collide_fragments = scene->collide;
     kind.lifespan = HUGE_VAL;
-    bench_require(tephra_world_define_destructible(world, &kind) == TEPHRA_OK, world,
-                  "defining a crate");
+    crate_define(world, &kind);
     return crate_place(world, scene);
 }
 

@@ -2,8 +2,6 @@
 
 #include "geometry/vector.h"
 
-#include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum
@@ -21,14 +19,6 @@ crate_scene crate_hundred(bool collide)
     return (crate_scene){crate_pieces(), 100, 10, 1, 3, collide};
 }
 
-const crate_engine *crate_load_peer(const char *name)
-{
-    char path[1024];
-    (void)snprintf(path, sizeof path, "%s/build-peers/%s.so", BENCH_ROOT, name);
-    void *module = dlopen(path, RTLD_NOW);
-    return module ? dlsym(module, "crate_peer") : NULL;
-}
-
 crate_times crate_time(const crate_engine *engine, void *state, double (*clock)(void))
 {
     crate_times times = {0};
@@ -42,14 +32,6 @@ crate_times crate_time(const crate_engine *engine, void *state, double (*clock)(
         times.worst = fmax(times.worst, ms);
         times.mean += ms / TIMED_STEPS;
     }
-    return times;
-}
-
-crate_times crate_trial(const crate_engine *engine, const crate_scene *scene)
-{
-    void *state = engine->create(scene);
-    crate_times times = crate_time(engine, state, bench_cpu_ns);
-    engine->destroy(state);
     return times;
 }
 
@@ -157,8 +139,7 @@ crate_rest crate_finish(const crate_engine *engine, void *state, const crate_sce
         engine->step(state);
     rest.idle_step = (bench_cpu_ns() - start) / 1e6 / IDLE_STEPS;
 
-    lying *all = calloc(count, sizeof *all);
-    bench_require(all != NULL, NULL, "making room for the fragments");
+    lying *all = bench_allocate(count, sizeof *all);
     for (uint32_t i = 0; i < count; i++)
     {
         uint32_t crate = i / CRATE_PIECES;

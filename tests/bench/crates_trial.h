@@ -2,8 +2,8 @@
 #ifndef TEPHRA_BENCH_CRATES_TRIAL_H
 #define TEPHRA_BENCH_CRATES_TRIAL_H
 
-#include "bench.h"
 #include "crates.h"
+#include "scene.h"
 
 /// Through the public API, with the budget off. Its state is a crate_world.
 extern const crate_engine crate_tephra;
@@ -22,8 +22,12 @@ crate_world *crate_place(tephra_world *world, const crate_scene *scene);
 const crate_piece *crate_pieces(void);
 crate_scene crate_hundred(bool collide);
 
-/// "jolt" or "bullet". Null if `./dev bench` has not built it.
-const crate_engine *crate_load_peer(const char *name);
+/// A kind "crate": a 1 m box in that many pieces, and otherwise the default.
+tephra_destructible_desc crate_kind(tephra_world *world, uint32_t pieces);
+void crate_define(tephra_world *world, const tephra_destructible_desc *kind);
+
+/// Packs: the same kind in Lua, an untrusted mod's rules, and its on_break.
+extern const char *const crate_packs[3];
 
 /// Times are in ms. The break counts as part of the first step.
 typedef struct crate_times
@@ -33,8 +37,6 @@ typedef struct crate_times
 
 /// Breaks every crate, and runs for 2 s.
 crate_times crate_time(const crate_engine *engine, void *state, double (*clock)(void));
-/// The same from start to finish, in processor time.
-crate_times crate_trial(const crate_engine *engine, const crate_scene *scene);
 
 typedef struct crate_rest
 {

@@ -16,13 +16,13 @@ static void play(tephra_world *world, int number)
     tephra_play_desc desc = tephra_play_desc_default();
     desc.position = (tephra_position){number % 50, 0, row};
     desc.user = (uint64_t)number;
-    bench_require(tephra_world_play(world, "fountain", &desc).generation != 0, world, "playing");
+    scene_play(world, "fountain", &desc);
 }
 
 /// Returns how many effects started again.
 static int step_and_replay(tephra_world *world)
 {
-    bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+    scene_step(world, SCENE_DT);
     int replayed = 0;
     for (const tephra_event *event; (event = tephra_world_poll_event(world)); replayed++)
         play(world, (int)event->user);
@@ -48,8 +48,7 @@ static double measure_one_shots(void *context)
 
 static tephra_world *one_shots(void)
 {
-    tephra_world *world = tephra_world_create(NULL);
-    bench_require(world != NULL, NULL, "making a world");
+    tephra_world *world = scene_world(NULL);
     tephra_burst burst = {.count = tephra_number(BURST)};
     tephra_emitter_desc emitter = tephra_emitter_desc_default();
     emitter.max = BURST;
@@ -70,13 +69,12 @@ static tephra_world *one_shots(void)
 void bench_effects(bench *run)
 {
     tephra_world *small = one_shots();
-    scene large = scene_fountain(NULL, (uint32_t)tephra_world_stats(small)->particles);
+    timed_scene large = scene_fountain(NULL, (uint32_t)tephra_world_stats(small)->particles);
     large.steps = STEPS;
     bench_result result = bench_compare(run, (bench_side){measure_one_shots, small},
                                         (bench_side){scene_measure, &large});
-    bench_row(run, "2000 one-shots of 64 particles", "<= 3x one large effect",
-              bench_judge(result.ratio <= 3), "%.2f ns, one effect %.2f ns: %.2fx its cost",
-              result.cost, result.peer_cost, result.ratio);
+    bench_report(run, (bench_figure){"2,000 one-shots of 64, finishing and starting", "ns", result,
+                                     "One large effect", BENCH_COST, .target = 3});
     tephra_world_destroy(small);
     tephra_world_destroy(large.world);
 }

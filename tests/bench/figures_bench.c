@@ -20,8 +20,7 @@ static sample sample_of(const tephra_figure_kind *kind, uint32_t instances)
 {
     tephra_world_desc desc = tephra_world_desc_default();
     desc.threads = 1;
-    tephra_world *world = tephra_world_create(&desc);
-    bench_require(world != NULL, NULL, "making a world");
+    tephra_world *world = scene_world(&desc);
     tephra_figure_desc figure = tephra_figure_desc_default();
     figure.kind = kind ? *kind : TEPHRA_FIGURE_RIBBON;
     figure.segments = SEGMENTS;
@@ -30,20 +29,11 @@ static sample sample_of(const tephra_figure_kind *kind, uint32_t instances)
     figure.jitter = tephra_number(0.5);
     bool segmented = figure.kind == TEPHRA_FIGURE_TRAIL || figure.kind == TEPHRA_FIGURE_BEAM;
 
-    const tephra_setting cone[] = {{"angle", tephra_number(1)},
-                                   {"speed", tephra_range(tephra_number(3), tephra_number(12))}};
-    const tephra_module_desc module = scene_builtin("cone", cone, 2);
     tephra_emitter_desc emitter = tephra_emitter_desc_default();
     emitter.max = segmented ? instances / SEGMENTS : instances;
-    emitter.bursts = &(tephra_burst){.count = tephra_number(emitter.max)};
-    emitter.burst_count = emitter.module_count = 1;
-    emitter.modules = &module;
     emitter.figure = kind ? &figure : NULL;
-    scene_define_as(world, "spray", &emitter);
-    bench_require(tephra_world_play(world, "spray", NULL).generation != 0 &&
-                      tephra_world_step(world, 1) == TEPHRA_OK &&
-                      tephra_world_wait_for_assets(world) == TEPHRA_OK,
-                  world, "playing");
+    scene_spray(world, emitter);
+    bench_require(tephra_world_wait_for_assets(world) == TEPHRA_OK, world, "loading a mesh");
     return (sample){world, 2 * MANY / instances};
 }
 
@@ -65,10 +55,10 @@ static double measure(void *context)
 void bench_figures(bench *run)
 {
     const char *const names[] = {
-        [TEPHRA_FIGURE_RIBBON] = "Draw list, a ribbon's segment",
-        [TEPHRA_FIGURE_TRAIL] = "Draw list, a trail's segment",
-        [TEPHRA_FIGURE_BEAM] = "Draw list, a jagged beam's segment",
-        [TEPHRA_FIGURE_MESH] = "Draw list, a mesh particle",
+        [TEPHRA_FIGURE_RIBBON] = "Drawing a ribbon's segment",
+        [TEPHRA_FIGURE_TRAIL] = "Drawing a trail's segment",
+        [TEPHRA_FIGURE_BEAM] = "Drawing a jagged beam's segment",
+        [TEPHRA_FIGURE_MESH] = "Drawing a mesh particle",
     };
     sample sprites = sample_of(NULL, MANY);
     for (tephra_figure_kind kind = TEPHRA_FIGURE_RIBBON; kind <= TEPHRA_FIGURE_MESH; kind++)
@@ -76,10 +66,11 @@ void bench_figures(bench *run)
         sample many = sample_of(&kind, MANY), few = sample_of(&kind, FEW);
         bench_side side = {measure, &many};
         bench_result cost = bench_compare(run, side, (bench_side){measure, &sprites});
-        bench_result growth = bench_compare(run, side, (bench_side){measure, &few});
-        bench_row(run, names[kind], "", BENCH_NOTE,
-                  "%.0f ns among 131,072: %.1fx an alpha sprite, %.2fx one among 8,192", cost.cost,
-                  cost.ratio, growth.ratio);
+        bench_report(run,
+                     (bench_figure){
+                         names[kind], "ns", cost, "An alpha sprite", BENCH_COST,
+                         .other_peer = "itself among 8,192",
+                         .other_cost = bench_compare(run, (bench_side){measure, &few}, side).cost});
         tephra_world_destroy(many.world);
         tephra_world_destroy(few.world);
     }

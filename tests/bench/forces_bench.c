@@ -204,7 +204,7 @@ static void compete(bench *run, const char *what, bool collides, uint32_t count)
     uint32_t emitter_key = (uint32_t)tp_mix64(tp_mix64(SEED) + tp_name_hash("e"));
     uint32_t key = tp_random_key(emitter_key, tp_name_hash("curl_noise"));
     tephra_collider_desc floor = tephra_collider_desc_default();
-    contest self = {.world = tephra_world_create(NULL),
+    contest self = {.world = scene_world(NULL),
                     .steps = collides ? FALL_STEPS : NOISE_STEPS,
                     .count = count,
                     .collides = collides,
@@ -212,8 +212,7 @@ static void compete(bench *run, const char *what, bool collides, uint32_t count)
                     .origin = tp_noise_origin_at((tephra_position){0}, key),
                     .normal = floor.normal,
                     .offset = (float)floor.offset,
-                    .start = calloc((size_t)2 * count, sizeof(particle))};
-    bench_require(self.world && self.start, NULL, "making a world");
+                    .start = bench_allocate((size_t)2 * count, sizeof(particle))};
     self.particles = self.start + count;
     tephra_world_add_collider(self.world, &floor);
     define(&self);
@@ -233,18 +232,16 @@ static void compete(bench *run, const char *what, bool collides, uint32_t count)
         apart += !(tp_length(tp_sub(tp_narrow(read_particle(&self, i)->position),
                                     self.particles[i].position)) < 1e-3F);
     bench_require(apart <= (collides ? count / 1000 : 0), NULL, "both ending in the same places");
-    bench_row(run, what, self.alone ? ">= 4x scalar C" : "",
-              self.alone ? bench_judge(1 / result.ratio >= 4) : BENCH_NOTE,
-              "%.1fx (%.2f against %.2f ns a particle)", 1 / result.ratio, result.cost,
-              result.peer_cost);
+    bench_report(run, (bench_figure){what, "ns", result, "Scalar C", BENCH_SPEED,
+                                     .target = self.alone ? 4 : 0});
     free(self.start);
     tephra_world_destroy(self.world);
 }
 
 void bench_forces(bench *run)
 {
-    compete(run, "Curl noise, 4,096", false, FEW);
-    compete(run, "  the whole step, 131,072", false, MANY);
-    compete(run, "Plane collision, 4,096", true, FEW);
-    compete(run, "  the whole step, 131,072", true, MANY);
+    compete(run, "What curl noise adds to a step, 4,096 live", false, FEW);
+    compete(run, "The whole step with curl noise, 131,072 live", false, MANY);
+    compete(run, "What a level floor adds to a step, 4,096 live", true, FEW);
+    compete(run, "The whole step with a floor, 131,072 live", true, MANY);
 }

@@ -41,7 +41,7 @@ static double measure_bare(void *context)
     return (bench_cpu_ns() - start) / bare->steps / bare->live;
 }
 
-static bench_result against_bare(const bench *run, scene *fountain, uint32_t live)
+static bench_result against_bare(const bench *run, timed_scene *fountain, uint32_t live)
 {
     size_t bytes = (size_t)live * STATE_FLOATS * sizeof(float);
     bare_pass bare = {aligned_alloc(64, bytes), live, fountain->steps};
@@ -54,56 +54,50 @@ static bench_result against_bare(const bench *run, scene *fountain, uint32_t liv
     return result;
 }
 
-/// `love` is null where it cannot run. With `bare`, coming close to that also meets the target.
-static void against_love(bench *run, scene *fountain, love_peer *love, const char *what,
-                         double speed, const bench_result *bare)
+/// `love` is null where it cannot run.
+static void against_love(bench *run, timed_scene *fountain, love_peer *love, const char *what,
+                         double speed)
 {
-    const double bare_limit = 1.3;
-    char target[64];
-    (void)snprintf(target, sizeof target, bare ? ">= %gx LOVE, or <= %gx bare" : ">= %gx LOVE",
-                   speed, bare_limit);
-    bool near_bare = bare && bare->ratio <= bare_limit;
     if (!love)
     {
-        bench_row(run, what, target, near_bare ? BENCH_MET : BENCH_SKIPPED,
-                  "%.2f ns; `xvfb-run love` does not run here", scene_measure(fountain));
+        bench_skip(run, what, "`xvfb-run love` does not run");
         return;
     }
     bench_result result =
         bench_compare(run, (bench_side){scene_measure, fountain}, (bench_side){love_measure, love});
-    bench_row(run, what, target, bench_judge(1 / result.ratio >= speed || near_bare),
-              "%.2f ns, LOVE %.1f ns: %.1fx its speed", result.cost, result.peer_cost,
-              1 / result.ratio);
+    bench_report(run,
+                 (bench_figure){what, "ns", result, "LÖVE's step", BENCH_SPEED, .target = speed});
 }
 
 typedef struct fountain_size
 {
+    const char *name;
     uint32_t live;
     double step_speed, draw_speed; ///< Targets, as multiples of LÖVE's. 0: not measured.
-    bool memory_bound;
+    double bare_cost; ///< A step within this many bare passes need not meet `step_speed`.
 } fountain_size;
 
 static void measure_size(bench *run, fountain_size size)
 {
-    scene fountain = scene_fountain(NULL, size.live);
+    timed_scene fountain = scene_fountain(NULL, size.live);
     love_peer peer;
     love_peer *love = love_start(&peer, size.live, fountain.steps) ? &peer : NULL;
     char what[64];
 
     bench_result bare = against_bare(run, &fountain, size.live);
-    (void)snprintf(what, sizeof what, "Fountain step, %u live", size.live);
-    against_love(run, &fountain, love, what, size.step_speed, size.memory_bound ? &bare : NULL);
-    (void)snprintf(what, sizeof what, "  bare read and write of %zu bytes",
-                   STATE_FLOATS * sizeof(float));
-    bench_row(run, what, "", BENCH_NOTE, "%.2f ns, bare %.2f ns: %.2fx its cost", bare.cost,
-              bare.peer_cost, bare.ratio);
+    bool near_bare = bare.ratio <= size.bare_cost;
+    (void)snprintf(what, sizeof what, "Step, %s live", size.name);
+    against_love(run, &fountain, love, what, near_bare ? 0 : size.step_speed);
+    (void)snprintf(what, sizeof what, "Step against its bytes, %s live", size.name);
+    bench_report(run, (bench_figure){what, "ns", bare, "A plain read and write", BENCH_COST,
+                                     .target = near_bare ? size.bare_cost : 0});
 
     if (size.draw_speed > 0)
     {
         fountain.draw = true;
         scene_measure(&fountain); // the draw list allocates on its first use
-        (void)snprintf(what, sizeof what, "Step and draw list, %u live", size.live);
-        against_love(run, &fountain, love, what, size.draw_speed, NULL);
+        (void)snprintf(what, sizeof what, "Step and draw list, %s live", size.name);
+        against_love(run, &fountain, love, what, size.draw_speed);
     }
     if (love)
         love_stop(love);
@@ -112,8 +106,8 @@ static void measure_size(bench *run, fountain_size size)
 
 void bench_fountain(bench *run)
 {
-    measure_size(run, (fountain_size){.live = 2048, .step_speed = 4});
-    measure_size(run, (fountain_size){
-                          .live = 131072, .step_speed = 10, .draw_speed = 6, .memory_bound = true});
-    measure_size(run, (fountain_size){.live = 1048576, .step_speed = 10, .memory_bound = true});
+    measure_size(run, (fountain_size){"2,048", 2048, .step_speed = 4});
+    measure_size(run, (fountain_size){"131,072", 131072, .step_speed = 10, .draw_speed = 6,
+                                      .bare_cost = 1.3});
+    measure_size(run, (fountain_size){"1,048,576", 1048576, .step_speed = 10, .bare_cost = 1.3});
 }

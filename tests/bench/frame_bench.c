@@ -46,8 +46,8 @@ static double measure_in_turn(void *shown)
 
 static void million(bench *run, const gpu *device)
 {
-    const char *what = "1000000 live, step + fill + draw", *target = "< 16.6 ms a frame";
-    if (gpu_skips(device, run, what, target))
+    const char *what = "Step, fill and draw 1,000,000 particles on all cores";
+    if (gpu_skips(device, run, what))
         return;
     tephra_world_desc desc = tephra_world_desc_default();
     desc.threads =
@@ -56,9 +56,7 @@ static void million(bench *run, const gpu *device)
     bench_result result = bench_compare(run, (bench_side){measure_overlapped, &shown},
                                         (bench_side){measure_in_turn, &shown});
     bench_require(gpu_lit_pixels() > 1000, NULL, "showing the fountain");
-    bench_row(run, what, target, bench_judge(result.cost < 16.6),
-              "%.2f ms on %u threads, %.2f ms with no overlap", result.cost, desc.threads,
-              result.peer_cost);
+    bench_report(run, (bench_figure){what, "ms", result, "With no frame queued", .target = 16.6});
     gpu_scene_destroy(&shown);
 }
 
@@ -66,8 +64,7 @@ static void million(bench *run, const gpu *device)
 static tephra_world *many_effects(const tephra_ring_desc *ring)
 {
     static const char *const names[MATERIALS] = {"a", "b", "c", "d"};
-    tephra_world *world = tephra_world_create(NULL);
-    bench_require(world != NULL, NULL, "making a world");
+    tephra_world *world = scene_world(NULL);
     for (int i = 0; i < MATERIALS; i++)
     {
         const tephra_setting life = {"value", tephra_number(0.5)};
@@ -88,8 +85,7 @@ static tephra_world *many_effects(const tephra_ring_desc *ring)
         int row = i / 50;
         tephra_play_desc desc = tephra_play_desc_default();
         desc.position = (tephra_position){0.5 * (i % 50), 0.5 * row - 20, i % 7};
-        bench_require(tephra_world_play(world, names[i % MATERIALS], &desc).generation != 0, world,
-                      "playing");
+        scene_play(world, names[i % MATERIALS], &desc);
     }
     return world;
 }
@@ -114,11 +110,10 @@ void bench_frame(bench *run)
 {
     gpu device = gpu_open(run);
     million(run, &device);
-    uint32_t calls = most_draw_calls(&device, NULL);
-    bench_row(run, "2000 effects, 4 additive materials", "<= 8 draw calls", bench_judge(calls <= 8),
-              "at most %u draw calls", calls);
+    bench_amount(run, "2,000 effects with 4 additive materials", most_draw_calls(&device, NULL),
+                 "draw calls", 8);
     const tephra_ring_desc ring = tephra_ring_desc_default();
-    bench_row(run, "The same with ring emitters", "", BENCH_NOTE, "at most %u draw calls",
-              most_draw_calls(&device, &ring));
+    bench_amount(run, "2,000 effects with ring emitters", most_draw_calls(&device, &ring),
+                 "draw calls", 0);
     gpu_close(&device);
 }

@@ -10,7 +10,8 @@ gpu gpu_open(bench *run)
     bench_require(tp_headless_open(&self.headless, &reason), NULL, reason.text);
     const char *name = (const char *)glGetString(GL_RENDERER);
     self.is_software = strstr(name, "llvmpipe") || strstr(name, "softpipe");
-    bench_row(run, "Drawing with OpenGL", "", BENCH_NOTE, "%s", name);
+    (void)snprintf(run->gpu, sizeof run->gpu, "%s", name);
+    printf("  Drawing with %s\n", name);
 
     GLuint framebuffer = 0;
     GLuint color = 0;
@@ -31,18 +32,16 @@ void gpu_close(gpu *self)
     tp_headless_close(&self->headless);
 }
 
-bool gpu_skips(const gpu *self, bench *run, const char *what, const char *target)
+bool gpu_skips(const gpu *self, bench *run, const char *what)
 {
     if (self->is_software)
-        bench_row(run, what, target, BENCH_SKIPPED, "this is a software renderer");
+        bench_skip(run, what, "a software renderer");
     return self->is_software;
 }
 
 uint32_t gpu_lit_pixels(void)
 {
-    uint32_t *pixels = calloc((size_t)GPU_WIDTH * GPU_HEIGHT, sizeof *pixels);
-    if (!pixels)
-        return 0;
+    uint32_t *pixels = bench_allocate((size_t)GPU_WIDTH * GPU_HEIGHT, sizeof *pixels);
     glReadPixels(0, 0, GPU_WIDTH, GPU_HEIGHT, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8, pixels);
     uint32_t lit = 0;
     for (int i = 0; i < GPU_WIDTH * GPU_HEIGHT; i++)

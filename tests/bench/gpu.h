@@ -20,12 +20,12 @@ typedef struct gpu
     bool is_software;
 } gpu;
 
-/// Prints a row that names the device.
+/// Gives the report the device's name.
 gpu gpu_open(bench *run);
 void gpu_close(gpu *self);
 
 /// Times say nothing on a software renderer: then this prints the row as skipped.
-bool gpu_skips(const gpu *self, bench *run, const char *what, const char *target);
+bool gpu_skips(const gpu *self, bench *run, const char *what);
 
 /// How many pixels of the target are not black.
 uint32_t gpu_lit_pixels(void);

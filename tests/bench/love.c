@@ -31,8 +31,8 @@ static void become_love(const int *requests, const int *replies, uint32_t live, 
     dup2(replies[1], STDOUT_FILENO);
     close(requests[1]);
     close(replies[0]);
-    execlp("xvfb-run", "xvfb-run", "-a", "love", BENCH_ROOT "/tests/bench/love", numbers[0],
-           numbers[1], numbers[2], (char *)NULL);
+    execlp("xvfb-run", "xvfb-run", "-a", "love", "tests/bench/love", numbers[0], numbers[1],
+           numbers[2], (char *)NULL);
     _exit(1);
 }
 

@@ -9,15 +9,13 @@ void bench_memory(bench *run)
     tephra_world_desc desc = tephra_world_desc_default();
     desc.allocator = scene_counting_allocator(&counter);
 
-    scene fountain = scene_fountain(&desc, live);
+    timed_scene fountain = scene_fountain(&desc, live);
     double bytes = (double)counter.peak / capacity;
-    bench_row(run, "Fountain memory", "<= 144 bytes", bench_judge(bytes <= 144),
-              "%.1f bytes for each particle of capacity", bytes);
+    bench_amount(run, "The fountain, for each particle of capacity", bytes, "bytes", 144);
 
     fountain.draw = true;
     scene_measure(&fountain);
-    bench_row(run, "  with a draw list for the host", "", BENCH_NOTE, "%.1f bytes",
-              (double)counter.peak / capacity);
+    bench_amount(run, "With a draw list for the host", (double)counter.peak / capacity, "bytes", 0);
     tephra_world_destroy(fountain.world);
     bench_require(counter.bytes == 0, NULL, "giving all memory back");
 }

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum
 {
@@ -110,25 +109,22 @@ static const char *do_nothing(void *user, const tephra_batch *batch)
 }
 
 // Plays each of the world's definitions `copies` times, high enough that nothing is killed.
-static scene warm_scene(tephra_world *world, int copies)
+static timed_scene warm_scene(tephra_world *world, int copies)
 {
     tephra_play_desc desc = tephra_play_desc_default();
     desc.position.y = 100;
     for (uint32_t index = 0; tephra_world_effect_at(world, index); index++)
         for (int copy = 0; copy < copies; copy++)
-        {
-            const char *name = tephra_world_effect_at(world, index)->name;
-            bench_require(tephra_world_play(world, name, &desc).generation != 0, world, "playing");
-        }
+            scene_play(world, tephra_world_effect_at(world, index)->name, &desc);
     for (int step = 0; step < WARM_STEPS; step++)
-        bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+        scene_step(world, SCENE_DT);
     double share = (double)tephra_world_stats(world)->particles / LIVE;
     bench_require(share > 0.95 && share < 1.05 && !tephra_world_poll_log(world, TEPHRA_LOG_ERROR),
                   NULL, "reaching the steady count");
-    return (scene){.world = world, .steps = STEPS, .clock = bench_cpu_ns};
+    return (timed_scene){.world = world, .steps = STEPS, .clock = bench_cpu_ns};
 }
 
-static scene c_scene(tephra_module_callback *spawn, tephra_module_callback *update)
+static timed_scene c_scene(tephra_module_callback *spawn, tephra_module_callback *update)
 {
     tephra_module_type type = tephra_module_type_default();
     type.params = &(tephra_param){"frequency", TEPHRA_TYPE_FLOAT, {2}};
@@ -136,12 +132,9 @@ static scene c_scene(tephra_module_callback *spawn, tephra_module_callback *upda
     type.payload = "float phase, amount;";
     type.spawn = spawn;
     type.update = update;
-    tephra_module_desc modules[] = {tephra_module_desc_default(), tephra_module_desc_default()};
-    modules[0].name = "lifetime";
-    modules[0].settings =
-        &(tephra_setting){"value", tephra_range(tephra_number(1.5), tephra_number(2.5))};
-    modules[0].setting_count = 1;
-    modules[1].name = "m";
+    const tephra_setting life = {"value", tephra_range(tephra_number(1.5), tephra_number(2.5))};
+    tephra_module_desc modules[] = {scene_builtin("lifetime", &life, 1),
+                                    scene_builtin("m", NULL, 0)};
     modules[1].type = &type;
 
     tephra_emitter_desc emitter = tephra_emitter_desc_default();
@@ -149,35 +142,15 @@ static scene c_scene(tephra_module_callback *spawn, tephra_module_callback *upda
     emitter.max = scene_capacity(LIVE);
     emitter.modules = modules;
     emitter.module_count = 2;
-    tephra_effect_desc effect = tephra_effect_desc_default();
-    effect.name = "e";
-    effect.emitters = &emitter;
-    effect.emitter_count = 1;
-    tephra_world *world = tephra_world_create(NULL);
-    bench_require(world && tephra_world_define_effect(world, &effect) == TEPHRA_OK, world,
-                  "defining");
+    tephra_world *world = scene_world(NULL);
+    scene_define_as(world, "e", &emitter);
     return warm_scene(world, 1);
 }
 
-static bool stat_source(void *source, const char *path, tephra_file_info *info)
-{
-    (void)path;
-    info->size = strlen(source);
-    return true;
-}
-
-static bool read_source(void *source, const char *path, void *buffer, size_t size)
-{
-    (void)path;
-    memcpy(buffer, source, size);
-    return true;
-}
-
 // An untrusted pack of `modules` effects. Each has a module with functions of its own.
-static scene lua_scene(const char *body, int modules, int copies)
+static timed_scene lua_scene(const char *body, int modules, int copies)
 {
-    char *source = malloc(SOURCE_SIZE);
-    bench_require(source != NULL, NULL, "allocating");
+    char *source = bench_allocate(SOURCE_SIZE, 1);
     uint32_t live = LIVE / (uint32_t)(modules * copies);
     int length = snprintf(source, SOURCE_SIZE, "local fx = require('tephra')\n");
     for (int i = 0; i < modules; i++)
@@ -194,20 +167,19 @@ static scene lua_scene(const char *body, int modules, int copies)
             i, live / 2.0, scene_capacity(live), 0.5 + i * 1e-4, body);
 
     tephra_world_desc desc = tephra_world_desc_default();
-    desc.files = &(tephra_files){
-        .size = sizeof(tephra_files), .user = source, .stat = stat_source, .read = read_source};
-    desc.watch = false; // the source is freed once it is mounted
-    tephra_world *world = tephra_world_create(&desc);
-    const char *path = "modules.lua";
-    bench_require(world && tephra_world_mount(world, &path, 1, NULL) == TEPHRA_OK, world,
-                  "mounting");
+    scene_script script = {.path = "modules.lua", .text = source};
+    const tephra_files files = scene_files(&script);
+    desc.files = &files;
+    desc.watch = false; // the script is gone once it is mounted
+    tephra_world *world = scene_world(&desc);
+    bench_require(tephra_world_mount(world, &script.path, 1, NULL) == TEPHRA_OK, world, "mounting");
     free(source);
     return warm_scene(world, copies);
 }
 
 typedef struct addition
 {
-    scene with, *without;
+    timed_scene with, *without;
 } addition;
 
 // What a module adds to a step in which a C module does nothing.
@@ -219,35 +191,35 @@ static double measure_addition(void *context)
 
 static void against_c(bench *run, const char *what, const char *body, tephra_module_callback *twin)
 {
-    scene idle = c_scene(do_nothing, do_nothing);
+    timed_scene idle = c_scene(do_nothing, do_nothing);
     addition lua = {lua_scene(body, 1, 1), &idle}, c = {c_scene(spawn_all, twin), &idle};
     bench_result result = bench_compare(run, (bench_side){measure_addition, &lua},
                                         (bench_side){measure_addition, &c});
-    bench_row(run, what, "<= 2.5x scalar C", bench_judge(result.ratio <= 2.5),
-              "%.2f ns, C %.2f ns: %.2fx its cost", result.cost, result.peer_cost, result.ratio);
+    bench_report(run, (bench_figure){what, "ns", result, "Scalar C", BENCH_COST, .target = 2.5});
     tephra_world_destroy(idle.world);
     tephra_world_destroy(lua.with.world);
     tephra_world_destroy(c.with.world);
 }
 
-static void against_one(bench *run, const char *target, scene *many, int copies)
+static void against_one(bench *run, const char *what, timed_scene *many, int copies)
 {
-    scene one = lua_scene(swirl_body, 1, copies);
+    timed_scene one = lua_scene(swirl_body, 1, copies);
     bench_result result =
         bench_compare(run, (bench_side){scene_measure, many}, (bench_side){scene_measure, &one});
-    const char *warning = tephra_world_poll_log(many->world, TEPHRA_LOG_WARNING);
-    bench_row(run, "300 different Lua modules", target, bench_judge(result.ratio <= 2 && !warning),
-              "%.2f ns, one module %.2f ns: %.2fx its cost; %s", result.cost, result.peer_cost,
-              result.ratio, warning ? warning : "no JIT flush");
+    bench_report(run, (bench_figure){what, "ns", result, "One module", BENCH_COST, .target = 2});
     tephra_world_destroy(one.world);
 }
 
 void bench_modules(bench *run)
 {
-    against_c(run, "Lua module: drag and swirl", swirl_body, swirl_all);
-    against_c(run, "Lua module: sway", sway_body, sway_all);
-    scene many = lua_scene(swirl_body, MANY, 1);
-    against_one(run, "<= 2x one in 300 effects", &many, MANY);
-    against_one(run, "<= 2x one in one effect", &many, 1);
+    against_c(run, "What a drag and swirl module adds to a step", swirl_body, swirl_all);
+    against_c(run, "What a sway module adds to a step", sway_body, sway_all);
+    timed_scene many = lua_scene(swirl_body, MANY, 1);
+    against_one(run, "300 modules, against one in 300 effects", &many, MANY);
+    against_one(run, "300 modules, against one in one large effect", &many, 1);
+    int warnings = 0;
+    while (tephra_world_poll_log(many.world, TEPHRA_LOG_WARNING))
+        warnings++;
+    bench_nothing(run, "JIT flushes and other warnings with 300 modules", warnings, "");
     tephra_world_destroy(many.world);
 }

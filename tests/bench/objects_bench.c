@@ -1,5 +1,5 @@
 // What objects cost while nothing happens to them, and what a break costs the network.
-#include "bench.h"
+#include "crates_trial.h"
 
 #include <tephra/replication.h>
 
@@ -13,15 +13,9 @@ static tephra_world *world_with_crates(uint32_t pieces)
 {
     tephra_world_desc settings = tephra_world_desc_default();
     settings.role = TEPHRA_ROLE_SERVER;
-    tephra_world *world = tephra_world_create(&settings);
-    bench_require(world != NULL, NULL, "making a world");
-    tephra_fracture_desc cutting = tephra_fracture_desc_default();
-    cutting.pieces = pieces;
-    tephra_destructible_desc crate = tephra_destructible_desc_default();
-    crate.name = "crate";
-    crate.mesh = tephra_mesh_box(world, (tephra_vec3){1, 1, 1}, NULL);
-    crate.fragments = tephra_mesh_fracture(world, crate.mesh, &cutting);
-    bench_require(tephra_world_define_destructible(world, &crate) == TEPHRA_OK, world, "defining");
+    tephra_world *world = scene_world(&settings);
+    tephra_destructible_desc kind = crate_kind(world, pieces);
+    crate_define(world, &kind);
     return world;
 }
 
@@ -41,7 +35,7 @@ static double measure_steps(void *context)
 {
     double start = bench_cpu_ns();
     for (int i = 0; i < STEPS; i++)
-        bench_require(tephra_world_step(context, 1.0 / 60) == TEPHRA_OK, context, "a step");
+        scene_step(context, 1.0 / 60);
     return (bench_cpu_ns() - start) / STEPS;
 }
 
@@ -55,11 +49,10 @@ static void bench_intact(bench *run)
                   "loading the crates");
     bench_result result =
         bench_compare(run, (bench_side){measure_steps, many}, (bench_side){measure_steps, one});
-    bench_row(run, "A step with 10,000 intact objects", "<= 1.2x one object",
-              bench_judge(result.ratio <= 1.2), "%.0f ns, one object %.0f ns: %.2fx its cost",
-              result.cost, result.peer_cost, result.ratio);
+    bench_report(run, (bench_figure){"A step with 10,000 intact objects", "ns", result,
+                                     "One object", BENCH_COST, .target = 1.2});
     uint64_t bytes = tephra_world_stats(many)->bytes - tephra_world_stats(one)->bytes;
-    bench_row(run, "  memory", "", BENCH_NOTE, "%.0f bytes for each", (double)bytes / OBJECTS);
+    bench_amount(run, "Memory for each intact object", (double)bytes / OBJECTS, "bytes", 0);
     tephra_world_destroy(many);
     tephra_world_destroy(one);
 }
@@ -80,7 +73,6 @@ void bench_objects(bench *run)
 {
     bench_intact(run);
     size_t few = bytes_of_a_break(24), many = bytes_of_a_break(500);
-    bench_row(run, "Messages for a full break", "<= 48 bytes",
-              bench_judge(few > 0 && few <= 48 && many == few),
-              "%u bytes for 24 fragments, %u for 500", (unsigned)few, (unsigned)many);
+    bench_require(few > 0 && many == few, NULL, "sending as much for any number of fragments");
+    bench_amount(run, "A full break's message, 24 or 500 fragments", (double)many, "bytes", 48);
 }

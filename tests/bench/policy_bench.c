@@ -1,12 +1,11 @@
 // What Lua adds to breaking the hundred crates, against a world that has no scripts.
-#include "scene.h"
+#include "crates_trial.h"
 
 #include <tephra/script.h>
 
 enum
 {
     CRATES = 100,
-    PIECES = 24,
     WARM_WAVES = 30,
     WAVES = 10,
 };
@@ -18,26 +17,21 @@ typedef struct yard
     uint64_t garbage;
 } yard;
 
-static tephra_world *make_world(const char *const *packs, uint32_t count)
+static tephra_world *make_world(uint32_t packs)
 {
     tephra_world_desc desc = tephra_world_desc_default();
-    desc.fragment_budget = CRATES * PIECES;
+    desc.fragment_budget = CRATES * CRATE_PIECES;
     desc.watch = false;
-    tephra_world *world = tephra_world_create(&desc);
-    bench_require(world != NULL, NULL, "making a world");
+    tephra_world *world = scene_world(&desc);
     tephra_collider_desc ground = tephra_collider_desc_default();
     bench_require(tephra_world_add_collider(world, &ground).generation != 0, world, "the ground");
-    if (count > 0)
-        bench_require(tephra_world_mount(world, packs, count, NULL) == TEPHRA_OK, world, "a mount");
+    if (packs > 0)
+        bench_require(tephra_world_mount(world, crate_packs, packs, NULL) == TEPHRA_OK, world,
+                      "a mount");
     else
     {
-        tephra_fracture_desc cut = tephra_fracture_desc_default();
-        tephra_destructible_desc kind = tephra_destructible_desc_default();
-        cut.seed = 1;
-        kind.name = "crate";
-        kind.mesh = tephra_mesh_box(world, (tephra_vec3){1, 1, 1}, NULL);
-        kind.fragments = tephra_mesh_fracture(world, kind.mesh, &cut);
-        bench_require(tephra_world_define_destructible(world, &kind) == TEPHRA_OK, world, "a kind");
+        tephra_destructible_desc kind = crate_kind(world, CRATE_PIECES);
+        crate_define(world, &kind);
     }
     bench_require(tephra_world_preload(world, "crate", NULL, NULL) == TEPHRA_OK &&
                       tephra_world_wait_for_assets(world) == TEPHRA_OK,
@@ -68,7 +62,7 @@ static double break_all(yard *self)
 
     const tephra_stats *stats = tephra_world_stats(world);
     self->garbage += stats->script_bytes > bytes ? stats->script_bytes - bytes : 0;
-    bench_require(stats->fragments == (uint64_t)CRATES * PIECES &&
+    bench_require(stats->fragments == (uint64_t)CRATES * CRATE_PIECES &&
                       !tephra_world_poll_log(world, TEPHRA_LOG_ERROR),
                   NULL, "breaking every crate without an error");
     for (int i = 0; i < CRATES; i++)
@@ -86,32 +80,28 @@ static double microseconds_a_break(void *context)
     return taken / (1e3 * WAVES * CRATES);
 }
 
-static void compare(bench *run, yard *plain, const char *what, const char *const *packs,
-                    uint32_t count)
+// Returns the bytes of garbage that a break makes.
+static double compare(bench *run, yard *plain, const char *what, uint32_t packs)
 {
-    yard scripted = {.world = make_world(packs, count), .with_step = plain->with_step};
+    yard scripted = {.world = make_world(packs), .with_step = plain->with_step};
     for (int i = 0; i < (plain->with_step ? 2 : WARM_WAVES); i++)
         break_all(&scripted), break_all(plain);
     scripted.garbage = 0;
     bench_result result = bench_compare(run, (bench_side){microseconds_a_break, &scripted},
                                         (bench_side){microseconds_a_break, plain});
-    bench_row(run, what, "under 10% more", bench_judge(result.ratio < 1.1),
-              "%+.1f%%: %.2f us against %.2f, and %.0f bytes of garbage", 100 * (result.ratio - 1),
-              result.cost, result.peer_cost,
-              (double)scripted.garbage / (run->rounds * WAVES * CRATES));
+    bench_report(run, (bench_figure){what, "µs", result, "No scripts", BENCH_EXCESS, .target = 10});
     tephra_world_destroy(scripted.world);
+    return (double)scripted.garbage / (run->rounds * WAVES * CRATES);
 }
 
 void bench_policy(bench *run)
 {
-    const char *const packs[] = {BENCH_ROOT "/tests/bench/policy/crates.lua",
-                                 BENCH_ROOT "/tests/bench/policy/rules.lua",
-                                 BENCH_ROOT "/tests/bench/policy/hooks.lua"};
-    yard plain = {.world = make_world(NULL, 0)};
-    compare(run, &plain, "A break with the built-in rules in Lua", packs, 1);
-    compare(run, &plain, "With an untrusted mod's rules too", packs, 2);
-    compare(run, &plain, "With its on_break too", packs, 3);
+    yard plain = {.world = make_world(0)};
+    compare(run, &plain, "A break with the built-in rules", 1);
+    compare(run, &plain, "A break with an untrusted mod's rules", 2);
+    double garbage = compare(run, &plain, "A break with a mod's rules and `on_break`", 3);
+    bench_amount(run, "Lua garbage of such a break", garbage, "bytes", 0);
     plain.with_step = true;
-    compare(run, &plain, "All of that, counting the frame's step", packs, 3);
+    compare(run, &plain, "Such a break with its share of the frame's step", 3);
     tephra_world_destroy(plain.world);
 }

@@ -41,10 +41,9 @@ static gpu_scene steady_ring(const gpu *device, uint32_t live, double lifetime)
     emitter.module_count = 2;
     emitter.blend = TEPHRA_BLEND_ADDITIVE;
 
-    tephra_world *world = tephra_world_create(NULL);
-    bench_require(world != NULL, NULL, "making a world");
+    tephra_world *world = scene_world(NULL);
     scene_define_as(world, "ring", &emitter);
-    bench_require(tephra_world_play(world, "ring", NULL).generation != 0, world, "playing");
+    scene_play(world, "ring", NULL);
     // Twice round its buffers, so that no page is touched for the first time in a measurement.
     gpu_scene shown = gpu_scene_of(device, world, pixel_view());
     for (int frame = 0; frame < 45; frame++)
@@ -78,16 +77,15 @@ static double measure_cpu(void *shown)
 
 static void cpu_cost(bench *run, const gpu *device)
 {
-    const char *what = "Ring frame on the CPU, 1000000 live", *target = "within 20% of 10000 live";
-    if (gpu_skips(device, run, what, target))
+    const char *what = "CPU time of a ring's frame, 1,000,000 live";
+    if (gpu_skips(device, run, what))
         return;
     gpu_scene few = steady_ring(device, 10000, 10000.0 / RATE);
     gpu_scene many = steady_ring(device, 1000000, 1000000.0 / RATE);
     bench_result result =
         bench_compare(run, (bench_side){measure_cpu, &many}, (bench_side){measure_cpu, &few});
-    bench_row(run, what, target, bench_judge(fabs(result.ratio - 1) <= 0.2),
-              "%.1f us, 10000 live %.1f us: %.2fx its cost", result.cost, result.peer_cost,
-              result.ratio);
+    bench_report(run,
+                 (bench_figure){what, "µs", result, "10,000 live", BENCH_DIFFERENCE, .target = 20});
     gpu_scene_destroy(&few);
     gpu_scene_destroy(&many);
 }
@@ -107,8 +105,8 @@ static void bytes_uploaded(bench *run, const gpu *device)
         glFinish();
     }
     double each = (double)stepping / (RATE * frames * SCENE_DT);
-    bench_row(run, "Ring bytes uploaded", "<= 48 new, 0 old", bench_judge(each <= 48 && still == 0),
-              "%.1f for each new particle, %llu with none new", each, (unsigned long long)still);
+    bench_amount(run, "Uploaded for each new particle", each, "bytes", 48);
+    bench_nothing(run, "Uploaded for old particles", (double)still, "bytes");
     gpu_scene_destroy(&shown);
 }
 
@@ -144,15 +142,13 @@ static GLuint bare_program(void)
 // Untextured, upright squares from 32-byte instances that never leave the GPU. It stays bound.
 static void prepare_bare_draw(void)
 {
-    float(*instances)[8] = malloc(CROWD * sizeof *instances);
-    bench_require(instances != NULL, NULL, "making the bare draw's instances");
+    float(*instances)[8] = bench_allocate(CROWD, sizeof *instances);
     uint64_t random = 1;
-    for (int i = 0; instances && i < CROWD; i++)
+    for (int i = 0; i < CROWD; i++)
     {
         for (int axis = 0; axis < 2; axis++)
         {
-            random = random * 6364136223846793005U + 1442695040888963407U;
-            instances[i][axis] = (float)(random >> 40) / 0x1p23F - 1;
+            instances[i][axis] = (float)(2 * bench_random(&random) - 1);
             instances[i][2 + axis] = 2.0F * SPRITE_SIDE / (axis == 0 ? GPU_WIDTH : GPU_HEIGHT);
         }
         instances[i][4] = instances[i][5] = instances[i][6] = instances[i][7] = 0.02F;
@@ -198,16 +194,15 @@ static double measure_frames(void *shown)
 
 static void sprite_rate(bench *run, const gpu *device)
 {
-    const char *what = "2000000 ring sprites of 4x4 pixels", *target = ">= 80% of a bare draw";
-    if (gpu_skips(device, run, what, target))
+    const char *what = "2,000,000 ring sprites of 4×4 pixels";
+    if (gpu_skips(device, run, what))
         return;
     gpu_scene shown = steady_ring(device, CROWD, 4);
     prepare_bare_draw();
     bench_result result = bench_compare(run, (bench_side){measure_frames, &shown},
                                         (bench_side){measure_frames, NULL});
-    bench_row(run, what, target, bench_judge(1 / result.ratio >= 0.8),
-              "%.2f ms, bare %.2f ms: %.0f%% of its rate", result.cost, result.peer_cost,
-              100 / result.ratio);
+    bench_report(run, (bench_figure){what, "ms", result, "A bare instanced draw", BENCH_SPEED,
+                                     .target = 0.8});
     gpu_scene_destroy(&shown);
 }
 

@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -9,6 +10,20 @@ static const double mean_lifetime = 2;
 static tephra_value between(double min, double max)
 {
     return tephra_range(tephra_number(min), tephra_number(max));
+}
+
+tephra_world *scene_world(const tephra_world_desc *desc)
+{
+    tephra_world *world = tephra_world_create(desc);
+    bench_require(world != NULL, NULL, "making a world");
+    return world;
+}
+
+tephra_effect scene_play(tephra_world *world, const char *name, const tephra_play_desc *desc)
+{
+    tephra_effect effect = tephra_world_play(world, name, desc);
+    bench_require(effect.generation != 0, world, "playing");
+    return effect;
 }
 
 tephra_module_desc scene_builtin(const char *name, const tephra_setting *settings, uint32_t count)
@@ -58,31 +73,42 @@ uint32_t scene_capacity(uint32_t live)
     return live + live / 8;
 }
 
-scene scene_fountain(const tephra_world_desc *desc, uint32_t live)
+timed_scene scene_fountain(const tephra_world_desc *desc, uint32_t live)
 {
     const uint32_t particle_steps = 4 << 20; // in one measurement
     const uint32_t min_steps = 10;
-    scene fountain = {
-        .world = tephra_world_create(desc),
+    timed_scene fountain = {
+        .world = scene_world(desc),
         .steps = (int)(particle_steps / live > min_steps ? particle_steps / live : min_steps),
         .clock = bench_cpu_ns,
     };
     tephra_world *world = fountain.world;
-    bench_require(world != NULL, NULL, "making a world");
 
     tephra_emitter_desc emitter = tephra_emitter_desc_default();
     emitter.rate = tephra_number(live / mean_lifetime);
     emitter.max = scene_capacity(live);
     scene_define(world, emitter);
-    bench_require(tephra_world_play(world, "fountain", NULL).generation != 0, world, "playing");
+    scene_play(world, "fountain", NULL);
     for (int step = 0; step < SCENE_WARM_STEPS; step++)
-        bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+        scene_step(world, SCENE_DT);
 
     const tephra_stats *stats = tephra_world_stats(world);
     double share = (double)stats->particles / live;
     bench_require(share > 0.95 && share < 1.05 && stats->dropped == 0, NULL,
                   "reaching the fountain's steady count");
     return fountain;
+}
+
+void scene_spray(tephra_world *world, tephra_emitter_desc emitter)
+{
+    const tephra_setting cone[] = {{"angle", tephra_number(1)}, {"speed", between(3, 12)}};
+    const tephra_module_desc module = scene_builtin("cone", cone, COUNT_OF(cone));
+    emitter.bursts = &(tephra_burst){.count = tephra_number(emitter.max)};
+    emitter.burst_count = emitter.module_count = 1;
+    emitter.modules = &module;
+    scene_define_as(world, "spray", &emitter);
+    scene_play(world, "spray", NULL);
+    scene_step(world, 1);
 }
 
 tephra_view scene_view(void)
@@ -95,14 +121,14 @@ tephra_view scene_view(void)
 
 double scene_measure(void *context)
 {
-    const scene *fountain = context;
+    const timed_scene *fountain = context;
     tephra_world *world = fountain->world;
     const tephra_view view = scene_view();
     double particles = 0;
     double start = fountain->clock();
     for (int step = 0; step < fountain->steps; step++)
     {
-        bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+        scene_step(world, SCENE_DT);
         uint64_t live = tephra_world_stats(world)->particles;
         particles += (double)live;
         if (fountain->draw)
@@ -137,4 +163,24 @@ static void counted_release(void *user, void *memory, size_t size)
 tephra_allocator scene_counting_allocator(scene_counter *counter)
 {
     return (tephra_allocator){counted_allocate, counted_release, counter};
+}
+
+static bool stat_script(void *user, const char *path, tephra_file_info *info)
+{
+    const scene_script *script = user;
+    *info = (tephra_file_info){.size = strlen(script->text), .stamp = script->stamp};
+    return strcmp(path, script->path) == 0;
+}
+
+static bool read_script(void *user, const char *path, void *buffer, size_t size)
+{
+    (void)path;
+    memcpy(buffer, ((const scene_script *)user)->text, size);
+    return true;
+}
+
+tephra_files scene_files(scene_script *script)
+{
+    return (tephra_files){
+        .size = sizeof(tephra_files), .user = script, .stat = stat_script, .read = read_script};
 }

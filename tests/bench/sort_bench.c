@@ -6,7 +6,6 @@
 #include "draw/sort.h"
 #include "draw/view.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 enum
@@ -14,6 +13,11 @@ enum
     SPRITES = 131072,
     REPEATS = 5,
 };
+
+static const char PEER[] = "`std::stable_sort`";
+static const char *const titles[] = {"Sorting 131,072 alpha sprites, from among them",
+                                     "Sorting 131,072 alpha sprites, from afar",
+                                     "Their whole draw list"};
 
 typedef struct contest
 {
@@ -29,22 +33,12 @@ static tephra_world *spray(tephra_blend blend, const tephra_look_desc *look)
 {
     tephra_world_desc desc = tephra_world_desc_default();
     desc.threads = 1;
-    tephra_world *world = tephra_world_create(&desc);
-    bench_require(world != NULL, NULL, "making a world");
-    const tephra_setting cone[] = {{"angle", tephra_number(1)},
-                                   {"speed", tephra_range(tephra_number(3), tephra_number(12))}};
-    const tephra_module_desc module = scene_builtin("cone", cone, 2);
+    tephra_world *world = scene_world(&desc);
     tephra_emitter_desc emitter = tephra_emitter_desc_default();
     emitter.max = SPRITES;
-    emitter.bursts = &(tephra_burst){.count = tephra_number(SPRITES)};
-    emitter.burst_count = emitter.module_count = 1;
-    emitter.modules = &module;
     emitter.blend = blend;
     emitter.look = look;
-    scene_define_as(world, "spray", &emitter);
-    bench_require(tephra_world_play(world, "spray", NULL).generation != 0 &&
-                      tephra_world_step(world, 1) == TEPHRA_OK,
-                  world, "playing");
+    scene_spray(world, emitter);
     return world;
 }
 
@@ -120,9 +114,7 @@ static void compare_sorts(bench *run, contest *self, const char *what, tephra_vi
                                         (bench_side){measure_stable_sort, self});
     for (uint32_t i = 0; i < SPRITES; i++)
         bench_require(self->ranks[i].index == self->entries[i].index, NULL, "sorting alike");
-    bench_row(run, what, ">= 5x std::stable_sort", bench_judge(result.ratio <= 1.0 / 5),
-              "%.2f ms, std::stable_sort %.2f ms: %.1fx", result.cost, result.peer_cost,
-              1 / result.ratio);
+    bench_report(run, (bench_figure){what, "ms", result, PEER, BENCH_SPEED, .target = 5});
 }
 
 static void compare_draws(bench *run, contest *self)
@@ -131,16 +123,14 @@ static void compare_draws(bench *run, contest *self)
     tephra_view inside = tephra_view_default();
     tephra_view_look_at(&inside, (tephra_position){0, 5, 1}, (tephra_position){0, 4, 0}, 1, 1, 0.1F,
                         1000);
-    compare_sorts(run, self, "Sorting 131,072 alpha sprites, inside", inside);
-    compare_sorts(run, self, "Sorting 131,072 alpha sprites, afar", scene_view());
+    compare_sorts(run, self, titles[0], inside);
+    compare_sorts(run, self, titles[1], scene_view());
     bench_result result = bench_compare(run, (bench_side){measure_draw, self->alpha},
                                         (bench_side){measure_peer_draw, self});
     bench_require(memcmp(draw(self->alpha, scene_view()), (const void *)self->sorted,
                          sizeof self->sorted) == 0,
                   NULL, "drawing alike");
-    bench_row(run, "  their whole draw list", "", BENCH_NOTE,
-              "%.2f ms, with std::stable_sort %.2f ms: %.1fx", result.cost, result.peer_cost,
-              1 / result.ratio);
+    bench_report(run, (bench_figure){titles[2], "ms", result, PEER, .reading = BENCH_SPEED});
 }
 
 static void compare_quads(bench *run, tephra_world *plain)
@@ -151,26 +141,22 @@ static void compare_quads(bench *run, tephra_world *plain)
     tephra_world *stretched = spray(TEPHRA_BLEND_ADDITIVE, &look);
     bench_result result = bench_compare(run, (bench_side){measure_draw, stretched},
                                         (bench_side){measure_draw, plain});
-    bench_row(run, "Draw list of 131,072 stretched sprites", "", BENCH_NOTE,
-              "%.2f ms, ordinary ones %.2f ms: %.1fx their cost", result.cost, result.peer_cost,
-              result.ratio);
+    bench_report(run, (bench_figure){"A draw list of 131,072 stretched sprites", "ms", result,
+                                     "Ordinary ones", .reading = BENCH_COST});
     tephra_world_destroy(stretched);
 }
 
 void bench_sort(bench *run)
 {
-    contest *self = calloc(1, sizeof *self);
-    bench_require(self != NULL, NULL, "allocating");
+    contest *self = bench_allocate(1, sizeof *self);
     self->alpha = spray(TEPHRA_BLEND_ALPHA, NULL);
     self->additive = spray(TEPHRA_BLEND_ADDITIVE, NULL);
-    void *module = dlopen(BENCH_ROOT "/build-peers/stable_sort.so", RTLD_NOW);
-    void *found = module ? dlsym(module, "sort_peer") : NULL;
+    void *found = bench_load_peer("stable_sort", "sort_peer");
     memcpy((void *)&self->peer, (const void *)&found, sizeof found);
     if (found)
         compare_draws(run, self);
-    else
-        bench_row(run, "Sorting 131,072 alpha sprites", ">= 5x std::stable_sort", BENCH_SKIPPED,
-                  "not in build-peers/");
+    for (size_t i = 0; !found && i < sizeof titles / sizeof *titles; i++)
+        bench_skip(run, titles[i], "the peer is not in build-peers/");
     compare_quads(run, self->additive);
     tephra_world_destroy(self->alpha);
     tephra_world_destroy(self->additive);

@@ -15,12 +15,12 @@ static void play(tephra_world *world, uint32_t index)
     tephra_play_desc desc = tephra_play_desc_default();
     desc.user = index + 1; // what a hook plays has 0
     const char *name = tephra_world_effect_at(world, index)->name;
-    bench_require(tephra_world_play(world, name, &desc).generation != 0, world, "playing");
+    scene_play(world, name, &desc);
 }
 
 static void frame(tephra_world *world)
 {
-    bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
+    scene_step(world, SCENE_DT);
     for (const tephra_event *event; (event = tephra_world_poll_event(world));)
         if (event->type == TEPHRA_EVENT_FINISHED && event->user > 0)
             play(world, (uint32_t)event->user - 1);
@@ -34,9 +34,8 @@ void bench_starter(bench *run)
     scene_counter counter = {0};
     tephra_world_desc desc = tephra_world_desc_default();
     desc.allocator = scene_counting_allocator(&counter);
-    tephra_world *world = tephra_world_create(&desc);
-    bench_require(world != NULL, NULL, "making a world");
-    const char *path = BENCH_ROOT "/content/starter";
+    tephra_world *world = scene_world(&desc);
+    const char *path = "content/starter";
     bench_require(tephra_world_mount(world, &path, 1, NULL) == TEPHRA_OK, world, "mounting");
     for (uint32_t index = 0; tephra_world_effect_at(world, index); index++)
         play(world, index);
@@ -56,9 +55,7 @@ void bench_starter(bench *run)
     bench_require(tephra_world_stats(world)->particles > 0 &&
                       !tephra_world_poll_log(world, TEPHRA_LOG_ERROR),
                   NULL, "running the starter effects without an error");
-    bench_row(run, "600 warm frames of the starter pack", "none of either",
-              bench_judge(calls == 0 && garbage == 0),
-              "%llu allocations, %llu bytes of Lua garbage", (unsigned long long)calls,
-              (unsigned long long)garbage);
+    bench_nothing(run, "Allocations in 600 warm frames of the starter pack", (double)calls, "");
+    bench_nothing(run, "Lua garbage in those frames", (double)garbage, "bytes");
     tephra_world_destroy(world);
 }

@@ -15,7 +15,6 @@
 enum
 {
     NAME_SIZE = 16,
-    TEXT_SIZE = 64,
     UPDATES = 4000,
     CELLS = 100000,
     QUERIES = 20000,
@@ -25,20 +24,6 @@ enum
 };
 
 static const double SPEED = 50, TURN = 6.283185307179586;
-
-static void *allocate(size_t size)
-{
-    void *memory = malloc(size);
-    if (!memory)
-        abort();
-    return memory;
-}
-
-static double next_unit(uint64_t *state)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (double)(*state >> 11) * 0x1p-53;
-}
 
 // On a circle about the origin that takes LAP_STEPS at SPEED.
 static tephra_position flight_path(int step)
@@ -52,7 +37,8 @@ typedef struct plain
 {
     tephra_world *world;
     uint32_t count;
-    double define_ns, bytes; // for each actor
+    double define_ms;
+    double bytes; // for each actor
     tephra_source source;
     int step;
 } plain;
@@ -60,11 +46,10 @@ typedef struct plain
 // The effect has no emitter, so a step costs the streaming and little else.
 static plain make_plain(uint32_t count, bool own_bounds)
 {
-    plain self = {.world = tephra_world_create(NULL), .count = count};
-    tephra_actor_desc *actors = allocate(count * sizeof *actors);
-    tephra_bounds *bounds = allocate(count * sizeof *bounds);
-    char(*names)[NAME_SIZE] = allocate(count * sizeof *names);
-    bench_require(self.world != NULL, NULL, "making a scene");
+    plain self = {.world = scene_world(NULL), .count = count};
+    tephra_actor_desc *actors = bench_allocate(count, sizeof *actors);
+    tephra_bounds *bounds = bench_allocate(count, sizeof *bounds);
+    char(*names)[NAME_SIZE] = bench_allocate(count, sizeof *names);
     tephra_effect_desc effect = tephra_effect_desc_default();
     effect.name = "marker";
     bench_require(tephra_world_define_effect(self.world, &effect) == TEPHRA_OK, self.world,
@@ -77,8 +62,8 @@ static plain make_plain(uint32_t count, bool own_bounds)
         actors[i] = tephra_actor_desc_default();
         actors[i].name = names[i];
         actors[i].kind = effect.name;
-        actors[i].position.x = (next_unit(&random) - 0.5) * side;
-        actors[i].position.z = (next_unit(&random) - 0.5) * side;
+        actors[i].position.x = (bench_random(&random) - 0.5) * side;
+        actors[i].position.z = (bench_random(&random) - 0.5) * side;
         bounds[i] = (tephra_bounds){.max = {1, 1 + (double)i / count, 1}};
         actors[i].bounds = own_bounds ? &bounds[i] : NULL;
     }
@@ -88,7 +73,7 @@ static plain make_plain(uint32_t count, bool own_bounds)
     desc.actor_count = count;
     double start = bench_cpu_ns();
     bench_require(tephra_world_define_scene(self.world, &desc) == TEPHRA_OK, self.world, "a scene");
-    self.define_ns = (bench_cpu_ns() - start) / count;
+    self.define_ms = (bench_cpu_ns() - start) / 1e6;
     bench_require(tephra_world_load_scene(self.world, "plain") == TEPHRA_OK, self.world, "loading");
     self.bytes = (double)(tephra_world_stats(self.world)->bytes - before) / count;
     free(actors);
@@ -103,7 +88,7 @@ static double partition(void *context)
     tephra_world_unload_scene(self->world, "plain");
     double start = bench_cpu_ns();
     tephra_result result = tephra_world_load_scene(self->world, "plain");
-    double time = bench_cpu_ns() - start;
+    double time = (bench_cpu_ns() - start) / 1e6;
     bench_require(result == TEPHRA_OK &&
                       tephra_world_loaded_scene_at(self->world, 0)->actor_count == self->count,
                   self->world, "partitioning");
@@ -123,7 +108,7 @@ static double update(void *context)
         while (tephra_world_poll_event(self->world))
             continue;
     }
-    double time = (bench_cpu_ns() - start) / UPDATES;
+    double time = (bench_cpu_ns() - start) / UPDATES / 1e3;
     bench_require(tephra_world_stats(self->world)->effects > 200, self->world, "streaming");
     return time;
 }
@@ -133,24 +118,19 @@ static void measure_growth(bench *run)
     plain large = make_plain(1000000, false), medium = make_plain(100000, false);
     bench_result result =
         bench_compare(run, (bench_side){partition, &large}, (bench_side){partition, &medium});
-    bench_row(run, "Partition: 1,000,000 against 100,000", "at most 13 times",
-              bench_judge(result.ratio <= 13), "%.1f times (%.0f ms, %.1f ms)", result.ratio,
-              result.cost / 1e6, result.peer_cost / 1e6);
-    bench_row(run, "  defining the scene beforehand", "", BENCH_NOTE, "%.0f ms, %.1f ms",
-              large.define_ns, medium.define_ns / 10);
-    bench_row(run, "  an unloaded actor, with definition", "at most 160 bytes",
-              bench_judge(large.bytes <= 160), "%.0f bytes", large.bytes);
+    bench_report(run, (bench_figure){"Partitioning 1,000,000 actors", "ms", result, "100,000",
+                                     BENCH_COST, .target = 13});
+    bench_amount(run, "Defining them beforehand", large.define_ms, "ms", 0);
+    bench_amount(run, "An unloaded actor, with its definition", large.bytes, "bytes", 160);
     tephra_world_destroy(medium.world);
     medium = make_plain(100000, true);
-    bench_row(run, "  one with bounds that no other has", "", BENCH_NOTE, "%.0f bytes",
-              medium.bytes);
+    bench_amount(run, "One with bounds that no other shares", medium.bytes, "bytes", 0);
     tephra_world_destroy(medium.world);
 
     plain small = make_plain(10000, false);
     result = bench_compare(run, (bench_side){update, &large}, (bench_side){update, &small});
-    bench_row(run, "Update: 1,000,000 against 10,000", "at most 1.5 times",
-              bench_judge(result.ratio <= 1.5), "%.2f times (%.1f us, %.1f us)", result.ratio,
-              result.cost / 1e3, result.peer_cost / 1e3);
+    bench_report(run, (bench_figure){"An update among 1,000,000 actors", "µs", result, "10,000",
+                                     BENCH_COST, .target = 1.5});
     tephra_world_destroy(large.world);
     tephra_world_destroy(small.world);
 }
@@ -165,8 +145,8 @@ typedef struct field
 
 static tephra_position next_centre(const field *self, uint64_t *random)
 {
-    double x = next_unit(random) * self->side;
-    return (tephra_position){x, 10, next_unit(random) * self->side};
+    double x = bench_random(random) * self->side;
+    return (tephra_position){x, 10, bench_random(random) * self->side};
 }
 
 static void tally(void *context, uint32_t item, double distance)
@@ -189,7 +169,7 @@ static double query_cells(field *self, int count, bool scan)
             if (tp_squared_distance(&self->cells[cell], centre) <= 256 * 256)
                 tally(self, cell, 0);
     }
-    return (bench_cpu_ns() - start) / count;
+    return (bench_cpu_ns() - start) / count / 1e3;
 }
 
 static double query(void *context)
@@ -207,71 +187,61 @@ static void measure_query(bench *run)
     static tp_context context;
     tp_context_init(&context, (tephra_allocator){0}, (tephra_logger){0}, NULL);
     const uint32_t row = 316;
-    field self = {.cells = allocate(CELLS * sizeof(tephra_bounds)), .side = 128.0 * row};
-    uint32_t *items = allocate(CELLS * sizeof *items);
+    field self = {.cells = bench_allocate(CELLS, sizeof(tephra_bounds)), .side = 128.0 * row};
+    uint32_t *items = bench_allocate(CELLS, sizeof *items);
     uint64_t random = 3;
     for (uint32_t i = 0; i < CELLS; i++)
     {
-        double x = 128.0 * (i % row) + 20 * next_unit(&random);
-        double z = 128 * floor((double)i / row) + 20 * next_unit(&random);
+        double x = 128.0 * (i % row) + 20 * bench_random(&random);
+        double z = 128 * floor((double)i / row) + 20 * bench_random(&random);
         self.cells[i] = (tephra_bounds){{x, 0, z}, {x + 110, 8, z + 110}};
         items[i] = i;
     }
     bench_require(tp_rtree_build(&self.tree, &context,
                                  (tp_rtree_boxes){self.cells, sizeof *self.cells}, items, CELLS),
                   NULL, "building the tree");
-    query_cells(&self, SCANS, false);
+    bench_result result = bench_compare(run, (bench_side){query, &self}, (bench_side){scan, &self});
+    scan(&self);
     uint64_t found = self.sum;
-    bench_result result = bench_compare(run, (bench_side){scan, &self}, (bench_side){query, &self});
+    query_cells(&self, SCANS, false);
     bench_require(found > 0 && found == self.sum, NULL, "finding the same cells");
-    bench_row(run, "Cell query against a scan of 100,000", "at least 100 times faster",
-              bench_judge(result.ratio >= 100), "%.0f times faster (%.2f us, %.0f us)",
-              result.ratio, result.peer_cost / 1e3, result.cost / 1e3);
+    bench_report(run, (bench_figure){"A query among 100,000 cells", "µs", result, "A scan",
+                                     BENCH_SPEED, .target = 100});
     tp_rtree_destroy(&self.tree, &context);
     free(self.cells);
     free(items);
 }
 
-static int compare_times(const void *a, const void *b)
+// It sorts `times`.
+static void report_slow_step(bench *run, const char *what, double *times, int count, double most)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-// Sorts `times`, and writes their 99th percentile against their median.
-static double describe_spread(double *times, int count, char text[TEXT_SIZE])
-{
-    qsort(times, (size_t)count, sizeof *times, compare_times);
-    double median = times[count / 2], slow = times[count / 100 * 99];
-    (void)snprintf(text, TEXT_SIZE, "%.2f times (%.0f us, %.0f us)", slow / median, slow / 1e3,
-                   median / 1e3);
-    return slow / median;
+    double slow = bench_quantile(times, count, 0.99), median = bench_quantile(times, count, 0.5);
+    bench_report(
+        run,
+        (bench_figure){
+            what, "ms", {slow, median, slow / median}, "The median", BENCH_COST, .target = most});
 }
 
 // Every lap does the same work, so a step's median over the laps leaves out the machine's hiccups.
 static void report_spread(bench *run, double *times)
 {
-    char text[TEXT_SIZE];
     double typical[LAP_STEPS], laps[LAPS];
     for (int step = 0; step < LAP_STEPS; step++)
     {
         for (int lap = 0; lap < LAPS; lap++)
             laps[lap] = times[lap * LAP_STEPS + step];
-        qsort(laps, LAPS, sizeof *laps, compare_times);
-        typical[step] = laps[LAPS / 2];
+        typical[step] = bench_quantile(laps, LAPS, 0.5);
     }
-    bool met = describe_spread(times, LAPS * LAP_STEPS, text) < 2;
-    bench_row(run, "The town at 50 m/s: 99th percentile", "under twice the median",
-              bench_judge(met), "%s", text);
-    describe_spread(typical, LAP_STEPS, text);
-    bench_row(run, "  with each step's median over laps", "", BENCH_NOTE, "%s", text);
+    report_slow_step(run, "The town at 50 m/s: 99th percentile step", times, LAPS * LAP_STEPS, 2);
+    report_slow_step(run, "The same, taking each step's median over 20 laps", typical, LAP_STEPS,
+                     0);
 }
 
 static void fly(bench *run)
 {
-    tephra_world *world = tephra_world_create(NULL);
-    double *times = allocate(sizeof(double[LAPS][LAP_STEPS]));
-    bench_require(world != NULL, NULL, "making a world");
-    const char *path = BENCH_ROOT "/content/starter";
+    tephra_world *world = scene_world(NULL);
+    double *times = bench_allocate(LAPS, sizeof(double[LAP_STEPS]));
+    const char *path = "content/starter";
     tephra_source_desc desc = tephra_source_desc_default();
     desc.position = flight_path(0);
     tephra_source source = tephra_world_add_source(world, &desc);
@@ -286,8 +256,8 @@ static void fly(bench *run)
     {
         double start = bench_cpu_ns();
         tephra_source_move(world, source, flight_path(step));
-        bench_require(tephra_world_step(world, SCENE_DT) == TEPHRA_OK, world, "a step");
-        times[step] = bench_cpu_ns() - start;
+        scene_step(world, SCENE_DT);
+        times[step] = (bench_cpu_ns() - start) / 1e6;
         if (step + 1 == 2 * LAP_STEPS)
             second = *tephra_world_stats(world);
     }
@@ -296,13 +266,10 @@ static void fly(bench *run)
                       !tephra_world_poll_log(world, TEPHRA_LOG_ERROR),
                   NULL, "flying without an error");
     report_spread(run, times);
-    bench_row(run, "  what is running", "", BENCH_NOTE,
-              "%llu effects, %llu particles, %llu objects", (unsigned long long)last.effects,
-              (unsigned long long)last.particles, (unsigned long long)last.objects);
-    bench_row(run, "  memory after lap 20, against lap 2", "flat",
-              bench_judge(last.bytes <= second.bytes), "%+lld bytes of %.1f MB, %llu allocations",
-              (long long)(last.bytes - second.bytes), (double)second.bytes / 1e6,
-              (unsigned long long)(last.allocations - second.allocations));
+    bench_amount(run, "Effects running in the town", (double)last.effects, "", 0);
+    bench_amount(run, "Objects placed in the town", (double)last.objects, "", 0);
+    bench_nothing(run, "Memory gained from lap 2 to lap 20",
+                  (double)last.bytes - (double)second.bytes, "bytes");
     tephra_world_destroy(world);
     free(times);
 }

@@ -42,30 +42,23 @@ static void measure_size(bench *run)
     side many = thousand(1, bench_cpu_ns), few = {crate_hundred(true), bench_cpu_ns, 0};
     bench_result result =
         bench_compare(run, (bench_side){mean_step, &many}, (bench_side){mean_step, &few});
-    bench_row(run, "1,000 crates, mean step", "<= 12x that of 100", bench_judge(result.ratio <= 12),
-              "%.2f ms, 100 crates %.2f ms: %.1fx", result.cost, result.peer_cost, result.ratio);
+    bench_report(run, (bench_figure){"Mean step of 1,000 crates", "ms", result, "100 crates",
+                                     BENCH_COST, .target = 12});
 }
 
 // A `speed` of 0 is no target.
 static void measure_threads(bench *run, uint32_t threads, double speed)
 {
-    char what[64], target[64] = "";
-    (void)snprintf(what, sizeof what, "1,000 crates, %u threads", threads);
-    if (speed > 0)
-        (void)snprintf(target, sizeof target, ">= %gx one, same hash", speed);
-    if (tephra_cpu_count() < threads)
-    {
-        bench_row(run, what, target, BENCH_SKIPPED, "this machine has %u processors",
-                  tephra_cpu_count());
+    char what[64];
+    (void)snprintf(what, sizeof what, "1,000 crates on %u threads", threads);
+    if (!bench_has_cores(run, what, threads))
         return;
-    }
     side one = thousand(1, bench_wall_ns), many = thousand(threads, bench_wall_ns);
     bench_result result =
         bench_compare(run, (bench_side){mean_step, &many}, (bench_side){mean_step, &one});
     bench_require(many.hash == one.hash, NULL, "giving the same hash as one thread");
-    bench_row(run, what, target, speed > 0 ? bench_judge(1 / result.ratio >= speed) : BENCH_NOTE,
-              "%.2f ms, one %.2f ms: %.2fx its speed, same hash", result.cost, result.peer_cost,
-              1 / result.ratio);
+    bench_report(run,
+                 (bench_figure){what, "ms", result, "One thread", BENCH_SPEED, .target = speed});
 }
 
 static void settle(crate_world *state)
@@ -102,17 +95,15 @@ static void measure_late_breaks(bench *run)
     series early = {crate_tephra.create(&scene), 0}, late = {crate_tephra.create(&scene), 0};
     while (late.next < CRATES - SAMPLES)
         next_break(&late);
-    double firsts[SAMPLES], lasts[SAMPLES], ratios[SAMPLES];
+    double firsts[SAMPLES], lasts[SAMPLES];
     for (int i = 0; i < SAMPLES; i++)
     {
         firsts[i] = next_break(&early);
         lasts[i] = next_break(&late);
-        ratios[i] = lasts[i] / firsts[i];
     }
-    double ratio = bench_quantile(ratios, SAMPLES, 0.5);
-    bench_row(run, "The last 25 breaks of 1,000", "as the first, within 10%",
-              bench_judge(ratio <= 1.1), "%.3f ms, the first 25 %.3f ms: %.2fx",
-              bench_quantile(lasts, SAMPLES, 0.5), bench_quantile(firsts, SAMPLES, 0.5), ratio);
+    bench_report(run, (bench_figure){"The last 25 breaks of 1,000", "ms",
+                                     bench_medians(lasts, firsts, SAMPLES), "The first 25",
+                                     BENCH_EXCESS, .target = 10});
     crate_tephra.destroy(early.state);
     crate_tephra.destroy(late.state);
 }

@@ -9,11 +9,11 @@ enum
     STEPS = 60, // long enough for the scheduler to spread the threads
 };
 
-static scene fountain_on(uint32_t threads)
+static timed_scene fountain_on(uint32_t threads)
 {
     tephra_world_desc desc = tephra_world_desc_default();
     desc.threads = threads;
-    scene fountain = scene_fountain(&desc, LIVE);
+    timed_scene fountain = scene_fountain(&desc, LIVE);
     fountain.clock = bench_wall_ns;
     fountain.steps = STEPS;
     return fountain;
@@ -22,24 +22,17 @@ static scene fountain_on(uint32_t threads)
 static void measure_threads(bench *run, uint32_t threads, double speed)
 {
     char what[64];
-    char target[64];
-    (void)snprintf(what, sizeof what, "%u threads, %d live", threads, LIVE);
-    (void)snprintf(target, sizeof target, ">= %gx one, same hash", speed);
-    if (tephra_cpu_count() < threads)
-    {
-        bench_row(run, what, target, BENCH_SKIPPED, "this machine has %u processors",
-                  tephra_cpu_count());
+    (void)snprintf(what, sizeof what, "The fountain's step on %u threads, 1,048,576 live", threads);
+    if (!bench_has_cores(run, what, threads))
         return;
-    }
-    scene one = fountain_on(1);
-    scene many = fountain_on(threads);
+    timed_scene one = fountain_on(1);
+    timed_scene many = fountain_on(threads);
     bench_result result =
         bench_compare(run, (bench_side){scene_measure, &many}, (bench_side){scene_measure, &one});
     bench_require(tephra_world_hash(many.world) == tephra_world_hash(one.world), NULL,
                   "giving the same hash as one thread");
-    bench_row(run, what, target, bench_judge(1 / result.ratio >= speed),
-              "%.2f ns, one %.2f ns: %.2fx its speed, same hash", result.cost, result.peer_cost,
-              1 / result.ratio);
+    bench_report(run,
+                 (bench_figure){what, "ns", result, "One thread", BENCH_SPEED, .target = speed});
     tephra_world_destroy(one.world);
     tephra_world_destroy(many.world);
 }
