@@ -1,6 +1,8 @@
 // Natives that reach real files, through the world's tephra_files.
 #include "files.h"
 
+#include "assets/text.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -154,9 +156,18 @@ static int decompose_name(lua_State *lua)
     return 1;
 }
 
+// native.to_utf8(bytes): see tp_text_convert().
+static int to_utf8(lua_State *lua)
+{
+    size_t size;
+    const uint8_t *bytes = (const uint8_t *)luaL_checklstring(lua, 1, &size);
+    char *text = lua_newuserdata(lua, tp_text_convert(NULL, bytes, size));
+    lua_pushlstring(lua, text, tp_text_convert(text, bytes, size));
+    return 1;
+}
+
 const luaL_Reg tp_file_natives[] = {
-    {"stat", stat_path},           {"missing", report_missing},
-    {"read", read_bytes},          {"texture", read_texture},
-    {"list", list_folder},         {"resolve", resolve_path},
-    {"decompose", decompose_name}, {NULL, NULL},
+    {"stat", stat_path},           {"missing", report_missing}, {"read", read_bytes},
+    {"texture", read_texture},     {"list", list_folder},       {"resolve", resolve_path},
+    {"decompose", decompose_name}, {"to_utf8", to_utf8},        {NULL, NULL},
 };

@@ -63,6 +63,9 @@ static const char *copy_mark(scanner *self)
         return "JSON may be nested at most 128 deep";
     if (opens)
         self->members[++self->depth] = 0;
+    const char *next = self->in + (mark == ',' ? strspn(self->in, " \t\r\n") : 0);
+    if (mark == ',' && (*next == ']' || *next == '}'))
+        return "JSON allows no comma after the last item";
     if ((mark == ']' || mark == '}') && self->depth > 0)
         self->depth--;
     if ((opens || mark == ',') && ++self->values > MOST_VALUES)

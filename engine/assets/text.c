@@ -1,5 +1,7 @@
 #include "assets/text.h"
 
+#include "base/names.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -50,23 +52,6 @@ static void from_utf16(output *out, const uint8_t *bytes, size_t size, size_t hi
     }
 }
 
-// Of the character of two bytes or more at `bytes`, or 0 if it is not UTF-8.
-static size_t sequence_length(const uint8_t *bytes, size_t size)
-{
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = bytes[0] >= 0xF0 ? 4 : 2 + (size_t)(bytes[0] >= 0xE0);
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > size)
-        return 0;
-    uint32_t code = bytes[0] & 0x7FU >> length;
-    for (size_t i = 1; i < length; i++)
-    {
-        if (bytes[i] >> 6 != 2)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    return code >= LEAST[length] && code <= 0x10FFFF && code >> 11 != 0x1B ? length : 0;
-}
-
 static void from_utf8(output *out, const uint8_t *bytes, size_t size)
 {
     // Where Windows-1252 differs from Latin-1.
@@ -82,7 +67,7 @@ static void from_utf8(output *out, const uint8_t *bytes, size_t size)
         size_t plain = i;
         while (plain < size && bytes[plain] < 0x80)
             plain++;
-        size_t length = plain > i ? plain - i : sequence_length(bytes + i, size - i);
+        size_t length = plain > i ? plain - i : tp_utf8_length(bytes + i, size - i);
         if (length > 0)
             put(out, bytes + i, length);
         else
@@ -91,27 +76,28 @@ static void from_utf8(output *out, const uint8_t *bytes, size_t size)
     }
 }
 
-static void convert(output *out, const uint8_t *bytes, size_t size)
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `out`
+size_t tp_text_convert(char *text, const uint8_t *bytes, size_t size)
 {
+    output out = {text, 0};
     // With no mark, the first character gives UTF-16 away: our formats start in ASCII.
     int first = size >= 2 ? bytes[0] << 8 | bytes[1] : -1;
     if (first == 0xFFFE || (first > 0 && bytes[1] == 0))
-        from_utf16(out, bytes, size, 1);
+        from_utf16(&out, bytes, size, 1);
     else if (first == 0xFEFF || (first > 0 && bytes[0] == 0))
-        from_utf16(out, bytes, size, 0);
+        from_utf16(&out, bytes, size, 0);
     else
-        from_utf8(out, bytes, size);
+        from_utf8(&out, bytes, size);
+    return out.length;
 }
 
 char *tp_text_decode(tp_arena *arena, const uint8_t *bytes, size_t size, size_t *length)
 {
-    output out = {0};
-    convert(&out, bytes, size);
-    *length = out.length;
-    out = (output){tp_arena_array(arena, out.length + 1, 1), 0};
-    if (out.text)
-        convert(&out, bytes, size);
-    return out.text;
+    *length = tp_text_convert(NULL, bytes, size);
+    char *text = tp_arena_array(arena, *length + 1, 1);
+    if (text)
+        tp_text_convert(text, bytes, size);
+    return text;
 }
 
 bool tp_text_ends_with(const char *text, const char *ending)

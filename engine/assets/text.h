@@ -4,8 +4,11 @@
 
 #include "base/arena.h"
 
-/// A copy in UTF-8 with a zero byte after it, and no byte order mark. It reads UTF-16, and takes a
-/// byte that is not UTF-8 for Windows-1252. Null for want of memory.
+/// Writes the bytes as UTF-8 with no byte order mark, unless `text` is null, and returns the
+/// length. It reads UTF-16, and takes a byte that is not UTF-8 for Windows-1252.
+size_t tp_text_convert(char *text, const uint8_t *bytes, size_t size);
+
+/// The same in a copy, with a zero byte after it. Null for want of memory.
 char *tp_text_decode(tp_arena *arena, const uint8_t *bytes, size_t size, size_t *length);
 
 /// In either case. `ending` is in lower case.

@@ -1,6 +1,8 @@
 // Why a call failed, and the messages that no call can return.
 #include "base/context.h"
 
+#include "base/names.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,10 +15,18 @@ void tp_cut_text(char *text, size_t size)
     memcpy(text + end, "...", sizeof "...");
 }
 
+// A message is UTF-8 whatever it quotes, so a stray byte becomes "?".
 TP_PRINTF(2, 0) static void format_message(char *text, const char *format, va_list arguments)
 {
     if (vsnprintf(text, TP_MESSAGE_SIZE, format, arguments) >= TP_MESSAGE_SIZE)
         tp_cut_text(text, TP_MESSAGE_SIZE);
+    for (size_t at = 0, size = strlen(text); at < size;)
+    {
+        size_t length = tp_utf8_length((const uint8_t *)text + at, size - at);
+        if (length == 0)
+            text[at++] = '?';
+        at += length;
+    }
 }
 
 tephra_result tp_fail(tp_context *context, tephra_result result, const char *format, ...)

@@ -18,6 +18,24 @@ uint32_t tp_name_hash(const char *name)
     return hash;
 }
 
+size_t tp_utf8_length(const uint8_t *bytes, size_t size)
+{
+    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (bytes[0] < 0x80)
+        return 1;
+    size_t length = bytes[0] >= 0xF0 ? 4 : 2 + (size_t)(bytes[0] >= 0xE0);
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > size)
+        return 0;
+    uint32_t code = bytes[0] & 0x7FU >> length;
+    for (size_t i = 1; i < length; i++)
+    {
+        if (bytes[i] >> 6 != 2)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    return code >= LEAST[length] && code <= 0x10FFFF && code >> 11 != 0x1B ? length : 0;
+}
+
 int32_t tp_name_index(const char *const *names, uint32_t count, const char *name)
 {
     for (uint32_t i = 0; i < count; i++)

@@ -3,9 +3,13 @@
 #define TEPHRA_BASE_NAMES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 uint32_t tp_name_hash(const char *name);
+
+/// The bytes of the character that starts `size` of them, or 0 if it is not UTF-8.
+size_t tp_utf8_length(const uint8_t *bytes, size_t size);
 
 /// Where `name` first stands among `names`, which may hold nulls, or -1.
 int32_t tp_name_index(const char *const *names, uint32_t count, const char *name);

@@ -88,6 +88,7 @@ t.case("what is not a pack is refused with the cause", function()
   t.fails("none.lua: no such file", world:mount(t.path("none.lua")))
   t.fails("none: no such file", world:mount(t.path("none")))
   t.fails("a pack is a .lua or .xml file", world:mount(t.file("a.txt", "")))
+  t.fails("a terminal's escape code", world:mount(t.file("b.lua", "\27[32mreturn 1\27[0m")))
   t.fails("is compiled Lua", world:mount(t.file("b.lua", string.dump(function() end))))
   t.fails("b.lua", world:mount(t.file("b.lua", "#!\n" .. string.dump(function() end))))
   t.fails("needs a pack.json", world:mount((t.file("bare/init.lua", ""):gsub("/init.lua", ""))))
@@ -98,7 +99,7 @@ t.case("what is not a pack is refused with the cause", function()
     ['{\n"nmae": "p" }'] = 'pack.json:2: a pack has no setting "nmae" (did you mean "name"?)',
     ['{ "name": "p", "version": 1.2 }'] = '"version" must be a string', ["{}"] = 'needs a "name"',
     ['{ "name": "p " }'] = "cannot start or end with a space",
-    ['{ "name": "a:b" }'] = 'no ":"', ["[]"] = "must be an object", [""] = "not valid JSON",
+    ['{ "name": "a:b" }'] = 'no ":"', ["[]"] = "must be an object", [""] = "pack.json:1: is empty",
   }) do
     t.fails(part, world:mount(t.pack("p", { ["pack.json"] = manifest, ["init.lua"] = "" })))
   end

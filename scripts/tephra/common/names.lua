@@ -61,12 +61,20 @@ function names.suggest(typed, valid)
   return nearest and (' (did you mean "%s"?)'):format(nearest) or ""
 end
 
+---On one line, and if need be cut between characters.
+---@param text string
+---@return string
+local function quote(text)
+  if #text > LONGEST then text = text:sub(1, LONGEST + 1):gsub("[^\128-\191]?[\128-\191]*$", "", 1) .. "..." end
+  return '"' .. text:gsub("%c", function(control) return "\\" .. byte(control) end) .. '"'
+end
+
 ---A value as a message shows it: `nil`, `3`, `"text"`, `a table`.
 ---@param value any
 ---@return string
 function names.describe(value)
   local kind = type(value)
-  if kind == "string" then return '"' .. (#value > LONGEST and value:sub(1, LONGEST) .. "..." or value) .. '"' end
+  if kind == "string" then return quote(value) end
   if kind == "nil" or kind == "number" or kind == "boolean" then return tostring(value) end
   return "a " .. kind
 end

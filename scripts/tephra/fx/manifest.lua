@@ -84,6 +84,7 @@ function manifest.read(path, text)
   local function at(offset, message) return ("%s: %s"):format(place(offset), message) end
   local function at_key(key, message) return at(text:find('"' .. key .. '"', 1, true) or 0, message) end
 
+  if not text:find("%S") then error(at(0, 'is empty, and needs at least { "name": "winter" }'), 0) end
   local fields, offset = native.json(text)
   if offset then
     local trailing_comma = text:sub(1, offset + 1):find(",%s*[%]}]%s*$")

@@ -206,6 +206,7 @@ static void numbers_read_the_same_in_a_locale_with_a_decimal_comma(void **state)
 static void a_fault_names_its_cause(void **state)
 {
     static const char *const cases[][2] = {
+        {"'a':[1,\n],", "art/a.gltf:1: JSON allows no comma after the last item"},
         {"\n\n'a':tru,", "art/a.gltf:3: not valid JSON near 'tru,"},
         {"'asset':{'version':'1.0'},", "version 2 is supported, not 1.0"},
         {"'extensionsRequired':['KHR_draco_mesh_compression'],", "Draco compression"},
