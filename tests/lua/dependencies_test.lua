@@ -40,6 +40,7 @@ t.case("versions compare by number, and a preview comes before its release", fun
     { "1.10.0", ">= 1.9", true }, { "1.9", ">=1.10", false }, { "1.0.0", "= 1", true }, { "1.0.1", "== 1.0", false },
     { "2.0.0", "> 2", false }, { "2.0.0", "<= 2", true }, { "1.5", ">= 1 < 2", true }, { "2.0", ">= 1, < 2", false },
     { "2.0.0-rc.1", ">= 2.0.0", false }, { "2.0.0-rc.10", "> 2.0.0-rc.9", true }, { "v1.0.0+7", "= 1.0.0", true },
+    { "1-10", "< 1-1a", true }, { "1-9", "< 1-1a", true },
   }) do
     local manifest = ('{ "name": "my base", "version": "%s" }'):format(row[1])
     local base = m.pack("my base", "", nil, { ["pack.json"] = manifest })

@@ -33,13 +33,14 @@ local function sign(a, b)
   return a < b and -1 or a > b and 1 or 0
 end
 
+---As in Semantic Versioning, a number comes before a word.
 ---@param a string[]
 ---@param b string[]
 ---@return integer
 local function compare_previews(a, b)
   for index = 1, math.min(#a, #b) do
-    local numeric = a[index]:find("^%d+$") and b[index]:find("^%d+$")
-    local result = numeric and sign(tonumber(a[index]), tonumber(b[index])) or sign(a[index], b[index])
+    local first, second = tonumber(a[index]:match("^%d+$")), tonumber(b[index]:match("^%d+$"))
+    local result = first and second and sign(first, second) or first and -1 or second and 1 or sign(a[index], b[index])
     if result ~= 0 then return result end
   end
   return sign(#a, #b)
