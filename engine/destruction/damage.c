@@ -101,8 +101,8 @@ static void give_notice(tp_destruction *self, tp_object *object, const tephra_hi
 {
     tp_record *record = object->record;
     double most = object->kind->desc.health;
-    tephra_question question = {.hit = hit,
-                                .health_fraction = isinf(most) ? 1 : record->health / most};
+    tephra_question question = {
+        .hit = hit, .health_fraction = isinf(most) ? 1 : fmin(record->health / most, 1)};
     record->noticed = ask_about(self, TEPHRA_HOOK_SHOULD_PRELOAD, 0, object, question) != 0;
     if (record->noticed)
         tp_send_notice(self, record);

@@ -196,7 +196,8 @@ bool tp_object_need_form(tp_destruction *self, tp_object *object)
 double tp_object_health(const tp_object *object)
 {
     const tp_record *record = object->record;
-    return record->fate == TP_UNTOUCHED ? object->kind->desc.health : record->health;
+    double most = object->kind->desc.health; // a reload, or a snapshot's maker, may have had more
+    return record->fate == TP_UNTOUCHED ? most : fmin(record->health, most);
 }
 
 tephra_destructible_info tp_object_read(const tp_object *object)

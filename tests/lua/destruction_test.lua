@@ -178,6 +178,16 @@ t.case("debris that has not loaded is skipped, and a preload starts at 70% healt
   t.equal(assert(d.world(d.crate(), { debris_loading = "skip" }):debris("crate")):state(), "gone")
 end)
 
+t.case("a damaged object never has more health than a whole one", function()
+  local strong, weak = d.world(d.crate("health = 100")), d.world(d.crate("health = 50"))
+  assert(assert(strong:place("crate", { id = 1 })):damage(10))
+  local crate = assert(weak:place("crate", { id = 1 }))
+  assert(weak:restore(strong:snapshot()))
+  t.equal(crate:health(), 50)
+  assert(crate:damage(10))
+  t.equal(crate:health(), 40)
+end)
+
 t.case("a radial impulse is measured to the centre of mass, and a fragment at the speed limit takes none", function()
   local world = d.world('fx.destructible { name = "row", fragments = "row.obj", impulse = { strength = 0 } }',
     { max_impulse_speed = 10 })
