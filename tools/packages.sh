@@ -19,6 +19,7 @@ windows_packages=(gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc dpkg-dev:dpk
 wine_packages=(wine:wine wine64)
 gallery_packages=(pngquant:pngquant)
 shader_packages=(glslang-tools:glslangValidator spirv-cross:spirv-cross)
+fuzz_packages=(libcmocka-dev:cmocka.pc clang:clang libclang-rt-dev llvm:llvm-symbolizer)
 bench_packages=("${test_packages[@]}" love:love libbullet-dev:bullet.pc)
 
 has_package() {

@@ -28,7 +28,11 @@ static bool settle(tp_mesh_files *files, tp_mesh_file *file, tephra_result resul
     files->bytes += file->contents.size;
     if (result == TEPHRA_OK || result == TEPHRA_ERROR_MEMORY)
         return result == TEPHRA_OK;
-    file->fault = tp_arena_string(&files->arena, files->arena.context->last_error);
+    tp_context *context = files->arena.context;
+    if (result == TEPHRA_ERROR_INVALID && room(files) < TEPHRA_MAX_MESH_BYTES)
+        tp_fail(context, result, "%s (a mesh's files may be %d MiB in all)", context->last_error,
+                MOST_BYTES >> 20);
+    file->fault = tp_arena_string(&files->arena, context->last_error);
     return file->fault != NULL;
 }
 

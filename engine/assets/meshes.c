@@ -79,9 +79,9 @@ static void fail(tp_mesh *mesh, tephra_result result, const char *cause)
 static bool adopt_images(tp_meshes *meshes, tp_load *load)
 {
     bool ok = true;
-    for (tp_mesh_image *image = load->images; ok && image < load->images + load->image_count;
-         image++)
+    for (uint32_t i = 0; ok && i < load->image_count; i++)
     {
+        tp_mesh_image *image = &load->images[i];
         if (!image->pixels.pixels)
             continue;
         image->texture = tp_textures_adopt(meshes->textures, &image->pixels, load->arena.context);

@@ -27,7 +27,7 @@ static tp_obj_material *add(tp_reading *reading, tp_obj_materials *materials, co
 {
     if (materials->count == TEPHRA_MAX_MESH_PARTS)
     {
-        tp_reading_fail(reading, "a mesh may have at most %d materials", TEPHRA_MAX_MESH_PARTS);
+        tp_reading_fail(reading, "a file may have at most %d materials", TEPHRA_MAX_MESH_PARTS - 1);
         return NULL;
     }
     tp_obj_material made = {TP_PLAIN_MATERIAL, .scale = {1, 1, 1}};

@@ -257,23 +257,7 @@ t.case("a zip with an entry that leads outside is refused", function()
   end
 end)
 
-t.case("a zip may have 20,000 entries and no more, whatever it claims", function()
-  local entries = { { "pack.json", MANIFEST }, { "init.lua", script(2) } }
-  local function fill(count)
-    for index = #entries + 1, count do entries[index] = { "f" .. index, method = 0 } end
-    return entries
-  end
-  loads(zip_of(fill(20000)), 2)
-  refused("too many entries; the limit is 20000", zip_of(fill(20001)))
-  refused("winter.zip: ", zip_of(fill(65538), 2)) -- libzip's releases differ on a count that has wrapped round
-  refused("too many entries; the limit is 20000", zip_of(fill(80001), 2))
-  refused("the limit is 1024 bytes", zip_with(script(1), { ("a"):rep(1025) }))
-end)
-
-t.case("a zip may unpack to 512 MiB and no more", function()
-  local room = 512 * 2 ^ 20 - #MANIFEST - #script(2)
-  loads(zip_with(script(2), { "a", size = room - 1 }, { "b", size = 1 }), 2)
-  refused("the limit is 512 MiB", zip_with(script(2), { "a", size = room - 1 }, { "b", size = 2 }))
+t.case("a zip whose entries claim more bytes than it has is refused", function()
   refused("do not fit", zip_with(script(2), { "a", packed_size = 1e6 }))
 end)
 

@@ -12,8 +12,9 @@ static void *allocate(void *user, size_t size, size_t alignment)
 {
     rationed *self = user;
     assert_true(size > 0 && alignment <= HEADER);
-    char *memory =
-        ++self->calls == self->fail_at ? NULL : tp_platform_allocate(NULL, HEADER + size, HEADER);
+    bool refused =
+        ++self->calls == self->fail_at || (self->most > 0 && self->bytes + size > self->most);
+    char *memory = refused ? NULL : tp_platform_allocate(NULL, HEADER + size, HEADER);
     if (!memory)
         return NULL;
     memcpy(memory, &size, sizeof size);

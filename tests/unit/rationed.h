@@ -7,6 +7,7 @@
 typedef struct rationed
 {
     uint64_t fail_at; ///< Counts from 1; 0 never fails.
+    uint64_t most;    ///< Bytes that may be held at once; 0 is no limit.
     uint64_t calls;
     uint64_t bytes; ///< Not yet released.
 } rationed;

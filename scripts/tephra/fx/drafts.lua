@@ -76,7 +76,9 @@ end
 local function take(draft, value, key, depth)
   meter.charge(VALUE_COST)
   draft.room = draft.room - 1
-  if depth > DEEPEST or draft.room < 0 then error("the definition holds itself, or is far too large", 0) end
+  if depth > DEEPEST or draft.room < 0 then
+    error(("the definition holds itself, or is past %d values or %d levels"):format(MOST_VALUES, DEEPEST), 0)
+  end
   local lent = draft.hooks[value]
   if lent and lent.key == key then return lent.hook end
   if type(value) ~= "table" or nodes.kind(value) == "module" then return value end

@@ -78,7 +78,7 @@ function meter.clear_blacklist()
 end
 
 ---@param pack tephra.fx.Pack
----@return userdata?
+---@return userdata? account, integer others
 local function open_account(pack)
   local purse, account = 0, false ---@type integer, userdata|false|nil
   while account == false do
@@ -86,7 +86,7 @@ local function open_account(pack)
     account = not by_purse[purse] and native.account(purse, pack.name)
   end
   if account then by_purse[purse] = pack end
-  return account or nil
+  return account or nil, purse - 1
 end
 
 ---Gives a pack its `payer` and, if it is untrusted, its `account`. A dependency's file that runs for another pack is
@@ -100,7 +100,8 @@ function meter.enrol(pack)
   pack.account = open_account(pack)
   if pack.account then return end
   collectgarbage() -- Versions that have gone may still hold purses.
-  pack.account = open_account(pack) or error(('pack "%s" is one untrusted pack too many'):format(pack.name), 0)
+  local account, others = open_account(pack)
+  pack.account = account or error(('pack "%s" is past the limit of %d untrusted packs'):format(pack.name, others), 0)
 end
 
 ---@param purse? integer By default, the running pack's.

@@ -14,6 +14,7 @@ static bool stat_file(void *user, const char *path, tephra_file_info *info)
 {
     const struct shelved *file = find(user, path);
     info->size = file ? file->size : 0;
+    info->stamp = file ? file->saves : 0;
     return file != NULL;
 }
 
@@ -38,13 +39,18 @@ int shelf_set_up(void **state)
     return self->world ? 0 : 1;
 }
 
-int shelf_tear_down(void **state)
+void shelf_clear(shelf *self)
 {
-    shelf *self = *state;
     tephra_world_destroy(self->world);
     for (uint32_t i = 0; i < self->count; i++)
         free(self->files[i].bytes);
-    free(self);
+    *self = (shelf){0};
+}
+
+int shelf_tear_down(void **state)
+{
+    shelf_clear(*state);
+    free(*state);
     return 0;
 }
 
@@ -55,7 +61,7 @@ void shelf_put(shelf *self, const char *path, const void *bytes, size_t size)
     file = file ? file : &self->files[self->count++];
     free(file->bytes);
     void *copy = malloc(size + 1);
-    *file = (struct shelved){path, memcpy(copy, bytes, size), size};
+    *file = (struct shelved){path, memcpy(copy, bytes, size), size, file->saves + 1};
 }
 
 void shelf_put_text(shelf *self, const char *path, const char *text)

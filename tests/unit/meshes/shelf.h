@@ -23,6 +23,7 @@ typedef struct shelf
         const char *path;
         void *bytes;
         size_t size;
+        uint64_t saves;
     } files[8];
     uint32_t count;
 } shelf;
@@ -34,6 +35,8 @@ int shelf_tear_down(void **state);
 
 /// Replaces its world with one from `desc`. That reads from the shelf, and may fail to be made.
 void shelf_make_world(shelf *self, tephra_world_desc desc);
+/// Destroys its world and its files.
+void shelf_clear(shelf *self);
 
 /// Copies the bytes, over any with that path.
 void shelf_put(shelf *self, const char *path, const void *bytes, size_t size);

@@ -1,0 +1,4 @@
+<Particle>
+  <MaxParticles>30</MaxParticles>
+  <Duration>0.3</Duration>
+</Particle>
