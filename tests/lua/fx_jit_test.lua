@@ -144,7 +144,7 @@ t.case("a warm step makes no garbage and no allocation, even beside a module tha
   t.advance(world, 3)
   bad:kill()
   world:play("good")
-  t.advance(world, 5)
+  t.advance(world, 30) -- A loop of a few births can wait 10 s for the JIT, depending on where its code happens to lie.
   -- The JIT may still compile a rare path, which takes memory once. Garbage would show in step after step.
   local steps_that_allocated = 0
   for _ = 1, 600 do
