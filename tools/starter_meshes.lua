@@ -1,162 +1,12 @@
 -- Models the starter pack's destructibles and props, as OBJ files. Their materials are in meshes/starter.mtl.
 --
 --   luajit tools/starter_meshes.lua content/starter/meshes
-local folder = assert(arg[1], "usage: luajit starter_meshes.lua FOLDER")
+package.path = arg[0]:gsub("[^/\\]*$", "?.lua;") .. package.path
+local Model = require("model")
 
----@alias Triple number[]
+local ACROSS, UPWARD = Model.ACROSS, Model.UPWARD
 
----@class Corner
----@field position Triple
----@field normal Triple
----@field uv number[]
-
----@class Model
----@field lines string[]
----@field known table<string, integer> The index of each vertex, normal and UV, by its line.
----@field counts table<string, integer>
----@field material string?
-local Model = {}
-Model.__index = Model
-
----@return Model
-local function model()
-  local lines = { "# Made by tools/starter_meshes.lua", "mtllib starter.mtl" }
-  return setmetatable({ lines = lines, known = {}, counts = { v = 0, vt = 0, vn = 0 } }, Model)
-end
-
----@param kind "v"|"vt"|"vn"
----@param numbers number[]
----@return integer
-function Model:index(kind, numbers)
-  local line = kind
-  for _, number in ipairs(numbers) do line = ("%s %g"):format(line, math.floor(number * 1e5 + 0.5) / 1e5 + 0) end
-  if not self.known[line] then
-    self.counts[kind] = self.counts[kind] + 1
-    self.known[line] = self.counts[kind]
-    table.insert(self.lines, line)
-  end
-  return self.known[line]
-end
-
----@param name string
-function Model:part(name)
-  table.insert(self.lines, "o " .. name)
-  self.material = nil
-end
-
----@param material string
----@param corners Corner[] Anticlockwise from outside.
-function Model:face(material, corners)
-  local line = "f"
-  for _, corner in ipairs(corners) do
-    line = ("%s %d/%d/%d"):format(line, self:index("v", corner.position), self:index("vt", corner.uv),
-      self:index("vn", corner.normal))
-  end
-  if material ~= self.material then table.insert(self.lines, "usemtl " .. material) end
-  self.material = material
-  table.insert(self.lines, line)
-end
-
----@param name string
-function Model:save(name)
-  local file = assert(io.open(folder .. "/" .. name, "wb"))
-  assert(file:write(table.concat(self.lines, "\n"), "\n"))
-  assert(file:close())
-end
-
----The two axes that lie in a box's face, as its texture has them: across, and up.
-local ACROSS, UPWARD = { 3, 1, 1 }, { 2, 3, 2 }
-
----Gives the material of a box's face, and the UV of a point on it.
----@alias Skin fun(axis: integer, side: integer, across: number, up: number): string, number, number
-
----@param min Triple
----@param max Triple
----@param skin Skin
-function Model:box(min, max, skin)
-  for axis = 1, 3 do
-    for side = -1, 1, 2 do
-      local corners, material = {}, ""
-      local anticlockwise = (axis == 3) == (side > 0)
-      for step, ends in ipairs { { min, min }, { max, min }, { max, max }, { min, max } } do
-        local position, normal, uv = {}, { 0, 0, 0 }, {}
-        position[axis], normal[axis] = (side > 0 and max or min)[axis], side
-        position[ACROSS[axis]], position[UPWARD[axis]] = ends[1][ACROSS[axis]], ends[2][UPWARD[axis]]
-        material, uv[1], uv[2] = skin(axis, side, position[ACROSS[axis]], position[UPWARD[axis]])
-        corners[anticlockwise and step or 5 - step] = { position = position, normal = normal, uv = uv }
-      end
-      self:face(material, corners)
-    end
-  end
-end
-
----@class Station A point of a profile.
----@field [1] number Its radius.
----@field [2] number Its height.
----@field material string? Of the band that starts here, and of those that follow.
----@field sharp boolean?
-
----The outward normal of a profile between two stations, as radius and height.
----@param from Station
----@param to Station
----@return number, number
-local function outward(from, to)
-  local length = math.sqrt((to[1] - from[1]) ^ 2 + (to[2] - from[2]) ^ 2)
-  return (to[2] - from[2]) / length, (from[1] - to[1]) / length
-end
-
----Turns a profile about Y. The solid is on its left, and it starts and ends on the axis.
----@param profile Station[]
----@param sides integer
----@param height number At which the texture ends.
-function Model:lathe(profile, sides, height)
-  local function corner(band, at, side)
-    local station, angle = profile[at], side / sides * 2 * math.pi
-    local smooth = not station.sharp and profile[at - 1] and profile[at + 1]
-    local out, up = outward(profile[smooth and at - 1 or band], profile[smooth and at + 1 or band + 1])
-    local x, z = math.sin(angle), math.cos(angle)
-    return {
-      position = { station[1] * x, station[2], station[1] * z },
-      normal = { out * x, up, out * z },
-      uv = { 2 * side / sides + 0.4, station[2] / height },
-    }
-  end
-
-  local material = ""
-  for band = 1, #profile - 1 do
-    material = profile[band].material or material
-    for side = 0, sides - 1 do
-      local corners = { corner(band, band, side), corner(band, band, side + 1), corner(band, band + 1, side + 1),
-        corner(band, band + 1, side) }
-      if profile[band + 1][1] == 0 then table.remove(corners, 4) end
-      if profile[band][1] == 0 then table.remove(corners, 1) end
-      self:face(material, corners)
-    end
-  end
-end
-
----A flat piece of glass.
----@param outline number[][] Convex, and anticlockwise in X and Y.
----@param half number Of its thickness.
-function Model:shard(outline, half)
-  local function corner(point, z, normal)
-    return { position = { point[1], point[2], z }, normal = normal, uv = { point[1] / 1.2 + 0.5, point[2] / 1.6 } }
-  end
-
-  local front, back = {}, {}
-  for index, point in ipairs(outline) do
-    front[index], back[#outline + 1 - index] = corner(point, half, { 0, 0, 1 }), corner(point, -half, { 0, 0, -1 })
-  end
-  self:face("glass", front)
-  self:face("glass", back)
-  for index, from in ipairs(outline) do
-    local to = outline[index % #outline + 1]
-    local x, y = outward(from, to)
-    local normal = { x, y, 0 }
-    self:face("glass_edge", { corner(from, -half, normal), corner(to, -half, normal), corner(to, half, normal),
-      corner(from, half, normal) })
-  end
-end
+local function model() return Model.new("starter") end
 
 ---@type Skin
 local function raw_wood(_, _, across, up) return "wood", across, up end
@@ -253,7 +103,7 @@ local function pane()
   end
   local corners = { { left, bottom }, { right, bottom }, { right, top }, { left, top } }
   whole:part("Glass")
-  whole:shard(corners, half)
+  whole:prism(corners, -half, half, "glass", "glass_edge")
   whole:save("pane.obj")
 
   local function between(from, to, share)
@@ -277,7 +127,7 @@ local function pane()
       local from, to = crack(ray), crack(next_ray)
       count = count + 1
       shards:part("Shard_" .. count)
-      shards:shard({ inner[1], from, to, inner[2] }, half)
+      shards:prism({ inner[1], from, to, inner[2] }, -half, half, "glass", "glass_edge")
       inner = { from, to }
     end
   end
@@ -303,22 +153,6 @@ local function wall()
     end
   end
   bricks:save("wall.obj")
-end
-
----Wraps a grid of `bands` by `sides` round an axis, closed to a point at each end.
----@param material string
----@param bands integer
----@param sides integer
----@param corner fun(band: integer, side: integer): Corner
-function Model:wrap(material, bands, sides, corner)
-  for band = 0, bands - 1 do
-    for side = 0, sides - 1 do
-      local corners = { corner(band, side), corner(band, side + 1), corner(band + 1, side + 1), corner(band + 1, side) }
-      if band == bands - 1 then table.remove(corners, 4) end
-      if band == 0 then table.remove(corners, 1) end
-      self:face(material, corners)
-    end
-  end
 end
 
 ---A ball with flats knocked off it at random. Gives the point that lies in a direction, and the normal there.

@@ -48,7 +48,32 @@ function(declare_template header)
   file(CONFIGURE OUTPUT ${header} CONTENT "${declarations}")
 endfunction()
 
+# tephra.player, and the declarations that it gives the FFI.
+function(declare_player header)
+  set(declarations "")
+  set(rows "")
+  set(scripts ${PROJECT_SOURCE_DIR}/scripts)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${scripts} ${scripts}/tephra/player.lua
+    ${scripts}/tephra/player/*.lua)
+  foreach(file IN LISTS files)
+    read_source(hex scripts/${file})
+    string(MAKE_C_IDENTIFIER ${file} name)
+    declare_text(declarations ${name} ${hex})
+    string(REGEX REPLACE "\\.lua$" "" module ${file})
+    string(REPLACE "/" "." module ${module})
+    string(APPEND rows "{\"${module}\", ${name}},\n")
+  endforeach()
+  read_source(input bindings/cli/graphics/input.h)
+  read_source(calls bindings/cli/studio/calls.h)
+  string(HEX "return [==[" before)
+  string(HEX "]==]" after)
+  declare_text(declarations headers ${before}${input}${calls}${after})
+  file(CONFIGURE OUTPUT ${header} CONTENT "${declarations}
+static const tephra_run_module player_modules[] = {\n${rows}{\"tephra.player.headers\", headers}};\n")
+endfunction()
+
 declare_template(template_files.h)
+declare_player(player_modules.h)
 set(shaders canvas.vert canvas_fill.frag canvas_ground.frag canvas_excess.frag canvas_blur.frag
   canvas_resolve.frag)
 declare_shaders(canvas_shaders.h shaders ${shaders})

@@ -14,6 +14,7 @@
      TP_FLAG_THREADS | TP_FLAG_CAMERA | TP_FLAG_SIZE | TP_FLAG_BACKGROUND | TP_FLAG_TIME |         \
      TP_FLAG_OUT | TP_FLAG_BACKEND | TP_FLAG_COUNT | TP_FLAG_DAMAGE | TP_FLAG_LAYER |              \
      TP_FLAG_GROUND | TP_FLAG_BLOOM | TP_FLAG_EXPOSURE | TP_FLAG_MOVE)
+#define GAME_FLAGS (TP_FLAG_SIZE | TP_FLAG_TIME | TP_FLAG_OUT | TP_FLAG_BACKEND)
 #define FILM_FLAGS (TP_FLAG_SHEET | TP_FLAG_FRAMES | TP_FLAG_FROM | TP_FLAG_TRANSPARENT)
 #define NETWORK_FLAGS                                                                              \
     (TP_FLAG_SERVE | TP_FLAG_BIND | TP_FLAG_DEDICATED | TP_FLAG_CONNECT | TP_FLAG_TIMEOUT)
@@ -46,13 +47,25 @@ static const tp_command commands[] = {
         .name = "run",
         .operands = "SCRIPT.lua [ARG...]",
         .summary = "run a game-side script",
-        .details = "Runs a Lua script with require(\"tephra.host\") and the whole standard\n"
-                   "library. Everything after SCRIPT.lua goes to the script.",
-        .flags = TP_FLAG_BACKEND,
+        .details =
+            "Runs a Lua script with require(\"tephra.host\") and the whole standard\n"
+            "library. Everything after SCRIPT.lua goes to the script. One that calls\n"
+            "require(\"tephra.player\").run is a game: it gets a window, or with no display\n"
+            "it runs for --time and writes a picture.",
+        .flags = GAME_FLAGS,
         .min_operands = 1,
         .max_operands = UINT32_MAX,
         .passes_on = true,
         .run = tp_command_run,
+    },
+    {
+        .name = "demo",
+        .operands = "",
+        .summary = "play the demo game",
+        .details = "Plays the demo game, which is `tephra run` on content/demo/main.lua. With no\n"
+                   "display it writes a picture instead.",
+        .flags = GAME_FLAGS,
+        .run = tp_command_demo,
     },
     {
         .name = "check",

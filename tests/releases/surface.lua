@@ -76,7 +76,8 @@ end
 -- The files whose annotations describe what users call. The others in scripts/ are the library's own business.
 local ANNOTATED = {
   "init", "host", "host/collider", "host/destructible", "host/destruction", "host/effect", "host/packs",
-  "host/particles", "host/replication", "host/scenes", "host/world",
+  "host/particles", "host/profile", "host/replication", "host/scenes", "host/world", "player", "player/hud",
+  "player/input", "player/scenery",
 }
 
 ---`help(command)` gives what --help prints, and `read(path)` a file of the repository. Returns a sorted list.

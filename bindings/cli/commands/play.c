@@ -42,10 +42,7 @@ static bool save_picture(tp_player *player, const tp_reason *no_window, tp_reaso
     if (!tp_player_attach(player, NULL, reason) || !draw_warm_frame(player, reason) ||
         !tp_picture_save(&picture, player->canvas, reason))
         return false;
-    char full[TP_PATH_SIZE];
-    const char *path = tp_picture_path(&picture);
-    printf("No window (%s).\nWrote a picture of %s to %s\n", no_window->text, player->stage.name,
-           tp_system_full_path(path, full) ? full : path);
+    tp_picture_announce(&picture, player->stage.name, no_window);
     return true;
 }
 

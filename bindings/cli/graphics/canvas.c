@@ -3,6 +3,7 @@
 #include "camera.h"
 #include "develop.h"
 #include "ground.h"
+#include "sky.h"
 
 #include <stdlib.h>
 
@@ -92,7 +93,7 @@ static bool draw_ground(tp_canvas *canvas, subject of, const tp_frame *frame,
 {
     tp_painter *painter = canvas->painter;
     uint32_t side = frame->extent.height > 400 ? 2048 : 1024, calls = canvas->drawn.calls;
-    tp_ground ground = {&frame->camera, view, frame->ground_height, side};
+    tp_ground ground = {&frame->camera, view, frame->ground_height, side, frame->ground_color};
     tephra_view from_sun = tp_ground_shadow_view(&ground);
     if (!tp_painter_fit(painter, TP_SHEET_SHADOW, (tp_extent){side, side}, reason))
         return false;
@@ -123,6 +124,14 @@ bool tp_canvas_draw(tp_canvas *canvas, tephra_world *world, tephra_renderer *ren
 
     tephra_view view =
         tp_camera_view(&frame->camera, (double)frame->extent.width / frame->extent.height);
+    if (frame->lighting)
+        view.lighting = *frame->lighting;
+    if (frame->zenith)
+    {
+        painter->target(painter, TP_SHEET_SCENE, TP_SHEET_NONE);
+        tp_sky_draw(painter, &view, frame->background, *frame->zenith);
+        painter->target(painter, TP_SHEET_SCENE, TP_SHEET_DEPTH);
+    }
     bool sees_ground = frame->has_ground && frame->camera.position.y > frame->ground_height;
     view.pass = TEPHRA_PASS_SOLID;
     if ((sees_ground && !draw_ground(canvas, of, frame, &view, reason)) ||

@@ -26,6 +26,10 @@ typedef struct tp_frame
     bool bloom_is_optional; ///< A still picture has none unless it has a colour above 1.
     bool has_ground;
     double ground_height;
+    // Each of these may be null, for the look of a studio: daylight, and a dark floor in the void.
+    const tephra_lighting *lighting;
+    const tephra_color *zenith; ///< `background` is then the horizon's.
+    const tephra_color *ground_color;
 } tp_frame;
 
 /// What the command line asks for. The camera and the size are the caller's to set.

@@ -9,9 +9,10 @@
 static const double reach = 12;
 static const double shadow_reach = 2;
 static const double tallest_caster = 50;
-static const float haze = 110; // the ground is half faded at about `reach` over the root of this
+// The ground is half faded at about `reach` over the root of its haze.
+static const float floor_haze = 110, land_haze = 4;
 
-static const tephra_color albedo = {0.05F, 0.058F, 0.072F, 1}; // dark, for the sake of what glows
+static const tephra_color floor_albedo = {0.05F, 0.058F, 0.072F, 1}; // dark, to show what glows
 static const float setback = 0.998F; // of its depth, so that what lies flat on it shows
 
 /// The block of shaders/canvas_ground.frag.
@@ -71,8 +72,10 @@ tephra_view tp_ground_shadow_view(const tp_ground *ground)
 }
 
 // As a mesh that faces up is lit.
-static tephra_color light(const tephra_lighting *lighting, float sunshine)
+static tephra_color light(const tp_ground *ground, float sunshine)
 {
+    const tephra_lighting *lighting = &ground->view->lighting;
+    tephra_color albedo = ground->albedo ? *ground->albedo : floor_albedo;
     tephra_vec3 way = lighting->to_sun;
     float sun = sunshine * way.y / hypotf(hypotf(way.x, way.y), way.z);
     return (tephra_color){albedo.r * (lighting->sky.r + sun * lighting->sun.r),
@@ -86,8 +89,8 @@ static ground_block describe(const tp_ground *ground, square whole, bool top_dow
     double decades = log10(scale_of(ground) / 2), cell = pow(10, floor(decades));
     double down = top_down ? 1 : -1; // +Z is the bottom of the shadow's view
     return (ground_block){
-        .lit = light(&ground->view->lighting, 1),
-        .shaded = light(&ground->view->lighting, 0),
+        .lit = light(ground, 1),
+        .shaded = light(ground, 0),
         .to_cells = {(float)(whole.half / cell), (float)(whole.half / cell),
                      (float)fmod(whole.x / cell, 1), (float)fmod(whole.z / cell, 1)},
         .to_shadow = {(float)(whole.half / shadows.half), (float)(down * whole.half / shadows.half),
@@ -95,7 +98,7 @@ static ground_block describe(const tp_ground *ground, square whole, bool top_dow
                       (float)(down * (whole.z - shadows.z) / shadows.half)},
         .shadow_side = (float)ground->shadow_side,
         .fine_lines = (float)(0.1 * (ceil(decades) - decades)),
-        .haze = haze,
+        .haze = ground->albedo ? land_haze : floor_haze,
     };
 }
 

@@ -11,7 +11,8 @@ typedef struct tp_ground
     const tephra_camera *camera; ///< Above it. Its scale suits the distance to the target.
     const tephra_view *view;
     double height;
-    uint32_t shadow_side; ///< Of the shadow map, or 0 if nothing casts one.
+    uint32_t shadow_side;       ///< Of the shadow map, or 0 if nothing casts one.
+    const tephra_color *albedo; ///< Null for a studio's floor, which also fades much sooner.
 } tp_ground;
 
 /// What is drawn with this leaves a depth above 0 wherever it shades the ground.

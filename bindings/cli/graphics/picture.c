@@ -1,6 +1,7 @@
 #include "picture.h"
 
 #include "camera.h"
+#include "common/system.h"
 #include "framing.h"
 #include "matte.h"
 #include "spots.h"
@@ -38,6 +39,14 @@ static void write_file(void *user, void *bytes, int size)
 const char *tp_picture_path(const tp_picture *picture)
 {
     return picture->path ? picture->path : "tephra.png";
+}
+
+void tp_picture_announce(const tp_picture *picture, const char *subject, const tp_reason *no_window)
+{
+    char full[TP_PATH_SIZE];
+    const char *path = tp_picture_path(picture);
+    printf("No window (%s).\nWrote a picture of %s to %s\n", no_window->text, subject,
+           tp_system_full_path(path, full) ? full : path);
 }
 
 size_t tp_picture_row_size(const tp_picture *picture)

@@ -13,6 +13,10 @@ typedef struct tp_picture
 
 const char *tp_picture_path(const tp_picture *picture);
 
+/// Says that it was written in place of a window, and where.
+void tp_picture_announce(const tp_picture *picture, const char *subject,
+                         const tp_reason *no_window);
+
 /// In bytes.
 size_t tp_picture_row_size(const tp_picture *picture);
 

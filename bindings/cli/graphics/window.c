@@ -270,6 +270,12 @@ void tp_window_capture_cursor(tp_window *window, bool captured)
     find_cursor(window); // it jumps, which is no motion
 }
 
+void tp_window_set_aside(tp_window *window, bool aside)
+{
+    if (glfwGetWindowAttrib(window->handle, GLFW_CLIENT_API) != GLFW_NO_API)
+        glfwMakeContextCurrent(aside ? NULL : window->handle);
+}
+
 void tp_window_copy_text(tp_window *window, const char *text)
 {
     glfwSetClipboardString(window->handle, text);

@@ -3,34 +3,8 @@
 #define TEPHRA_CLI_WINDOW_H
 
 #include "common/options.h"
+#include "input.h"
 #include "painter.h"
-
-enum
-{
-    TP_KEY_NAME_SIZE = 16,
-};
-
-typedef enum tp_input_kind
-{
-    TP_INPUT_PRESS,
-    TP_INPUT_REPEAT, ///< Of a key that is held.
-    TP_INPUT_RELEASE,
-    TP_INPUT_CHARACTER, ///< Follows the press or repeat that typed it.
-    TP_INPUT_MOTION,
-    TP_INPUT_WHEEL,
-} tp_input_kind;
-
-typedef struct tp_input
-{
-    tp_input_kind kind;
-    /// A letter goes by the keyboard's layout, in lower case, and a digit by its place. Others are
-    /// such as "space", "left", "f1", "left_shift" and "mouse_left".
-    char key[TP_KEY_NAME_SIZE];
-    uint32_t character;
-    double x, y;        ///< The cursor, in the picture's pixels from the top left.
-    double right, down; ///< How far it moved, in pixels, or the wheel, in notches.
-    bool shift, control;
-} tp_input;
 
 bool tp_input_is_press(const tp_input *input, const char *key);
 
@@ -55,6 +29,9 @@ void tp_window_set_title(tp_window *window, const char *title);
 
 /// Hides the cursor and lets it move without end, for looking about.
 void tp_window_capture_cursor(tp_window *window, bool captured);
+
+/// While its OpenGL context is set aside, this thread may use another.
+void tp_window_set_aside(tp_window *window, bool aside);
 
 void tp_window_copy_text(tp_window *window, const char *text);
 

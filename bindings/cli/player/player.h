@@ -4,8 +4,8 @@
 
 #include "costs.h"
 #include "graphics/canvas.h"
+#include "graphics/notices.h"
 #include "knobs.h"
-#include "notices.h"
 #include "seek.h"
 #include "stage/survey.h"
 

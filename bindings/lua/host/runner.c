@@ -41,21 +41,36 @@ static int refuse_effect_library(lua_State *lua)
     return lua_error(lua);
 }
 
+/// Into the table on top of the stack. Messages call the module a.b "a/b.lua".
+static void preload(lua_State *lua, const char *name, const char *source, size_t size)
+{
+    const char *chunk_name = lua_pushfstring(lua, "@%s.lua", luaL_gsub(lua, name, ".", "/"));
+    if (luaL_loadbufferx(lua, source, size, chunk_name, "t") != 0)
+        lua_error(lua);
+    lua_setfield(lua, -4, name);
+    lua_pop(lua, 2);
+}
+
 /// Fills package.preload, so that no file on package.path can stand in for the built-in modules.
-static void preload_modules(lua_State *lua)
+static void preload_modules(lua_State *lua, const tephra_run_desc *desc)
 {
     lua_getglobal(lua, "package");
     lua_getfield(lua, -1, "preload");
     for (const tp_embedded_file *file = tp_host_modules; file->name; file++)
     {
         lua_pushlstring(lua, file->name, strlen(file->name) - strlen(".lua"));
-        luaL_gsub(lua, lua_tostring(lua, -1), "/", ".");
-        const char *chunk_name = lua_pushfstring(lua, "@%s", file->name);
-        if (luaL_loadbuffer(lua, file->text, file->size, chunk_name) != 0)
-            lua_error(lua);
-        lua_remove(lua, -2);
-        lua_settable(lua, -4);
-        lua_pop(lua, 1);
+        const char *name = luaL_gsub(lua, lua_tostring(lua, -1), "/", ".");
+        lua_pushvalue(lua, -3);
+        preload(lua, name, file->text, file->size);
+        lua_pop(lua, 3);
+    }
+    for (uint32_t i = 0; i < desc->module_count; i++)
+    {
+        const tephra_run_module *module = desc->modules ? &desc->modules[i] : NULL;
+        if (module && module->name && module->source)
+            preload(lua, module->name, module->source, strlen(module->source));
+        else
+            luaL_error(lua, "tephra_run_desc: module %d has no name or no source", (int)i);
     }
     lua_pushcfunction(lua, refuse_effect_library);
     lua_setfield(lua, -2, "tephra");
@@ -127,7 +142,7 @@ static int run_protected(lua_State *lua)
 {
     script_run *run = lua_touserdata(lua, 1);
     luaL_openlibs(lua);
-    preload_modules(lua);
+    preload_modules(lua, &run->desc);
     offer_library(lua, &run->desc);
     add_folder_to_path(lua, run->desc.path);
 

@@ -30,6 +30,12 @@ typedef bool tephra_screenshot_callback(void *user, tephra_world *world,
                                         const tephra_screenshot *wanted, char *error,
                                         size_t error_size);
 
+/// Lua source that the script can require() by `name`, whatever files there are.
+typedef struct tephra_run_module
+{
+    const char *name, *source;
+} tephra_run_module;
+
 typedef struct tephra_run_desc
 {
     uint32_t size;
@@ -39,6 +45,8 @@ typedef struct tephra_run_desc
     tephra_logger logger;                   ///< Told why the script failed, with a traceback.
     tephra_screenshot_callback *screenshot; ///< Null: world:screenshot() fails and says why.
     void *user;                             ///< For `screenshot`.
+    const tephra_run_module *modules;       ///< The program's own.
+    uint32_t module_count;
 } tephra_run_desc;
 
 TEPHRA_API void tephra_run_desc_init(tephra_run_desc *desc, size_t size);

@@ -4,12 +4,13 @@ local names = require("tephra.common.names")
 
 local check = {}
 
-local OWN_SOURCE = debug.getinfo(1, "S").source:match("^(.*)[/\\]check%.lua$")
+local OWN_FOLDER = debug.getinfo(1, "S").source:match("^(.*)host[/\\]check%.lua$")
 
 ---@param source string
 ---@return boolean
 local function is_own(source)
-  return OWN_SOURCE ~= nil and source:sub(1, #OWN_SOURCE) == OWN_SOURCE
+  local module = OWN_FOLDER and source:sub(1, #OWN_FOLDER) == OWN_FOLDER and source:match("^%a+", #OWN_FOLDER + 1)
+  return module == "host" or module == "player"
 end
 
 ---"file:line: " of the nearest caller outside this library.
@@ -58,6 +59,17 @@ function check.integer(value, what, min, max)
   if type(value) ~= "number" or value % 1 ~= 0 or value < min or value > max then
     check.fail("%s must be a whole number from %.0f to %.0f, not %s", what, min, max, names.describe(value))
   end
+  return value
+end
+
+---@param value any
+---@param what string
+---@param min number
+---@param max number
+---@return number
+function check.within(value, what, min, max)
+  local fits = check.type(value, "number", what) >= min and value <= max
+  if not fits then check.fail("%s must be from %g to %g, not %g", what, min, max, value) end
   return value
 end
 

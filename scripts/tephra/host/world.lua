@@ -13,6 +13,7 @@ local C, open, outcome = native.C, check.open, native.outcome
 ---@field _pointer any Internal. Nil once destroyed.
 ---@field _events tephra.host.Events Internal.
 ---@field _colliders table<integer, tephra.host.Collider> Internal. By the index of their handles.
+---@field _before_destroy fun()? Internal. For whoever holds a renderer of it.
 ---@field package _close fun(pointer: any)
 local World = {}
 World.__index = World
@@ -130,6 +131,7 @@ function World:destroy()
   check.self(self, World, "world")
   local pointer = self._pointer
   if not pointer then return end
+  if self._before_destroy then self._before_destroy() end
   self._pointer, self._events = nil, nil
   self._close(ffi.gc(pointer, nil))
 end
@@ -330,17 +332,6 @@ local REASON_SIZE = 1024
 ---@field bloom number? From 0 to 4. By default 1 if anything has a colour above 1, and otherwise 0.
 ---@field exposure number? 0: stops, from -16 to 16.
 
----@param value number
----@param what string
----@param min number
----@param max number
----@return number
-local function within(value, what, min, max)
-  local fits = value >= min and value <= max
-  if not fits then check.fail("%s must be from %g to %g, not %g", what, min, max, value) end
-  return value
-end
-
 ---@param options tephra.ScreenshotOptions
 ---@return any wanted A tephra_screenshot, but for its path.
 local function describe_screenshot(options)
@@ -354,10 +345,10 @@ local function describe_screenshot(options)
     wanted.background = { r, g, b, 1 }
   end
   wanted.has_ground = options.ground ~= nil
-  wanted.ground_height = within(options.ground or 0, "ground", -1e15, 1e15)
-  wanted.bloom = within(options.bloom or 1, "bloom", 0, C.TEPHRA_MAX_SCREENSHOT_BLOOM)
+  wanted.ground_height = check.within(options.ground or 0, "ground", -1e15, 1e15)
+  wanted.bloom = check.within(options.bloom or 1, "bloom", 0, C.TEPHRA_MAX_SCREENSHOT_BLOOM)
   wanted.bloom_is_optional = options.bloom == nil
-  wanted.exposure = within(options.exposure or 0, "exposure", -stops, stops)
+  wanted.exposure = check.within(options.exposure or 0, "exposure", -stops, stops)
   return wanted
 end
 

@@ -40,6 +40,13 @@ void tp_notices_write(void *user, tephra_log_level level, const char *message)
         add(notices, (tp_notice){.level = level, .recent = true}, message);
 }
 
+void tp_notices_poll(tp_notices *notices, tephra_world *world)
+{
+    for (tephra_log_level level = TEPHRA_LOG_ERROR; level < TEPHRA_LOG_INFO; level++)
+        for (const char *message; (message = tephra_world_poll_log(world, level));)
+            add(notices, (tp_notice){.level = level, .recent = true}, message);
+}
+
 // A report may say more than the pack error does, or have several.
 static bool tells_of_pack_error(tephra_world *world, const tp_notice *notice)
 {
@@ -73,6 +80,11 @@ static float draw_one(const tp_pen *pen, float y, float width, tephra_color pane
 {
     return tp_pen_write_wrapped(pen, TP_MARGIN, y, width - 2 * TP_MARGIN, ink, panel, text) +
            TP_MARGIN;
+}
+
+float tp_notices_draw_error(const char *text, const tp_pen *pen, float y, float width)
+{
+    return draw_one(pen, y, width, error_panel, text);
 }
 
 float tp_notices_draw(const tp_notices *notices, const tp_pen *pen, float y, float width)

@@ -2,7 +2,7 @@
 #ifndef TEPHRA_CLI_NOTICES_H
 #define TEPHRA_CLI_NOTICES_H
 
-#include "graphics/pen.h"
+#include "pen.h"
 
 enum
 {
@@ -29,10 +29,16 @@ typedef struct tp_notices
 /// A tephra_logger's `write`, with a tp_notices for its `user`. It prints the message too.
 void tp_notices_write(void *user, tephra_log_level level, const char *message);
 
+/// Takes the world's unread errors and warnings, for a world whose logger is someone else's.
+void tp_notices_poll(tp_notices *notices, tephra_world *world);
+
 /// Brings the pack errors up to date. A reload also clears what was said of the old version.
 void tp_notices_update(tp_notices *notices, tephra_world *world, bool reloaded);
 
 bool tp_notices_have_error(const tp_notices *notices);
+
+/// Writes one more error, as the next function does.
+float tp_notices_draw_error(const char *text, const tp_pen *pen, float y, float width);
 
 /// Writes them across a picture `width` wide, from `y` down. Returns the `y` beneath them.
 float tp_notices_draw(const tp_notices *notices, const tp_pen *pen, float y, float width);

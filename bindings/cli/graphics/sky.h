@@ -1,0 +1,11 @@
+// A sky that shades from one colour at the horizon to another overhead.
+#ifndef TEPHRA_CLI_SKY_H
+#define TEPHRA_CLI_SKY_H
+
+#include "painter.h"
+
+/// Covers the target, which must have no depth.
+void tp_sky_draw(tp_painter *painter, const tephra_view *view, tephra_color horizon,
+                 tephra_color zenith);
+
+#endif
