@@ -77,6 +77,15 @@ static void preload_modules(lua_State *lua, const tephra_run_desc *desc)
     lua_pop(lua, 2);
 }
 
+/// See scripts/tephra/common/pairs.lua.
+static void replace_pairs(lua_State *lua)
+{
+    lua_getglobal(lua, "require");
+    lua_pushliteral(lua, "tephra.common.pairs");
+    lua_call(lua, 1, 1);
+    lua_setglobal(lua, "pairs");
+}
+
 /// Leaves what scripts/tephra/host/native.lua looks for before it tries a shared library.
 static void offer_library(lua_State *lua, tephra_run_desc *desc)
 {
@@ -143,6 +152,7 @@ static int run_protected(lua_State *lua)
     script_run *run = lua_touserdata(lua, 1);
     luaL_openlibs(lua);
     preload_modules(lua, &run->desc);
+    replace_pairs(lua);
     offer_library(lua, &run->desc);
     add_folder_to_path(lua, run->desc.path);
 

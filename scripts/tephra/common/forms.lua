@@ -4,6 +4,7 @@
 -- `position` .. " " .. `needs a number for z, not nil`. Reading a good table makes no garbage. NaN and infinity are
 -- numbers here: whether they are allowed is the caller's business.
 local names = require("tephra.common.names")
+local pairs = require("tephra.common.pairs")
 
 local forms = {}
 

@@ -1,4 +1,6 @@
 -- Words for messages: the valid name nearest to a mistyped one, and what a wrong value was.
+local pairs = require("tephra.common.pairs")
+
 local names = {}
 
 local byte = string.byte

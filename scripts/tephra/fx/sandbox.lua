@@ -85,12 +85,21 @@ local function printer(pack)
   end
 end
 
+---Not `next` itself, for the reason in common/pairs.lua. Only per-particle code calls this one, so it stays compiled.
+---@param map table
+---@param key any
+---@return any key, any value
+local function plain_next(map, key)
+  return next(map, key)
+end
+jit.on(plain_next)
+
 ---In order, so that a pack does the same in every process; but not for each particle, as a sort cannot be compiled.
 ---@param map any
 ---@return function, table, nil
 local function ordered_pairs(map)
   if type(map) ~= "table" then error(("bad argument #1 to 'pairs' (table expected, got %s)"):format(type(map)), 0) end
-  if memory.cursor.stage ~= 0 then return next, map, nil end
+  if memory.cursor.stage ~= 0 then return plain_next, map, nil end
   return order.pairs(contents[map] or map), map, nil
 end
 jit.on(ordered_pairs)

@@ -1,6 +1,7 @@
 -- Checks what the game passes in, and blames the game's own line. A check that passes makes no garbage.
 local forms = require("tephra.common.forms")
 local names = require("tephra.common.names")
+local pairs = require("tephra.common.pairs")
 
 local check = {}
 

@@ -6,6 +6,7 @@ local ffi = require("ffi")
 local Destructible = require("tephra.host.destructible")
 local Effect = require("tephra.host.effect")
 local native = require("tephra.host.native")
+local pairs = require("tephra.common.pairs")
 
 local C = native.C
 

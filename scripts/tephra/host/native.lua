@@ -1,5 +1,6 @@
 -- Binds the C API: the running program's own copy under `tephra run`, otherwise the shared library.
 local ffi = require("ffi")
+local pairs = require("tephra.common.pairs")
 
 local native = {}
 

@@ -2,6 +2,7 @@
 local ffi = require("ffi")
 local check = require("tephra.host.check")
 local native = require("tephra.host.native")
+local pairs = require("tephra.common.pairs")
 
 local C, open, outcome = native.C, check.open, native.outcome
 

@@ -6,6 +6,7 @@ local Events = require("tephra.host.events")
 local forms = require("tephra.common.forms")
 local native = require("tephra.host.native")
 local params = require("tephra.host.params")
+local pairs = require("tephra.common.pairs")
 
 local C, open, outcome = native.C, check.open, native.outcome
 
