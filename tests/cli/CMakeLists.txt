@@ -4,7 +4,8 @@ endif()
 
 set(names light new pack partition)
 if(NOT WIN32) # These need a POSIX shell.
-  list(APPEND names check destructibles film import network performance render scene scrub usage window)
+  list(APPEND names check demo destructibles film game import network performance
+    render scene scrub usage window)
 endif()
 foreach(name IN LISTS names)
   tephra_add_test(cli.${name} COMMAND tephra run ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.lua
