@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Draws the contact sheets of docs/gallery.md, and with no EFFECT the README's picture too:
+# Draws the contact sheets of docs/gallery.md, and with no EFFECT the pictures of the README, the demo
+# and the player too:
 #   tools/gallery.sh TEPHRA FOLDER [EFFECT...]
 set -euo pipefail
 
@@ -42,5 +43,8 @@ for shot in "${shots[@]}"; do
 done
 if (($# == 0)); then
   "$tephra" run docs/images/starter.lua "$folder/starter.png"
-  shrink "$folder/starter.png"
+  unset DISPLAY WAYLAND_DISPLAY
+  "$tephra" run --time 3.05 --out "$folder/demo.png" docs/images/demo.lua
+  "$tephra" play campfire --costs --size 1024x576 --out "$folder/player.png" >/dev/null
+  for name in starter demo player; do shrink "$folder/$name.png"; done
 fi

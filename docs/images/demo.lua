@@ -1,6 +1,4 @@
--- Plays a few seconds of the demo game for its picture. Run it from the repository's root, with no display:
---
---   build/tephra run --time 3.05 --out docs/images/demo.png docs/images/demo.lua
+-- Plays a few seconds of the demo game for its picture. `./dev gallery` runs it.
 package.path = "content/demo/?.lua;" .. package.path
 local player = require("tephra.player")
 local game = require("game")

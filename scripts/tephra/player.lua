@@ -80,8 +80,9 @@ end
 ---@param y number
 ---@return tephra.host.Vector from, tephra.host.Vector to
 function player.ray(world, x, y)
-  local camera = host_native.C.tephra_world_camera(check.open(world))
-  if camera == nil or not native.is_open then check.fail("a ray needs a running game, and a world with a camera") end
+  local camera = host_native.C.tephra_world_camera(check.open(world)) ---@type any
+  local can_see = native.is_open and camera ~= nil
+  if not can_see then check.fail("a ray needs a running game, and a world with a camera") end
   local far = calls.far_point(studio, camera, check.type(x, "number", "x"), check.type(y, "number", "y"))
   return vector(camera.position), vector(far)
 end

@@ -86,9 +86,11 @@ t.case("a save replaces the code and keeps the state, and a bad one shows its er
     local look = require("look")
     local state = player.keep("state", function() return { presses = 0 } end)
     player.run { world = world,
-      input = function(event) if event.key == "x" and event.type == "press" then state.presses = state.presses + 1 end end,
+      input = function(event) if event.text == "x" then state.presses = state.presses + 1 end end,
       draw = function(hud) look(hud, 100 + 50 * state.presses) end }]]
-  local function look(color) t.file("look.lua", ('return function(hud, x) hud:rect(x - 5, 195, 10, 10, %s) end'):format(color)) end
+  local function look(color)
+    t.file("look.lua", ("return function(hud, x) hud:rect(x - 5, 195, 10, 10, %s) end"):format(color))
+  end
   look('"#ff0000"')
   window.with({ "run", game(main) }, function(player)
     player:press("x")

@@ -84,7 +84,8 @@ local function drive(player, words, body)
   t.truthy(not tools.read(log):find("Sanitizer"), tools.read(log))
 end
 
----Runs the command with these words, then `body(player)`, quits with Escape, and expects the status that `body` returned, or 0.
+---Runs the command with these words, then `body(player)`.
+---It quits with Escape, and expects the status that `body` returned, or 0.
 function window.with(words, body)
   local player = setmetatable({ screen_path = t.path("Xvfb_screen0") }, Player)
   local server = start(("Xvfb -displayfd 1 -nolisten tcp -noreset -nocursor -r -screen 0 %dx%dx24 -fbdir %s 2>%s")

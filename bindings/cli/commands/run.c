@@ -1,9 +1,8 @@
 // tephra run, and tephra demo
 #include "commands.h"
 #include "common/content.h"
+#include "player_modules.h"
 #include "studio/studio.h"
-
-#include <player_modules.h>
 
 static tp_status run(const tp_options *options, const char *path)
 {

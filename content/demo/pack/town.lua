@@ -45,7 +45,9 @@ fx.effect {
         fx.rotation(fx.range(-0.3, 0.3)),
         fx.gravity { 0, 2.5, 0 },
         fx.size_over_life(fx.curve { { 0, 0.7 }, { 0.3, 1 }, { 1, 0.4 } }),
-        fx.color_over_life(fx.curve { { 0, { 4, 1.6, 0.3, 0 } }, { 0.2, { 3, 1, 0.15, 0.7 } }, { 1, { 1, 0.06, 0, 0 } } }),
+        fx.color_over_life(fx.curve {
+          { 0, { 4, 1.6, 0.3, 0 } }, { 0.2, { 3, 1, 0.15, 0.7 } }, { 1, { 1, 0.06, 0, 0 } },
+        }),
       },
       render = kit.light("flame"),
     },

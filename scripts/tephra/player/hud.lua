@@ -30,7 +30,7 @@ local function dip(self, color)
   if not self._is_drawing then check.fail("the HUD can be drawn on only inside `draw`") end
   local r, g, b, a = forms.color(color == nil and "#fff" or color)
   if not r then check.fail("color %s", g) end
-  ink.r, ink.g, ink.b, ink.a = to_srgb(r), to_srgb(g), to_srgb(b), a
+  ink.r, ink.g, ink.b, ink.a = to_srgb(r --[[@as number]]), to_srgb(g), to_srgb(b), a
 end
 
 ---@param x number
