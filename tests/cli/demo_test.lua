@@ -28,6 +28,10 @@ local function shoot_drones(player)
   player:xdotool("mouseup 1")
 end
 
+t.case("its pack has no faults", function()
+  t.equal(tools.tephra(0, "check", tools.starter .. "/../demo/pack", "--pack", tools.starter).err, "")
+end)
+
 t.case("with no display it writes a picture of the square", function()
   t.contains(tools.tephra(0, "demo", "--size", "320x180", "--time", 0.5).out, "tephra.png")
   local function is_drone(r, g, b) return g > 220 and b > 220 and r < 210 end
