@@ -31,7 +31,7 @@ static TP_ALWAYS_INLINE float tp_rising_speed(const tp_strike *strike, tephra_ve
 {
     float leaving = tp_leaving_speed(strike, tp_dot(velocity, strike->normal));
     float rising = leaving + strike->pull * (1 - strike->fraction) * 0.5F;
-    return (leaving > strike->rest_speed) & (rising > 0) ? rising : 0;
+    return ((leaving > strike->rest_speed) & (rising > 0)) ? rising : 0;
 }
 
 typedef struct tp_rebound

@@ -325,7 +325,7 @@ static void time_deaths(const collision *self, float *overshoots)
     EACH_LANE(0, count)
     {
         float before = overshoots[lane], age = self->own->age[lane];
-        overshoots[lane] = (self->own->impacts[lane] > 0) & (age > before) ? age : before;
+        overshoots[lane] = ((self->own->impacts[lane] > 0) & (age > before)) ? age : before;
     }
 }
 
