@@ -30,7 +30,7 @@ t.case("FetchContent builds the library from a git URL, with neither GLFW nor Op
 end)
 
 t.case("the game gets only the library that it links, and installs none of it", function()
-  t.equal(run("find build -name 'libtephra*' -o -name tephra -type f -o -name 'CPack*'"),
+  t.equal(run("find build -name 'libtephra*' -o -name 'CPack*' -o -path '*-build/tephra'"),
     "build/_deps/tephra-build/libtephra.a\n")
   run("cmake --install build --prefix $WORK/nothing; test ! -e nothing")
 end)
