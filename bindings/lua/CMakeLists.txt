@@ -6,7 +6,7 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 add_subdirectory(luajit)
 
 set(scripts ${PROJECT_SOURCE_DIR}/scripts/tephra)
-file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${scripts}/fx/*.lua ${scripts}/common/*.lua)
 tephra_embed(${CMAKE_CURRENT_BINARY_DIR}/scripts.c tp_script_files
   ROOT ${PROJECT_SOURCE_DIR} FILES ${files} bindings/lua/frame.h)

@@ -1,4 +1,4 @@
-// The native through which any hook acts on destructibles. The rules are in tephra.fx.deeds.
+// The native through which any hook acts on destructibles. The rules are in tephra.fx.hooks.deeds.
 #include "runtime.h"
 
 enum

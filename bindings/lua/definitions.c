@@ -1,4 +1,4 @@
-// Turns the tables that tephra.fx.compile has checked into descriptors, and layouts into tables.
+// Turns the tables that tephra.fx.definitions.compile has checked into descriptors, and layouts into tables.
 // Each reader takes the table on top of the stack, and leaves it there.
 #include "looks.h"
 
@@ -93,7 +93,7 @@ static void read_timed_event(lua_State *lua, void *item)
         (tephra_timed_event){tp_number_field(lua, "time", 0), tp_string_field(lua, "name")};
 }
 
-// What tephra.fx.sequences has checked.
+// What tephra.fx.definitions.sequences has checked.
 static void read_emitter_part(lua_State *lua, void *item)
 {
     tephra_emitter_desc *desc = item;

@@ -1,4 +1,4 @@
-// Turns the table that tephra.fx.figures has checked into a descriptor.
+// Turns the table that tephra.fx.definitions.figures has checked into a descriptor.
 #include "looks.h"
 
 #include <tephra/figure.h>

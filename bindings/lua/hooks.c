@@ -1,4 +1,4 @@
-// Calls the hooks of every kind of definition, and has tephra.fx.deeds do what they ask for.
+// Calls the hooks of every kind of definition, and has tephra.fx.hooks.deeds do what they ask for.
 #include "runtime.h"
 
 // A tephra.fx.Running starts with these.
@@ -166,7 +166,7 @@ static int running_hook(lua_State *lua)
     return 1;
 }
 
-// native.serve_soon(): asks for tephra.fx.deeds to be served once no hook is running. Returns
+// native.serve_soon(): asks for tephra.fx.hooks.deeds to be served once no hook is running. Returns
 // whether it is the first to ask.
 static int serve_soon(lua_State *lua)
 {
@@ -176,7 +176,7 @@ static int serve_soon(lua_State *lua)
     return 1;
 }
 
-// native.resume_soon(): asks for tephra.fx.deeds to be resumed at the start of the next step.
+// native.resume_soon(): asks for tephra.fx.hooks.deeds to be resumed at the start of the next step.
 static int resume_soon(lua_State *lua)
 {
     tp_runtime_of(lua)->hooks.postponing = true;

@@ -1,4 +1,4 @@
-// The native that parses a pack's manifest. The rules are in tephra.fx.manifest.
+// The native that parses a pack's manifest. The rules are in tephra.fx.packs.manifest.
 #include "runtime.h"
 
 #include <cJSON.h>

@@ -19,8 +19,11 @@ static const tp_embedded_file *embedded(lua_State *lua, const char *path)
 static int load_chunk(lua_State *lua)
 {
     const char *name = luaL_checkstring(lua, 1);
-    const char *path = lua_pushfstring(lua, "scripts/%s.lua", luaL_gsub(lua, name, ".", "/"));
-    const tp_embedded_file *file = embedded(lua, path);
+    const char *stem = luaL_gsub(lua, name, ".", "/");
+    const tp_embedded_file *file =
+        tp_embedded_find(tp_script_files, lua_pushfstring(lua, "scripts/%s/init.lua", stem));
+    if (!file)
+        file = embedded(lua, lua_pushfstring(lua, "scripts/%s.lua", stem));
     if (luaL_loadbuffer(lua, file->text, file->size, lua_pushfstring(lua, "=[%s]", name)) != LUA_OK)
         lua_error(lua);
     return 1;

@@ -1,4 +1,4 @@
-// Turns the tables that tephra.fx.looks has checked into descriptors.
+// Turns the tables that tephra.fx.definitions.looks has checked into descriptors.
 #include "looks.h"
 
 static void read_flipbook(lua_State *lua, void *item)

@@ -1,5 +1,5 @@
 // The natives that make a pack's meshes, and the way back to the pack for their files. The rules
-// are in tephra.fx.meshes.
+// are in tephra.fx.definitions.meshes.
 #include "runtime.h"
 
 #include "world/meshes.h"

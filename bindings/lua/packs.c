@@ -1,4 +1,4 @@
-// Mounting and unmounting. The rules are in tephra.fx.mounts.
+// Mounting and unmounting. The rules are in tephra.fx.packs.mounts.
 #include "runtime.h"
 
 // native.offer_default_pack(name)

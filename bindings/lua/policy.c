@@ -1,5 +1,5 @@
 // Runs the chain of rules for each of the engine's questions. A sound chain allocates nothing.
-// tephra.fx.policy lists the rules, and words their faults.
+// tephra.fx.hooks.policy lists the rules, and words their faults.
 #include "runtime.h"
 
 #include <float.h>

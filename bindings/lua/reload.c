@@ -1,4 +1,4 @@
-// When to look at the files, and what follows a reload's first step. tephra.fx.reload has the
+// When to look at the files, and what follows a reload's first step. tephra.fx.packs.reload has the
 // rules.
 #include "runtime.h"
 
@@ -160,7 +160,7 @@ tephra_result tephra_world_watch(tephra_world *world)
     return result;
 }
 
-// native.look_again(): has the next patrol call tephra.fx.reload, though no file has changed.
+// native.look_again(): has the next patrol call tephra.fx.packs.reload, though no file has changed.
 static int look_again(lua_State *lua)
 {
     tp_runtime_of(lua)->reloading.again = true;

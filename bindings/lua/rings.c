@@ -1,4 +1,4 @@
-// Turns the table that tephra.fx.rings has checked into a descriptor.
+// Turns the table that tephra.fx.definitions.rings has checked into a descriptor.
 #include "looks.h"
 
 #include <tephra/ring.h>

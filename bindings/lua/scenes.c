@@ -1,4 +1,4 @@
-// Turns what tephra.fx.scenes has checked into a scene. Each reader takes the table on top of the
+// Turns what tephra.fx.definitions.scenes has checked into a scene. Each reader takes the table on top of the
 // stack, and leaves it there.
 #include "runtime.h"
 

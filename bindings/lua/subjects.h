@@ -1,6 +1,6 @@
 // What destruction's hooks are given: read-only views of the engine's own structs. A hook pays only
 // for the fields that it reads, and no pack can change what another sees. A function that could
-// keep a view is given a copy instead, by tephra.fx.subjects.
+// keep a view is given a copy instead, by tephra.fx.hooks.subjects.
 #ifndef TEPHRA_LUA_SUBJECTS_H
 #define TEPHRA_LUA_SUBJECTS_H
 

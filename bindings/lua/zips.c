@@ -1,5 +1,5 @@
 // Natives that read a zip with libzip. The zip is read whole into memory, so no file stays open.
-// scripts/tephra/fx/zip.lua makes sense of the entries' names.
+// scripts/tephra/fx/packs/zip.lua makes sense of the entries' names.
 #include "files.h"
 
 #include <tephra/script.h>

@@ -1,7 +1,7 @@
 -- What must hold of any pack.json.
-local manifest = require("tephra.fx.manifest")
-local text = require("tephra.fx.text")
-local versions = require("tephra.fx.versions")
+local manifest = require("tephra.fx.packs.manifest")
+local text = require("tephra.fx.packs.text")
+local versions = require("tephra.fx.packs.versions")
 
 local MARKS = { required = "", optional = "? ", conflict = "! " }
 

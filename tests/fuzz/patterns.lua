@@ -1,5 +1,5 @@
 -- The sandbox's patterns must do what LuaJIT's own do. An input is three lines: a pattern, a text and a replacement.
-local library = require("tephra.fx.strings").library
+local library = require("tephra.fx.sandbox.strings").library
 
 local LONGEST_TEXT, MOST_REPEATS = 24, 4 -- Nothing can stop LuaJIT's matcher, so its work must stay small.
 

@@ -1,8 +1,8 @@
 -- What must hold of any script that the loop-check rewriter is given. It is judged by the bytecode that LuaJIT makes of
 -- the script before and after, and by running both.
-local instrument = require("tephra.fx.instrument")
-local lexer = require("tephra.fx.lexer")
-local text = require("tephra.fx.text")
+local instrument = require("tephra.fx.sandbox.instrument")
+local lexer = require("tephra.fx.sandbox.lexer")
+local text = require("tephra.fx.packs.text")
 local util = require("jit.util")
 
 local STRING_OPERAND, JUMP_OPERAND = 10, 13

@@ -1,6 +1,6 @@
 -- What must hold of any zip. The input is the file "fuzz.zip".
-local paths = require("tephra.fx.paths")
-local zip = require("tephra.fx.zip")
+local paths = require("tephra.fx.packs.paths")
+local zip = require("tephra.fx.packs.zip")
 
 local MOST_BYTES = 65536
 

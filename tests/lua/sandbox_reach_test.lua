@@ -15,7 +15,7 @@ t.case("an untrusted pack's globals are the documented ones and no more", functi
     assert(keys(string) == "byte char find format gmatch gsub len lower match rep reverse sub upper", keys(string))
     assert(keys(table) == "concat getn insert maxn move remove sort unpack", keys(table))
     assert(("").dump == nil and require("string") == string)
-    for name in ("ffi io os debug jit package _G jit.util string.buffer table.new tephra.fx.meter"):gmatch("%S+") do
+    for name in ("ffi io os debug jit package _G jit.util string.buffer table.new tephra.fx.sandbox"):gmatch("%S+") do
       assert(not pcall(require, name), name)
     end]])
 end)

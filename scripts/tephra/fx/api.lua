@@ -1,14 +1,14 @@
 -- Makes the table that `require("tephra")` gives to one pack. scripts/tephra/init.lua describes it for editors.
 -- Constructors only record what they are given. It is checked once the whole pack has run.
-local arguments = require("tephra.fx.arguments")
+local arguments = require("tephra.fx.definitions.arguments")
 local hooks = require("tephra.fx.hooks")
-local kinds = require("tephra.fx.kinds")
-local meter = require("tephra.fx.meter")
-local modules = require("tephra.fx.modules")
+local kinds = require("tephra.fx.definitions.kinds")
+local meter = require("tephra.fx.sandbox.meter")
+local modules = require("tephra.fx.definitions.modules")
 local names = require("tephra.common.names")
-local nodes = require("tephra.fx.nodes")
+local nodes = require("tephra.fx.definitions.nodes")
 local places = require("tephra.fx.places")
-local vectors = require("tephra.fx.vectors")
+local vectors = require("tephra.fx.stages.vectors")
 
 local api = {}
 
