@@ -1,14 +1,14 @@
 // Each allocation of a story that goes through every system fails in turn. The process forks there,
-// so that the story need not be told again up to that point. Allocations with the same call stack
-// count as one, unless the program is given `--all`.
+// so that the story need not be told again up to that point. A chapter's allocations with the same
+// call stack count as one, unless the program is given `--all`.
 #define _POSIX_C_SOURCE 200809L
 
 #include "fair.h"
 
-#include <execinfo.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <unwind.h>
 
 enum
 {
@@ -21,23 +21,40 @@ static struct
     rationed memory;
     bool takes_all, is_forking, is_child, was_told;
     uint64_t stacks[4096];
-    uint32_t stack_count, forks;
+    uint32_t chapter, stack_count, forks;
     tephra_effect effects[5];
     tephra_destructible crate, wall;
     tephra_source source;
+    tephra_collider ledge;
 } story;
+
+typedef struct walk
+{
+    uint64_t digest;
+    int frames;
+} walk;
+
+// It stops where it leaves this program, as the unwinder aborts in code that LuaJIT has compiled.
+static _Unwind_Reason_Code take_frame(struct _Unwind_Context *frame, void *user)
+{
+    extern const char __executable_start[], etext[];
+    walk *self = user;
+    uintptr_t at = _Unwind_GetIP(frame);
+    if (at < (uintptr_t)__executable_start || at >= (uintptr_t)etext || self->frames++ == FRAMES)
+        return _URC_END_OF_STACK;
+    self->digest = self->digest * 0x100000001B3U + at;
+    return _URC_NO_REASON;
+}
 
 static bool is_a_new_stack(void)
 {
-    void *frames[FRAMES];
-    uint64_t digest = 0;
-    for (int i = backtrace(frames, FRAMES); i-- > 0;)
-        digest = digest * 0x100000001B3U + (uintptr_t)frames[i];
+    walk stack = {story.chapter, 0};
+    _Unwind_Backtrace(take_frame, &stack);
     for (uint32_t i = 0; i < story.stack_count; i++)
-        if (story.stacks[i] == digest)
+        if (story.stacks[i] == stack.digest)
             return false;
     assert_true(story.stack_count < LENGTH(story.stacks));
-    story.stacks[story.stack_count++] = digest;
+    story.stacks[story.stack_count++] = stack.digest;
     return true;
 }
 
@@ -104,7 +121,7 @@ static void add_scenery(tephra_world *world)
     MAKE(tephra_world_add_collider(world, &desc));
     desc.shape = TEPHRA_SHAPE_MESH;
     if (MAKE(desc.mesh = shelf_open(&story.shelf, "row.obj")))
-        MAKE(tephra_world_add_collider(world, &desc));
+        MAKE(story.ledge = tephra_world_add_collider(world, &desc));
     tephra_mesh_release(world, desc.mesh);
 }
 
@@ -142,6 +159,7 @@ static void break_objects(tephra_world *world)
     DO(tephra_destructible_damage(world, story.crate, 99, NULL, NULL));
     frames(world, 1);
     DO(tephra_effect_attach(world, story.effects[3], story.crate, 0, NULL));
+    DO(tephra_collider_move(world, story.ledge, &(tephra_position){-1, 0, 0}, NULL));
     frames(world, 2);
     assert_true(story.is_child || tephra_world_stats(world)->fragments == 3 + 2 + 2);
 }
@@ -235,6 +253,7 @@ static void tell(uint64_t *censuses, bool is_forking)
     story.is_forking = is_forking;
     for (uint32_t i = 0; i < LENGTH(CHAPTERS); i++)
     {
+        story.chapter = i;
         CHAPTERS[i](world);
         if (story.is_child)
             end_child(world, censuses[i]);
@@ -250,6 +269,7 @@ static void every_allocation_of_every_system_may_fail(void **state)
     uint64_t censuses[LENGTH(CHAPTERS)] = {0};
     tell(censuses, false);
     tell(censuses, true);
+    print_message("%u allocations failed\n", story.forks);
     assert_true(story.forks > 300);
 }
 

@@ -89,7 +89,7 @@ fx.scene {
   actors = {
     { name = "gate", destructible = edition == 3 and "crate" or "wall", position = { 3, 0, 0 } },
     { name = "sky", effect = "snow", always_loaded = true, disabled = edition == 2 },
-    { name = "torch", effect = "rocket", layers = { "night" }, params = { rate = 10 } },
+    { name = "torch", effect = "rocket", layers = { "night" }, params = { rate = 10 }, references = { "absent" } },
     { name = "near", scene = "stall", position = { -3, 0, edition } },
     { name = "far", scene = "stall", position = { 12, 0, 0 }, overrides = { lamp = { effect = "figures" } } },
   },
