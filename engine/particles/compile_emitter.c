@@ -52,7 +52,7 @@ static bool compile_scalars(const tp_compiler *compiler, const tephra_emitter_de
     emitter->info.space = desc->space;
     emitter->duration = desc->duration;
     emitter->loop = desc->loop && isfinite(desc->duration);
-    emitter->prewarm = desc->prewarm;
+    emitter->prewarm = fmin(desc->prewarm, TP_LONGEST_STEP);
     emitter->scalable = desc->scalable;
     return tp_compile_priority(compiler, desc->priority, emitter);
 }

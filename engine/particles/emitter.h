@@ -140,6 +140,8 @@ void tp_emitter_advance(tp_emitter *emitter, const tp_step *step, double dt);
 
 /// A step up to this long is one slice.
 #define TP_LONGEST_PLAIN_STEP 0.25
+/// A longer step or prewarm is taken as this, so that no clock, nor a rate times one, is infinite.
+#define TP_LONGEST_STEP 1e18
 
 enum
 {

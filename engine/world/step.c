@@ -196,7 +196,7 @@ tephra_result tephra_world_step(tephra_world *world, double dt)
                        "a step must be a finite number of seconds, 0 or more, not %g", dt);
     if (dt == 0)
         return TEPHRA_OK;
-    dt = fmin(dt, 1e18); // so that no clock, nor a rate times one, can become infinite
+    dt = fmin(dt, TP_LONGEST_STEP);
 
     const tp_extension *extension = &world->extension;
     world->turn = (tp_turn){world->turn.number + 1, tp_most_slices(NULL, dt)};

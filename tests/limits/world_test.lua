@@ -51,11 +51,15 @@ rows.case("The result of `spawn_scale`", function(most)
   end
 end)
 
-rows.case("A step", function(most)
+rows.case("A step, or a prewarm", function(most)
   for _, dt in ipairs { most, most * 1.001, 1.7e308 } do
     local world = t.world(h.effect("fx.lifetime(1)", "rate = 9, duration = 0.001, loop = true"))
     assert(world:play("e") and world:step(dt))
     t.equal(world:stats().time, most)
+    local clock = 'fx.module { name = "m", update = function(p, _, ctx) p.size = ctx.time / 1e18 end } {}'
+    local keys = ("bursts = { { count = 1 } }, prewarm = %.17g"):format(dt)
+    local warmed = assert(t.world(h.effect(clock, keys), { trusted = true }):play("e"))
+    t.near(warmed:particles()[1].size.x, most / 1e18)
   end
 end)
 

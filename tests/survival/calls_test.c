@@ -55,11 +55,12 @@ static uint64_t play(uint64_t seed, uint32_t threads)
     for (uint32_t i = 0; i < MOVES; i++)
     {
         caller *self = &callers[roll(callers, 3) == 0];
-        if (seed % 3 == 0 && self->memory.fail_at <= self->memory.calls)
-            self->memory.fail_at = self->memory.calls + 1 + roll(self, 1U << roll(self, 8));
+        if (seed % 3 == 0)
+            self->memory.fail_at = self->memory.calls + 1 + roll(self, 1U << roll(self, 10));
         digest = digest * 31 + make_a_move(self);
         digest = digest * 31 + tephra_world_hash(self->world);
         check_reports(self->world, "");
+        self->memory.fail_at = 0; // a scene that is behind catches up while it is read
         check_books(self->world, &self->memory);
         assert_true((double)tephra_world_stats(self->world)->particles <= self->particle_budget);
     }

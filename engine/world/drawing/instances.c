@@ -165,10 +165,12 @@ static void sort_share(void *context, uint32_t task)
 // Emitters are sorted together, so each pays for as many particles as it has.
 static void share_out(const tp_batches *batches, double sort_seconds)
 {
-    for (const tp_drawable *each = batches->drawables;
-         each < batches->drawables + batches->drawable_count; each++)
+    for (size_t i = 0; i < batches->drawable_count; i++)
+    {
+        const tp_drawable *each = &batches->drawables[i];
         if (batches->batches[each->item].sorted)
             account_of(each)->draw_seconds += sort_seconds * each->count / batches->staged_count;
+    }
 }
 
 void tp_world_fill_draw(tephra_world *world, const tp_draw_target *target)
