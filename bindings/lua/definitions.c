@@ -1,5 +1,5 @@
-// Turns the tables that tephra.fx.definitions.compile has checked into descriptors, and layouts into tables.
-// Each reader takes the table on top of the stack, and leaves it there.
+// Turns the tables that tephra.fx.definitions.compile has checked into descriptors, and layouts
+// into tables. Each reader takes the table on top of the stack, and leaves it there.
 #include "looks.h"
 
 // In the order of tephra_type.

@@ -1,7 +1,7 @@
 // Makes each untrusted pack pay for the operations that it runs and the memory that it takes.
 //
-// Debug hooks do not fire in compiled loops, so tephra.fx.sandbox.instrument has a pack's own code count
-// down `left` in one table, the cell. Whoever calls a script loads the cell from that pack's
+// Debug hooks do not fire in compiled loops, so tephra.fx.sandbox.instrument has a pack's own code
+// count down `left` in one table, the cell. Whoever calls a script loads the cell from that pack's
 // account. While no account is loaded the cell is negative: trusted code never looks at it, and
 // untrusted code that it calls finds it overdrawn and has its own account loaded. The cell is given
 // a slice at a time, so that the backstop can look at the clock in between.

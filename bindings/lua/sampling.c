@@ -9,7 +9,8 @@ typedef struct sampler
     void (*curve_at)(const tephra_value *curve, double time, double *value);
 } sampler;
 
-// native.sampler(): a userdata that holds the two functions, as tephra.fx.stages.sampling declares them.
+// native.sampler(): a userdata that holds the two functions, as tephra.fx.stages.sampling declares
+// them.
 static int push_sampler(lua_State *lua)
 {
     *(sampler *)lua_newuserdata(lua, sizeof(sampler)) = (sampler){tephra_noise, tephra_curve_at};

@@ -1,5 +1,5 @@
-// Turns what tephra.fx.definitions.scenes has checked into a scene. Each reader takes the table on top of the
-// stack, and leaves it there.
+// Turns what tephra.fx.definitions.scenes has checked into a scene. Each reader takes the table on
+// top of the stack, and leaves it there.
 #include "runtime.h"
 
 #include "world/scenes/defining.h"

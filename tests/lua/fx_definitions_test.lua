@@ -131,6 +131,9 @@ t.case("a tail call keeps its line", function()
     end
     fx.effect { name = "e", emitters = { make() } }]])
   h.refused("test.lua:1: module: name is missing", "return fx.module({\n  params = {},\n})")
+  for _, kind in ipairs { "effect", "destructible", "scene", "module" } do
+    h.refused('"nmae" (did you mean "name"?)', ("return fx.%s { nmae = 'x' }"):format(kind))
+  end
 end)
 
 t.case("a fault that the engine finds is put on its key's line", function()

@@ -48,8 +48,8 @@ function definitions.compile(node, overrides, sponsor, edition)
   local kind, consulted = kinds.by_name[nodes.kind(node)], assets.use(overrides)
   local site = Site.named(node, kind.name)
   local pack = site.origin.pack
+  local definition = kind.read(site, sponsor ~= nil) -- First, so that a misspelt "name" is not just a missing one.
   local name = full_name(site:at("name"), pack)
-  local definition = kind.read(site, sponsor ~= nil)
   last_id = last_id + 1
   definition.id, definition.kind, definition.name = last_id, kind, name
   definition.site, definition.pack, definition.source = site, pack, places.show(site.origin.place)
