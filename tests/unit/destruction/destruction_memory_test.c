@@ -71,7 +71,7 @@ static tephra_world *start(trial *self, tephra_role role)
     memory->fail_at = 0;
     tephra_destructible_desc desc = partial_desc(world);
     assert_non_null(tephra_mesh_read(world, desc.fragments));
-    *memory = (rationed){before.fail_at, before.calls, memory->bytes};
+    *memory = (rationed){.fail_at = before.fail_at, .calls = before.calls, .bytes = memory->bytes};
     desc.support = true;
     desc.overrides = &FIXED_BASE;
     desc.override_count = 1;
