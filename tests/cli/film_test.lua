@@ -59,10 +59,13 @@ end)
 
 t.case("by default a sheet has six moments of a one-shot's life, through one camera", function()
   local script = t.script(tools.dot("a", "#ff0000", "fx.velocity { 9, 0, 0 }, fx.lifetime(0.59)"))
-  t.contains(tephra(0, "render", script, "--sheet", "--out", t.path("sheet.png")).out, "Frame 3 of 6, at 0.3 s")
+  local out = tephra(0, "render", script, "--sheet", "--out", t.path("sheet.png")).out
+  t.contains(out, ("Frame 1 of 6, at %.4g s"):format(1 / 60))
+  t.contains(out, ("Frame 4 of 6, at %.4g s"):format((1 / 60 + 0.6) / 2))
   local sheet = tools.png(t.path("sheet.png"))
   t.equal({ sheet.width, sheet.height }, { 960, 360 })
-  t.truthy(tools.is_red(sheet:at(640 + 160, 90)) and not tools.is_red(sheet:at(160, 90)), "mid-way at mid-life")
+  t.truthy(tools.is_red(sheet:at(160, 180 + 90)) and not tools.is_red(sheet:at(160, 90)), "mid-way at mid-life")
+  t.truthy(sheet:find(tools.is_red).right > 640 + 160, "it is still there in the last")
 end)
 
 t.case("--transparent keeps alpha, and gives added light the least alpha that carries it", function()

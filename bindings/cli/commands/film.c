@@ -15,7 +15,7 @@ typedef struct film
     tp_picture picture; ///< Of one moment.
     tp_picture sheet;
     uint32_t count, columns;
-    double end;
+    double first, interval;
     tp_frame frame;
     tp_canvas *canvas;
     tephra_renderer *renderer;
@@ -71,8 +71,7 @@ static bool save_numbered(const film *self, uint32_t number, tp_reason *reason)
 static bool shoot_moment(film *self, uint32_t index, tp_reason *reason)
 {
     tp_stage *stage = self->stage;
-    double from = stage->options->from;
-    double moment = from + (self->end - from) * (index + 1) / self->count;
+    double moment = self->first + self->interval * index;
     tp_stage_advance(stage, fmax(moment - stage->time, 0));
     if (tephra_world_poll_log(stage->world, TEPHRA_LOG_ERROR))
     {
@@ -118,6 +117,17 @@ static bool shoot(film *self, tp_reason *reason)
     return true;
 }
 
+// A one-shot is often at its brightest in its first step, and at its end there is nothing to see.
+static void choose_moments(film *self, const tp_survey *survey)
+{
+    const tp_options *options = self->stage->options;
+    bool is_whole_life = survey->is_one_shot && !(options->given & (TP_FLAG_TIME | TP_FLAG_FROM));
+    double end = options->given & TP_FLAG_TIME ? options->time : options->from + survey->length;
+    double from = is_whole_life ? TP_STEP : options->from;
+    self->interval = (end - from) / self->count;
+    self->first = is_whole_life ? from : from + self->interval;
+}
+
 bool tp_film_shoot(tp_stage *stage, tp_picture picture, tp_reason *reason)
 {
     const tp_options *options = stage->options;
@@ -126,9 +136,9 @@ bool tp_film_shoot(tp_stage *stage, tp_picture picture, tp_reason *reason)
         .stage = stage,
         .picture = picture,
         .count = options->frames ? options->frames : USUAL_CELLS,
-        .end = options->given & TP_FLAG_TIME ? options->time : options->from + survey.length,
         .frame = tp_frame_of(options),
     };
+    choose_moments(&self, &survey);
     const tephra_camera *chosen = tephra_world_camera(stage->world);
     self.frame.camera = chosen ? *chosen : survey.camera;
     if (options->ground == TP_GROUND_AUTO)

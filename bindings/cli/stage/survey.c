@@ -62,13 +62,14 @@ tp_survey tp_stage_survey(const tp_stage *stage, double aspect)
     bool is_hit = stage->options->given & TP_FLAG_DAMAGE;
     if (stage->subject == TP_SUBJECT_OBJECTS)
         return (tp_survey){frame_objects(stage, &framing), is_hit ? break_picture_time : 0, 0,
-                           usual_picture_time};
+                           usual_picture_time, false};
     if (stage->subject == TP_SUBJECT_SCENE)
         return (tp_survey){stage->tour.home, is_hit ? break_picture_time : usual_picture_time, 0,
-                           usual_picture_time};
-    double length = usual_picture_time;
+                           usual_picture_time, false};
+    double length = 0;
     double best_time = watch_a_copy(stage, &framing, &length);
     if (tp_framing_step_aside(&framing))
         watch_a_copy(stage, &framing, &length);
-    return (tp_survey){tp_framing_camera(&framing), best_time, tp_framing_ground(&framing), length};
+    return (tp_survey){tp_framing_camera(&framing), best_time, tp_framing_ground(&framing),
+                       length > 0 ? length : usual_picture_time, length > 0};
 }
