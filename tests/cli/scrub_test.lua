@@ -62,6 +62,19 @@ t.case("going back undoes a shot, and going on repeats it and its random sparks 
   end)
 end)
 
+t.case("going back undoes M, and M in the past is something new", function()
+  local script = t.script((dot("dot", "#ff0000"):gsub("bursts", 'space = "local", bursts')))
+  with_player({ script, "--camera", "0,0,10" }, function(player)
+    player:pause()
+    player:press("r bracketright m bracketright bracketright", "paused at 0.750 s")
+    player:press("period period period", "paused at 0.800 s, moving")
+    player:press("Home", "paused at 0.000 s)")
+    player:press("m", "paused at 0.000 s, moving")
+    player:press("bracketright", "paused at 0.250 s")
+    player:see("it on its way", tools.is_red, function(found) return is_there(found) and found.x > 220 end)
+  end)
+end)
+
 t.case("a one-shot's later takes scrub as they were seen", function()
   local script = t.script([[fx.effect { name = "puff", emitters = { fx.emitter { bursts = { { time = 0, count = 50 } },
     modules = { fx.lifetime(0.11), fx.size(0.3), fx.color("#ff0000"), fx.sphere { radius = 2 } },
@@ -86,14 +99,14 @@ end)
 
 local KNOBS = [[local place = fx.module { name = "place", params = { at = { 0, 0, 0 }, hidden = false },
   update = function(p, _, ctx) p.position, p.size = ctx.params.at, ctx.params.hidden and 0 or p.size end }
-fx.effect { name = "dot", params = { at = { 0, 0, 0 }, hidden = false, size = 1 }, emitters = { fx.emitter {
+fx.effect { name = "dot", params = { at = fx.point { 0, 0, 0 }, hidden = false, size = 1 }, emitters = { fx.emitter {
   bursts = { { time = 0, count = 1 } }, render = fx.sprite { blend = "opaque" }, modules = { fx.color("#ff0000"),
     fx.size(fx.param("size")), place { at = fx.param("at"), hidden = fx.param("hidden") } } } } }]]
 
 t.case("parameters are typed, nudged, dragged, switched, reset and copied while it plays", function()
   with_player({ t.script(KNOBS), "--camera", "0,0,10" }, function(player)
     player:see("the dot", tools.is_red, at_x(0))
-    player:press("Tab Return 2 period 5 Return")
+    player:press("Tab Return 2 period 5 e 9 9 Return BackSpace BackSpace BackSpace Return") -- too large, and mended
     player:see("the typed value", tools.is_red, at_x(2.5))
     player:press("BackSpace minus minus minus minus minus")
     player:see("five notches from the default", tools.is_red, at_x(-0.5))
@@ -102,7 +115,8 @@ t.case("parameters are typed, nudged, dragged, switched, reset and copied while 
     player:xdotool("mousemove 260 22 click 1")
     player:see("the switch", tools.is_red, is_gone)
     player:press("ctrl+c")
-    t.equal(player:expect_output("params = [^\n]*"), "params = { at = { 0.5, 0, 0 }, hidden = true, size = 1 }")
+    t.equal(player:expect_output("params = [^\n]*"),
+      "params = { at = fx.point { 0.5, 0, 0 }, hidden = true, size = 1 }")
     player:press("Return r")
     player:see("the values outlast a restart", tools.is_red, at_x(0.5))
     player:pause()

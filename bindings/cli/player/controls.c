@@ -81,7 +81,7 @@ static void on_press(controls *self, const tp_input *input)
     else if (is_key(input, "m") && player->stage.subject == TP_SUBJECT_SCENE)
         player->hide_map = !player->hide_map;
     else if (is_key(input, "m"))
-        player->moving = !player->moving;
+        tp_player_toggle_movement(player);
     else if (is_key(input, "b") || is_key(input, "t"))
         fire(player, input, is_key(input, "b") ? TP_WEAPON_BLAST : TP_WEAPON_GRENADE);
     else if (is_key(input, "f"))

@@ -13,6 +13,7 @@ enum
     MOST_COMPONENTS = 4,
     PIXELS_A_NOTCH = 8,
     NUMBER_SIZE = 32,
+    MOST_DIGITS = 7, // that a float holds
 };
 
 static const double largest = 1e15;
@@ -126,7 +127,7 @@ static tp_response type(tp_knobs *knobs, const tp_input *input, tp_param *param)
     {
         char *end = NULL;
         double value = strtod(knobs->typed, &end);
-        knobs->typing = *end != '\0'; // what is no number stays to be mended
+        knobs->typing = *end != '\0' || fabs(value) > largest; // it stays to be mended
         return length > 0 && !knobs->typing ? set(knobs, param, value) : TP_RESPONSE_TAKEN;
     }
     return TP_RESPONSE_TAKEN;
@@ -198,7 +199,20 @@ static void write_component(const tephra_param *declared, double value, int digi
     if (declared->type == TEPHRA_TYPE_BOOL)
         (void)snprintf(text, NUMBER_SIZE, "%s", value != 0 ? "true" : "false");
     else
-        (void)snprintf(text, NUMBER_SIZE, "%.*g", fabs(value) < 1 ? digits - 2 : digits, value);
+        (void)snprintf(text, NUMBER_SIZE, "%.*g", digits, value);
+}
+
+// A value loses its last digits to fit, and what is being typed its first.
+static void write_cell(const tephra_param *declared, double value, const char *typed, float room,
+                       char text[NUMBER_SIZE + 1])
+{
+    int dropped = 0, most = typed ? (int)strlen(typed) : MOST_DIGITS - 1;
+    do
+        if (typed)
+            (void)snprintf(text, NUMBER_SIZE + 1, "%s_", typed + dropped);
+        else
+            write_component(declared, value, MOST_DIGITS - dropped, text);
+    while (tp_text_width(text) > room && dropped++ < most);
 }
 
 static float to_srgb(double linear)
@@ -222,11 +236,10 @@ static void draw_row(const tp_knobs *knobs, const tp_stage *stage, const tephra_
     {
         bool is_chosen = declared == chosen(knobs, effect_of(stage)) && c == knobs->column;
         char text[NUMBER_SIZE + 1];
-        write_component(declared, value[c], 5, text);
-        if (is_chosen && knobs->typing)
-            (void)snprintf(text, sizeof text, "%s_", knobs->typed);
         if (param.count == 1)
             cell.width = MOST_COMPONENTS * CELL_WIDTH - 2;
+        write_cell(declared, value[c], is_chosen && knobs->typing ? knobs->typed : NULL,
+                   cell.width - 2, text);
         tp_pen_fill(pen, cell, is_chosen ? TP_ACCENT : TP_BAR);
         tephra_color ink = value[c] == declared->value[c] ? TP_BRIGHT : TP_ACCENT;
         tp_pen_write(pen, cell.x + 2, line.y + 2, cell.width - 2,
@@ -287,10 +300,11 @@ void tp_knobs_write_lua(const tp_stage *stage, char *text, size_t size)
         tp_param param = current(stage, declared);
         append(text, size, i > 0 ? ", " : " ");
         append_key(text, size, param.name);
+        append(text, size, declared->type == TEPHRA_TYPE_POINT ? "fx.point " : "");
         for (uint32_t c = 0; c < param.count; c++)
         {
             char number[NUMBER_SIZE];
-            write_component(declared, param.value[c], 7, number);
+            write_component(declared, param.value[c], MOST_DIGITS, number);
             append(text, size, c > 0 ? ", " : param.count > 1 ? "{ " : "");
             append(text, size, number);
         }

@@ -127,17 +127,6 @@ static bool is_client(const tp_player *player)
     return player->stage.options->given & TP_FLAG_CONNECT;
 }
 
-void tp_player_switch(tp_player *player, int offset)
-{
-    int count = (int)player->effect_count;
-    if (count == 0 || is_client(player) || (player->session && offset != 0))
-        return;
-    uint32_t index = (uint32_t)(((int)player->effect_index + offset % count + count) % count);
-    const char *name = tp_stage_sibling(&player->stage, index);
-    if (show(player, player->stage.options, name) && offset != 0)
-        frame_effect(player);
-}
-
 // What is done during a seek is done where that ends.
 static void pursue(tp_player *player, double patience)
 {
@@ -153,6 +142,7 @@ static void pursue(tp_player *player, double patience)
     player->notices.replaying = false;
     if (arrived.world)
         take_stage(player, &arrived);
+    player->moving = player->stage.movement != TP_STILL;
     tp_costs_restart(&player->costs, player->stage.world);
 }
 
@@ -204,6 +194,40 @@ void tp_player_toggle_layer(tp_player *player, uint32_t index)
 {
     if (tephra_scene_layer_at(player->stage.world, 0, index))
         perform(player, (tp_cue){.kind = TP_CUE_LAYER, .index = index});
+}
+
+static void record_movement(tp_player *player)
+{
+    const tp_stage *stage = &player->stage;
+    tp_movement asked = stage->options->movement;
+    tp_movement movement = !player->moving ? TP_STILL : asked != TP_STILL ? asked : TP_CIRCLE;
+    // The view has no room for a circle of just any size.
+    double radius = asked == TP_STILL ? tp_camera_distance(&player->camera) / 6 : stage->radius;
+    if (movement != stage->movement)
+        perform(player, (tp_cue){TP_CUE_MOVEMENT, .movement = {movement, radius}});
+}
+
+void tp_player_toggle_movement(tp_player *player)
+{
+    if (player->stage.subject != TP_SUBJECT_EFFECT)
+        return;
+    pursue(player, HUGE_VAL);
+    player->moving = !player->moving;
+    record_movement(player);
+}
+
+void tp_player_switch(tp_player *player, int offset)
+{
+    int count = (int)player->effect_count;
+    if (count == 0 || is_client(player) || (player->session && offset != 0))
+        return;
+    uint32_t index = (uint32_t)(((int)player->effect_index + offset % count + count) % count);
+    const char *name = tp_stage_sibling(&player->stage, index);
+    if (!show(player, player->stage.options, name))
+        return;
+    if (offset != 0)
+        frame_effect(player);
+    record_movement(player);
 }
 
 void tp_player_fire(tp_player *player, tp_weapon weapon, double right, double up)
@@ -267,14 +291,8 @@ static bool is_same_place(tephra_position a, tephra_position b)
 static void record_step(tp_player *player, double seconds)
 {
     replay_when_over(player, seconds);
-    const tp_stage *stage = &player->stage;
-    tp_movement asked = stage->options->movement;
-    tp_movement movement = !player->moving ? TP_STILL : asked != TP_STILL ? asked : TP_CIRCLE;
-    // The view has no room for a circle of just any size.
-    double radius = asked == TP_STILL ? tp_camera_distance(&player->camera) / 6 : stage->radius;
-    if (movement != stage->movement)
-        perform(player, (tp_cue){TP_CUE_MOVEMENT, .movement = {movement, radius}});
-    const tephra_camera *camera = tephra_world_camera(stage->world);
+    record_movement(player);
+    const tephra_camera *camera = tephra_world_camera(player->stage.world);
     if (!camera || !is_same_place(camera->position, player->camera.position) ||
         !is_same_place(camera->target, player->camera.target))
         perform(player, (tp_cue){TP_CUE_CAMERA, .camera = player->camera});
@@ -304,6 +322,7 @@ static void follow_tape(tp_player *player, double seconds)
         }
         tp_tape_advance(&player->tape, &player->stage);
     }
+    player->moving = player->stage.movement != TP_STILL;
 }
 
 void tp_player_step(tp_player *player, double seconds)

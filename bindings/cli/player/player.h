@@ -66,6 +66,7 @@ void tp_player_switch(tp_player *player, int offset);
 void tp_player_fire(tp_player *player, tp_weapon weapon, double right, double up);
 
 void tp_player_toggle_layer(tp_player *player, uint32_t index);
+void tp_player_toggle_movement(tp_player *player);
 
 /// While the effect plays it changes from now on. While paused it is as if it always had the value.
 void tp_player_set_param(tp_player *player, tp_param param);
