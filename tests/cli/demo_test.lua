@@ -42,6 +42,7 @@ t.case("it is played with keys and the mouse, and edited while it runs", functio
   t.equal(tools.shell(tools.quote("cp", "-r", tools.starter .. "/../demo", "mine")).status, 0)
   -- With no GPU the frame rate may be under 15, at which there is no debris either.
   edit("wave.lua", "wave_size = self.size", "%0, fps = 60")
+  edit("pack/town.lua", "COLUMNS, ROWS = 4, 7", "COLUMNS, ROWS = 0, 1") -- and each house slows it
   window.with({ "run", t.path("mine/main.lua") }, function(player)
     player:expect_title("dusk, rain; wave 20, 0 down, 0 with debris; 0 broken")
     player:press("h m m m n n", "day, clear")
