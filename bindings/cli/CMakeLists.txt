@@ -75,7 +75,7 @@ endfunction()
 declare_template(template_files.h)
 declare_player(player_modules.h)
 set(shaders canvas.vert canvas_fill.frag canvas_ground.frag canvas_excess.frag canvas_blur.frag
-  canvas_resolve.frag)
+  canvas_resolve.frag canvas_fog.frag)
 declare_shaders(canvas_shaders.h shaders ${shaders})
 
 # The image tests and the benchmarks draw through this too.

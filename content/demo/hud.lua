@@ -13,7 +13,7 @@ local MEANINGS = "shoot, throw a bomb\nlook\nfly (Shift: fast)\nwave size\ntime 
 ---@return string text, string color
 local function debris_rule(status)
   if status.wave_size >= 100 then return "none in a large wave", WARNING end
-  if status.fps <= 15 then return "none at 15 FPS or below", WARNING end
+  if status.fps <= 15 then return "none at a low FPS", WARNING end
   return "until a wave of 100", GOOD
 end
 

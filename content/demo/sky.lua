@@ -5,16 +5,18 @@ local vector = require("vector")
 
 local sky = {}
 
+local FOG = 160 -- The houses stream in at this range, so the fog hides their coming.
+
 sky.HOURS = {
   { name = "dusk", is_dark = true, scenery = {
-    horizon = "#a8705e", zenith = "#1c2448", ground_color = "#7a746c",
+    horizon = "#a8705e", zenith = "#1c2448", ground_color = "#7a746c", fog = FOG,
     to_sun = { -0.75, 0.3, 0.5 }, sun = { 0.75, 0.4, 0.2 }, sky = { 0.13, 0.15, 0.26 }, bounce = { 0.08, 0.05, 0.04 },
   } },
   { name = "night", is_dark = true, scenery = {
-    horizon = "#1a2236", zenith = "#05060e", ground_color = "#7a746c",
+    horizon = "#1a2236", zenith = "#05060e", ground_color = "#7a746c", fog = FOG,
     to_sun = { 0.4, 0.7, 0.5 }, sun = { 0.05, 0.07, 0.13 }, sky = { 0.05, 0.06, 0.11 }, bounce = { 0.08, 0.05, 0.03 },
   } },
-  { name = "day", scenery = { horizon = "#c4d2dc", zenith = "#4f86c6", ground_color = "#8c857a" } },
+  { name = "day", scenery = { horizon = "#c4d2dc", zenith = "#4f86c6", ground_color = "#8c857a", fog = FOG } },
 }
 
 sky.WEATHERS = {

@@ -28,7 +28,7 @@ local LONGEST_FRAME = 0.1
 
 local kept = {}
 local scenery, title = scenery_of(), "Tephra"
-local quits = false
+local quits, captures = false, false
 
 ---The folder of the script.
 ---@type string
@@ -68,10 +68,10 @@ function player.cursor()
   return screen.cursor_x, screen.cursor_y
 end
 
----Hides the cursor and lets it move without end, for looking about.
+---Hides the cursor and lets it move without end, for looking about. An error that stops the game frees it.
 ---@param captured boolean
 function player.capture_cursor(captured)
-  calls.capture_cursor(studio, check.type(captured, "boolean", "captured"))
+  captures = check.type(captured, "boolean", "captured")
 end
 
 ---The ends of a ray from the world's camera through a place in the picture, for `world:raycast`.
@@ -104,11 +104,12 @@ function player.quit()
 end
 
 ---@class tephra.player.Loop
----@field game tephra.player.Game
----@field has_window boolean
----@field crash string? The error of a callback. None is called until the next save.
----@field refusal string? Why the latest save is not in use.
----@field drawn tephra.host.World? The one that the command has a renderer of.
+---@field package game tephra.player.Game
+---@field package has_window boolean
+---@field package has_cursor boolean? Whether it is captured.
+---@field package crash string? The error of a callback. None is called until the next save.
+---@field package refusal string? Why the latest save is not in use.
+---@field package drawn tephra.host.World? The one that the command has a renderer of.
 
 ---@param loop tephra.player.Loop
 ---@param name "frame"|"input"|"draw"
@@ -146,6 +147,13 @@ local function draw(loop, reloaded)
   call(loop, "draw", hud)
   hud._is_drawing = false
   insist(calls.finish(studio, loop.refusal or loop.crash, reloaded))
+end
+
+---@param loop tephra.player.Loop
+local function update_window(loop)
+  local has_cursor = captures and not loop.crash
+  if has_cursor ~= loop.has_cursor then calls.capture_cursor(studio, has_cursor) end
+  loop.has_cursor = has_cursor
   calls.set_title(studio, title)
 end
 
@@ -179,7 +187,8 @@ local function play(loop)
       quits = quits or (not taken and event.type == "press" and event.key == "escape")
     end
     call(loop, "frame", math.min(seconds, LONGEST_FRAME))
-    if loop.has_window and not quits then draw(loop, reloaded) end
+    if loop.has_window and not quits and not calls.screen(studio).is_minimised then draw(loop, reloaded) end
+    update_window(loop)
   end
   if not loop.has_window then draw(loop, false) end
 end
@@ -188,10 +197,11 @@ end
 ---and writes the last as a picture. It raises an error if one is showing at the end.
 ---@param game tephra.player.Game
 function player.run(game)
+  if game == player or getmetatable(game) == check.World then check.fail("call it as player.run { world = world }") end
   check.options(game, "run", GAME_OPTIONS)
   if getmetatable(game and game.world) ~= check.World then check.fail("run needs a `world`, from tephra.host") end
   check.world(game.world)
-  if saves.thread and saves.thread == coroutine.running() then coroutine.yield(game) end
+  saves.stop_if_running_again(game)
   if native.is_open then check.fail("the game is running already") end
 
   local loop = { game = game, has_window = calls.open(studio) == nil }

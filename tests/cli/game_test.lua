@@ -36,10 +36,35 @@ t.case("with no display it runs for --time, and writes the last frame with its s
   t.truthy(green > 100 and blue < 70, "the top is mostly the zenith's")
 end)
 
+t.case("fog fades what is solid into the sky by its distance on the level", function()
+  t.script(tools.dot("dot", "#ff0000"))
+  tools.tephra(0, "run", "--time", 0.02, "--size", "400x300", "--out", "a.png", game([[
+    assert(world:mount(player.folder .. "/test.lua"))
+    for _, at in ipairs { { 0, 1, 6 }, { 0, -2.5, -2.5 }, { 0, 0, -11 } } do world:play("dot", { position = at }) end
+    player.set_scenery { horizon = "#0000ff", ground = false, fog = 20, bloom = 0 }
+    player.run { world = world, frame = function(dt) world:step(dt) end }]]))
+  local picture = tools.png(t.path("a.png"))
+  local function at(y, ahead) return { picture:at(200, math.floor(150 - y * window.PIXELS_A_METRE * 10 / ahead)) } end
+  t.equal(at(1, 4), { 255, 0, 0 })
+  t.near(at(-2.5, 12.5), { 225, 0, 137 }, 3) -- halfway from 5 m to 20 m, so a quarter of the light is the sky's
+  t.equal(at(0, 21), { 0, 0, 255 })
+end)
+
+t.case("a pack's error is printed, and not only drawn", function()
+  t.script('fx.effect { name = "bad", emitters = { fx.emitter { rate = 1 } }, on_start = function() error("own") end }')
+  local result = tools.tephra(1, "run", "--time", 0.02, "--size", "8x8", game([[
+    assert(world:mount(player.folder .. "/test.lua"))
+    world:play("bad")
+    player.run { world = world, frame = function(dt) world:step(dt) end }]]))
+  t.truthy(result.err:find("test.lua:%d+: [^\n]*own.*the game ended with an error showing"), result.err)
+end)
+
 t.case("a mistake names the game's own line", function()
   for body, message in pairs {
     ["\nplayer.run { world = world, fram = print }"] = 'main.lua:2: run has no option "fram" (did you mean "frame"?)',
     ["\nplayer.run {}"] = "main.lua:2: run needs a `world`",
+    ["\nplayer.run(world)"] = "main.lua:2: call it as player.run { world = world }",
+    ["\nplayer:run { world = world }"] = "main.lua:2: call it as player.run { world = world }",
     ["\nplayer.held('shift_left')"] = 'main.lua:2: there is no key "shift_left"',
     ["\nplayer.set_scenery { to_sun = { 1, 0, 0 } }"] = "main.lua:2: to_sun must be finite, and point above",
     ["\nplayer.set_scenery { bloom = 0/0 }"] = "main.lua:2: bloom must be from 0 to 4",
@@ -112,11 +137,40 @@ t.case("a save replaces the code and keeps the state, and a bad one shows its er
     player:see("the new module", tools.is_red, is_at(200, 200))
     player:see("no error", tools.is_error_panel, is_gone)
 
+    os.remove(t.path("look.lua"))
+    player:expect_output("module 'look' not found")
+    look('require("color")')
+
     game((main:gsub("100 %+", "200 +")))
     player:see("the script's own change", tools.is_red, is_at(300, 200))
     game("")
     player:expect_output("main.lua: it no longer calls player.run")
     return 1
+  end)
+end)
+
+t.case("a game whose modules run it is reloaded, frees its cursor at an error, and rests while minimised", function()
+  local function rules(body)
+    t.file("lib/rules.lua", HEAD .. [[player.capture_cursor(true) local drawn = true
+      player.run { world = world, draw = function() drawn = true end, frame = function() ]] .. body .. " end }")
+  end
+  rules("")
+  local main = t.file("main.lua", 'package.path = require("tephra.player").folder .. "/lib/?.lua" require("rules")')
+  window.with({ "run", main }, function(player)
+    player:xdotool("mousemove 50 50")
+    tools.wait_for("a held cursor", function() return player:xdotool("getmouselocation"):find("x:200 y:150") end)
+    rules('error("stop")')
+    player:see("the error", tools.is_error_panel, is_there)
+    player:xdotool("mousemove 60 70")
+    player:see("a later frame", tools.is_error_panel, is_there)
+    t.contains(player:xdotool("getmouselocation"), "x:60 y:70")
+
+    rules('player.set_title(drawn and "Seen - Tephra" or "Unseen - Tephra") drawn = false')
+    player:expect_title("Seen")
+    player:minimise(true)
+    player:expect_title("Unseen")
+    player:minimise(false)
+    player:expect_title("Seen")
   end)
 end)
 

@@ -1,7 +1,16 @@
 -- Drives the command's real window. Each case has an X server of its own, whose screen is a file.
+local ffi = require("ffi")
 local tools = require("tools")
 local t = require("harness")
 local quote, wait_for, start = tools.quote, tools.wait_for, tools.start
+
+ffi.cdef([[
+void *XOpenDisplay(const char *name);
+unsigned long XInternAtom(void *display, const char *name, int only_if_exists);
+int XChangeProperty(void *display, unsigned long window, unsigned long property, unsigned long type, int format,
+  int mode, const void *data, int count);
+int XCloseDisplay(void *display);
+]])
 
 local WIDTH, HEIGHT = 400, 300
 
@@ -57,6 +66,15 @@ end
 function Player:drag(button, right, down)
   self:xdotool(("mousemove 200 150 mousedown %d mousemove %d %d mouseup %d"):format(button, 200 + right, 150 + down,
     button))
+end
+
+-- There is no window manager, so this sets the state that one would.
+function Player:minimise(minimised)
+  local x11 = ffi.load("libX11.so.6")
+  local display = x11.XOpenDisplay(":" .. self.display)
+  local state = x11.XInternAtom(display, "WM_STATE", 0)
+  x11.XChangeProperty(display, tonumber(self.window), state, state, 32, 0, ffi.new("long[2]", minimised and 3 or 1), 2)
+  x11.XCloseDisplay(display)
 end
 
 function window.is_there(found) return found.count > 0 end

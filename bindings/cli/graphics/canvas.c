@@ -142,6 +142,8 @@ bool tp_canvas_draw(tp_canvas *canvas, tephra_world *world, tephra_renderer *ren
     if (sees_ground || canvas->drawn.calls > 0)
         view.scene_depth = painter->texture(painter, TP_SHEET_DEPTH);
     painter->target(painter, TP_SHEET_SCENE, TP_SHEET_NONE);
+    if (frame->zenith && frame->fog > 0)
+        tp_sky_draw_fog(painter, &view, frame->background, *frame->zenith, frame->fog);
     return draw_pass(canvas, of, &view, true, reason) &&
            tp_develop(painter, frame->exposure, frame->bloom, reason);
 }

@@ -30,6 +30,7 @@ typedef struct tp_frame
     const tephra_lighting *lighting;
     const tephra_color *zenith; ///< `background` is then the horizon's.
     const tephra_color *ground_color;
+    float fog; ///< With a zenith: where what is solid has faded into the sky, or 0 for nowhere.
 } tp_frame;
 
 /// What the command line asks for. The camera and the size are the caller's to set.

@@ -44,7 +44,11 @@ void tp_notices_poll(tp_notices *notices, tephra_world *world)
 {
     for (tephra_log_level level = TEPHRA_LOG_ERROR; level < TEPHRA_LOG_INFO; level++)
         for (const char *message; (message = tephra_world_poll_log(world, level));)
+        {
+            if (level == TEPHRA_LOG_ERROR) // tephra.host prints the rest as they come
+                tp_print_message(NULL, level, message);
             add(notices, (tp_notice){.level = level, .recent = true}, message);
+        }
 }
 
 // A report may say more than the pack error does, or have several.

@@ -29,7 +29,7 @@ typedef struct tp_notices
 /// A tephra_logger's `write`, with a tp_notices for its `user`. It prints the message too.
 void tp_notices_write(void *user, tephra_log_level level, const char *message);
 
-/// Takes the world's unread errors and warnings, for a world whose logger is someone else's.
+/// Takes the unread errors and warnings of a world of tephra.host's, and prints the errors.
 void tp_notices_poll(tp_notices *notices, tephra_world *world);
 
 /// Brings the pack errors up to date. A reload also clears what was said of the old version.

@@ -31,6 +31,7 @@ typedef enum tp_program
     TP_PROGRAM_EXCESS,
     TP_PROGRAM_BLUR,
     TP_PROGRAM_RESOLVE,
+    TP_PROGRAM_FOG,
     TP_PROGRAM_COUNT,
 } tp_program;
 

@@ -94,9 +94,9 @@ static void attach_shader(const gl_functions *gl, GLuint program, GLenum stage, 
 
 static bool build_programs(gl_painter *self, tp_reason *reason)
 {
-    const char *const sources[TP_PROGRAM_COUNT] = {canvas_fill_frag, canvas_ground_frag,
-                                                   canvas_excess_frag, canvas_blur_frag,
-                                                   canvas_resolve_frag};
+    const char *const sources[TP_PROGRAM_COUNT] = {canvas_fill_frag,    canvas_ground_frag,
+                                                   canvas_excess_frag,  canvas_blur_frag,
+                                                   canvas_resolve_frag, canvas_fog_frag};
     const gl_functions *gl = &self->gl;
     for (int i = 0; i < TP_PROGRAM_COUNT; i++)
     {

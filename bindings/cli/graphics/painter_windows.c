@@ -278,12 +278,12 @@ static HRESULT create_device(d3d11_painter *self, HWND window)
 
 static bool create_programs(d3d11_painter *self)
 {
-    const char *const codes[] = {canvas_fill_frag_dxbc, canvas_ground_frag_dxbc,
-                                 canvas_excess_frag_dxbc, canvas_blur_frag_dxbc,
-                                 canvas_resolve_frag_dxbc};
-    const size_t sizes[] = {sizeof canvas_fill_frag_dxbc, sizeof canvas_ground_frag_dxbc,
-                            sizeof canvas_excess_frag_dxbc, sizeof canvas_blur_frag_dxbc,
-                            sizeof canvas_resolve_frag_dxbc};
+    const char *const codes[] = {canvas_fill_frag_dxbc,    canvas_ground_frag_dxbc,
+                                 canvas_excess_frag_dxbc,  canvas_blur_frag_dxbc,
+                                 canvas_resolve_frag_dxbc, canvas_fog_frag_dxbc};
+    const size_t sizes[] = {sizeof canvas_fill_frag_dxbc,    sizeof canvas_ground_frag_dxbc,
+                            sizeof canvas_excess_frag_dxbc,  sizeof canvas_blur_frag_dxbc,
+                            sizeof canvas_resolve_frag_dxbc, sizeof canvas_fog_frag_dxbc};
     for (int i = 0; i < TP_PROGRAM_COUNT; i++)
         if (FAILED(ID3D11Device_CreatePixelShader(self->device, codes[i], sizes[i] - 1, NULL,
                                                   &self->programs[i])))

@@ -13,11 +13,13 @@ enum
 };
 
 static const double shortest_frame = 1.0 / 250; // for drivers that do not wait for the display
+static const double unseen_frame = 1.0 / 60;
 
 struct tp_window
 {
     GLFWwindow *handle;
     double frame_start;
+    bool is_minimised;
     char title[TITLE_SIZE];
 
     tp_input *inputs;
@@ -137,9 +139,10 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 // A dense display has more than one pixel to each of the cursor's units.
 static void place_cursor(tp_window *window, double x, double y)
 {
-    int height = 0;
+    int height = 0, pixels = 0;
     glfwGetWindowSize(window->handle, NULL, &height);
-    double density = height > 0 ? (double)tp_window_extent(window).height / height : 1;
+    glfwGetFramebufferSize(window->handle, NULL, &pixels);
+    double density = height > 0 ? (double)pixels / height : 1;
     window->gathered.x = x * density;
     window->gathered.y = y * density;
 }
@@ -163,6 +166,12 @@ static void on_cursor(GLFWwindow *handle, double x, double y)
 static void on_scroll(GLFWwindow *handle, double left, double up)
 {
     gather(handle, (tp_input){TP_INPUT_WHEEL, .right = -left, .down = -up});
+}
+
+static void on_iconify(GLFWwindow *handle, int iconified)
+{
+    tp_window *window = glfwGetWindowUserPointer(handle);
+    window->is_minimised = iconified;
 }
 
 static void explain_failure(tp_reason *reason)
@@ -225,6 +234,7 @@ tp_window *tp_window_open(tp_backend_choice backend, tp_extent extent, tp_reason
     glfwSetCursorPosCallback(handle, on_cursor);
     glfwSetMouseButtonCallback(handle, on_button);
     glfwSetScrollCallback(handle, on_scroll);
+    glfwSetWindowIconifyCallback(handle, on_iconify);
     find_cursor(window);
     window->polled = window->gathered;
     window->frame_start = -1;
@@ -251,8 +261,9 @@ tp_extent tp_window_extent(const tp_window *window)
 {
     int width = 0, height = 0;
     glfwGetFramebufferSize(window->handle, &width, &height);
-    return width > 0 && height > 0 ? (tp_extent){(uint32_t)width, (uint32_t)height}
-                                   : (tp_extent){0};
+    return width > 0 && height > 0 && !window->is_minimised
+               ? (tp_extent){(uint32_t)width, (uint32_t)height}
+               : (tp_extent){0};
 }
 
 void tp_window_set_title(tp_window *window, const char *title)
@@ -286,7 +297,8 @@ bool tp_window_next_frame(tp_window *window, double *seconds)
     while (tp_window_poll(window)) // what was left unread still says which keys are held
         continue;
     window->input_count = window->polled_count = 0;
-    double spare = window->frame_start + shortest_frame - glfwGetTime();
+    double spare = window->frame_start + (window->is_minimised ? unseen_frame : shortest_frame) -
+                   glfwGetTime();
     if (spare > 0)
         glfwWaitEventsTimeout(spare);
     else

@@ -17,7 +17,7 @@ typedef struct tp_scenery
     bool has_ground;
     double ground_height;
     tephra_color ground_color;
-    float exposure, bloom;
+    float fog, exposure, bloom;
 } tp_scenery;
 
 /// The picture, in the font's pixels.
@@ -26,6 +26,7 @@ typedef struct tp_screen
     float width, height;
     float cursor_x, cursor_y;
     float scale;
+    bool is_minimised;
 } tp_screen;
 
 /// Where a call returns text, that is why it failed, and null means that it did not.

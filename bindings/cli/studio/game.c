@@ -56,7 +56,8 @@ static double next_frame(tp_studio *self)
     if (!tp_window_next_frame(self->window, &seconds))
         return -1;
     tp_extent extent = tp_window_extent(self->window);
-    self->extent = extent.width > 0 ? extent : self->extent;
+    self->is_minimised = extent.width == 0;
+    self->extent = self->is_minimised ? self->extent : extent;
     self->notices.confirmation -= fmin(seconds, 0.1);
     return seconds;
 }
@@ -77,9 +78,12 @@ static const tp_screen *screen(tp_studio *self)
     double x = self->extent.width / 2.0, y = self->extent.height / 2.0;
     if (self->window)
         tp_window_cursor(self->window, &x, &y);
-    self->screen =
-        (tp_screen){(float)self->extent.width / scale, (float)self->extent.height / scale,
-                    (float)x / scale, (float)y / scale, scale};
+    self->screen = (tp_screen){(float)self->extent.width / scale,
+                               (float)self->extent.height / scale,
+                               (float)x / scale,
+                               (float)y / scale,
+                               scale,
+                               self->is_minimised};
     return &self->screen;
 }
 
@@ -125,7 +129,8 @@ static bool draw(tp_studio *self, tephra_world *world, const tp_scenery *scenery
                       .ground_height = scenery->ground_height,
                       .lighting = &scenery->lighting,
                       .zenith = &scenery->zenith,
-                      .ground_color = &scenery->ground_color};
+                      .ground_color = &scenery->ground_color,
+                      .fog = scenery->fog};
     return self->renderer &&
            tp_canvas_draw(self->canvas, world, self->renderer, &frame, &self->reason);
 }

@@ -17,6 +17,7 @@ struct tp_studio
     tp_window *window; ///< Null if there is no display, and then `no_window` says why.
     tp_reason no_window;
     tp_extent extent;
+    bool is_minimised;
     double time_unseen;
     tp_canvas *canvas;
     tephra_world *world;

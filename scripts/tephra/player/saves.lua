@@ -11,10 +11,12 @@ saves.folder = script:match("^(.*)[/\\]") or "."
 ---@field module string? Nil for the script.
 ---@field text string|false|nil As it was last run.
 ---@field seen string|false|nil At the latest look.
+---@field has_existed boolean Or else its module may be a C library, which cannot be loaded again.
 
 ---@type table<string, tephra.player.Watched> By path.
 local files = {}
 local since_look = 0
+local rerun ---@type { thread: thread, game: table? }?
 
 ---@param path string
 ---@return string|false
@@ -30,16 +32,28 @@ end
 ---@param module string?
 local function watch(path, module)
   local text = read(path)
-  files[path] = { module = module, text = text, seen = text }
+  files[path] = { module = module, text = text, seen = text, has_existed = text ~= false }
+end
+
+---@param path string
+---@return boolean
+local function is_under_folder(path)
+  local plain, folder = path:gsub("\\", "/"), saves.folder:gsub("\\", "/")
+  if folder == "." then return not (plain:find("^/") or plain:find("^%a:") or plain:find("%.%./")) end
+  return plain:sub(1, #folder + 1) == folder .. "/" and not plain:find("%.%./", #folder + 1)
 end
 
 ---One that does not exist yet is watched too, so that writing it mends the error of requiring it.
 ---@param name any
 local function watch_module(name)
   if type(name) ~= "string" or package.preload[name] then return end
-  local stem = ("%s/%s"):format(saves.folder, (name:gsub("%.", "/")))
-  local path = read(stem .. "/init.lua") and not read(stem .. ".lua") and stem .. "/init.lua" or stem .. ".lua"
-  if read(path) or not (package.loaded[name] or package.searchpath(name, package.path)) then watch(path, name) end
+  local found = package.searchpath(name, package.path)
+  if found and is_under_folder(found) then watch(found, name) end
+  if found or package.loaded[name] then return end
+  for template in package.path:gmatch("[^;]+") do
+    local path = template:gsub("%?", { ["?"] = (name:gsub("%.", "/")) })
+    if is_under_folder(path) then watch(path, name) end
+  end
 end
 
 watch(script)
@@ -61,27 +75,36 @@ function saves.are_due(seconds)
   return changed and steady
 end
 
----Runs the script, with its modules read anew, until it yields. If it fails, the old modules are put back.
----@return table? yielded, string? fault
+---Ends a run that `saves.run_again` began, which then returns `game`.
+---@param game table
+function saves.stop_if_running_again(game)
+  if not rerun then return end
+  rerun.game = game
+  if coroutine.running() == rerun.thread then pcall(coroutine.yield) end
+  error("the script stops at player.run after a save", 0) -- Nothing can yield through `require`.
+end
+
+---Runs the script, with its modules read anew, as far as `player.run`. If it fails, the old modules are put back.
+---@return table? game, string? fault
 function saves.run_again()
   local old = {}
   for _, file in pairs(files) do
-    file.text = file.seen
-    if file.module and file.text then
-      old[file.module], package.loaded[file.module] = package.loaded[file.module], nil
+    file.text, file.has_existed = file.seen, file.has_existed or file.seen ~= false
+    if file.module and file.has_existed then
+      old[file.module], package.loaded[file.module] = old[file.module] or package.loaded[file.module], nil
     end
   end
   local chunk, fault = loadfile(script, "t")
   if chunk then
-    saves.thread = coroutine.create(chunk)
-    local ok, result = coroutine.resume(saves.thread, unpack(arguments))
-    local is_waiting = coroutine.status(saves.thread) == "suspended"
-    saves.thread = nil
-    if is_waiting then return result end
+    local this = { thread = coroutine.create(chunk) }
+    rerun = this
+    local ok, result = coroutine.resume(this.thread, unpack(arguments))
+    rerun = nil
+    if this.game then return this.game end
     fault = ok and script .. ": it no longer calls player.run" or tostring(result)
   end
   for _, file in pairs(files) do
-    if file.module and file.text then package.loaded[file.module] = old[file.module] end
+    if file.module and file.has_existed then package.loaded[file.module] = old[file.module] end
   end
   return nil, fault
 end

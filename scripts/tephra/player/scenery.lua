@@ -15,12 +15,13 @@ local C = host_native.C
 ---@field bounce? tephra.ColorLike The light from below.
 ---@field ground? number|false The height of a ground with shadows: 0 by default. It is only drawn.
 ---@field ground_color? tephra.ColorLike
+---@field fog? number The distance on the level at which solid things have faded into the sky.
 ---@field exposure? number 0: stops, from -16 to 16.
 ---@field bloom? number 1: from 0 to 4.
 
 local OPTIONS = {
   horizon = "any", zenith = "any", to_sun = "any", sun = "any", sky = "any", bounce = "any", ground = "any",
-  ground_color = "any", exposure = "number", bloom = "number",
+  ground_color = "any", fog = "number", exposure = "number", bloom = "number",
 }
 local DAYLIGHT = host_native.default("tephra_view")
 local BRIGHTEST = 65504 -- that a half float holds
@@ -56,6 +57,7 @@ return function(options)
   end
   scenery.has_ground = options.ground ~= false
   scenery.ground_height = check.within(options.ground or 0, "ground", -1e15, 1e15)
+  scenery.fog = options.fog and check.within(options.fog, "fog", 0.001, 1e6) or 0
   scenery.exposure = check.within(options.exposure or 0, "exposure", -stops, stops)
   scenery.bloom = check.within(options.bloom or 1, "bloom", 0, C.TEPHRA_MAX_SCREENSHOT_BLOOM)
   return scenery
