@@ -35,6 +35,7 @@ function game.new(packs)
     broken = 0,
     hides_help = false,
   }
+  sky.update(state.sky, world, 0, state.flight)
   for _, kind in ipairs(world:destructibles()) do world:preload(kind) end
   world:wait_for_assets()
   return state

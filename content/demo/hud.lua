@@ -22,8 +22,7 @@ end
 return function(state, hud)
   local wave, stats, status = state.wave, state.world:stats(), state.world:status()
   player.set_title(("Demo (%s, %s; wave %d, %d down, %d with debris; %d broken) - Tephra"):format(
-    sky.HOURS[state.sky.hour].name, sky.WEATHERS[state.sky.weather].name, wave.size, wave.kills, wave.wrecks,
-    state.broken))
+    sky.HOURS[state.sky.hour].name, state.sky.playing.name, wave.size, wave.kills, wave.wrecks, state.broken))
 
   local rule, color = debris_rule(status)
   hud:rect(4, 4, 192, 75, PANEL)

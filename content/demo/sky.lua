@@ -29,7 +29,7 @@ sky.WEATHERS = {
 ---@class demo.Sky
 ---@field hour integer
 ---@field weather integer
----@field playing integer? The weather that `above` and `below` are of.
+---@field playing table? The weather that `above` and `below` are of. A save makes that anew, and so them too.
 ---@field above tephra.host.Effect?
 ---@field below tephra.host.Effect?
 ---@field since_strike number
@@ -60,10 +60,10 @@ function sky.update(self, world, dt, camera)
 
   local ahead = vector.add(camera.position, flight.heading(camera), 12)
   local beneath = { ahead.x, 0, ahead.z }
-  if self.playing ~= self.weather then
+  if self.playing ~= weather then
     if self.above then self.above:stop() end
     if self.below then self.below:stop() end
-    self.playing = self.weather
+    self.playing = weather
     self.above = weather.above and assert(world:play(weather.above, { position = ahead, params = weather.params }))
     self.below = weather.below and assert(world:play(weather.below, { position = beneath }))
   end

@@ -66,7 +66,8 @@ t.case("it is played with keys and the mouse, and edited while it runs", functio
     player:xdotool("mouseup 1")
     edit("sky.lua", 'name = "day", scenery = { horizon = "#c4d2dc"', 'name = "noon", scenery = { horizon = "#ff0000"')
     edit("sky.lua", 'zenith = "#4f86c6"', 'zenith = "#ff0000"')
-    player:expect_title("noon, clear; wave 100")
+    edit("sky.lua", 'name = "clear"', 'name = "fine"')
+    player:expect_title("noon, fine; wave 100")
 
     local function sees_sky(found) return found.count > 0.9 * 400 * 300 - 192 * 75 end
     player:drag(3, 0, -140)
