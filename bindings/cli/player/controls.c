@@ -48,19 +48,10 @@ static void copy_params(const controls *self)
     (void)fflush(stdout);
 }
 
-static void on_press(controls *self, const tp_input *input)
+static void on_time_key(tp_player *player, const tp_input *input)
 {
-    tp_player *player = self->player;
-    if (strncmp(input->key, "mouse", 5) == 0)
-        self->travel = 0;
-    else if (is_key(input, "escape") || is_key(input, "q"))
-        self->quits = true;
-    else if (is_key(input, "space"))
+    if (is_key(input, "space"))
         player->paused = !player->paused;
-    else if (is_key(input, "left") || is_key(input, "right"))
-        tp_player_switch(player, is_key(input, "left") ? -1 : 1);
-    else if (input->key[0] >= '1' && input->key[0] <= '9')
-        tp_player_toggle_layer(player, (uint32_t)(input->key[0] - '1'));
     else if (is_key(input, "down") && player->slowness < MOST_SLOWNESS)
         player->slowness++;
     else if (is_key(input, "up") && player->slowness > 0)
@@ -71,6 +62,19 @@ static void on_press(controls *self, const tp_input *input)
         tp_player_switch(player, 0);
     else if (is_key(input, "home") || is_key(input, "end"))
         tp_player_seek(player, is_key(input, "home") ? 0 : player->tape.length, false);
+}
+
+static void on_press(controls *self, const tp_input *input)
+{
+    tp_player *player = self->player;
+    if (strncmp(input->key, "mouse", 5) == 0)
+        self->travel = 0;
+    else if (is_key(input, "escape") || is_key(input, "q"))
+        self->quits = true;
+    else if (is_key(input, "left") || is_key(input, "right"))
+        tp_player_switch(player, is_key(input, "left") ? -1 : 1);
+    else if (input->key[0] >= '1' && input->key[0] <= '9')
+        tp_player_toggle_layer(player, (uint32_t)(input->key[0] - '1'));
     else if (is_key(input, "c") && input->control)
         copy_params(self);
     else if (is_key(input, "p"))
@@ -90,6 +94,8 @@ static void on_press(controls *self, const tp_input *input)
         player->hide_ground = !player->hide_ground;
     else if (is_key(input, "h"))
         player->hide_overlay = !player->hide_overlay;
+    else
+        on_time_key(player, input);
 }
 
 static bool holds(const controls *self, const char *key)

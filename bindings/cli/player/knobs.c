@@ -232,7 +232,7 @@ static void draw_row(const tp_knobs *knobs, const tp_stage *stage, const tephra_
     if (declared->type == TEPHRA_TYPE_COLOR)
         tp_pen_fill(pen, (tp_box){cell.x - 11, line.y + 2, 8, 8},
                     (tephra_color){to_srgb(value[0]), to_srgb(value[1]), to_srgb(value[2]), 1});
-    for (uint32_t c = 0; c < param.count; c++, cell.x += CELL_WIDTH)
+    for (uint32_t c = 0; c < param.count; c++)
     {
         bool is_chosen = declared == chosen(knobs, effect_of(stage)) && c == knobs->column;
         char text[NUMBER_SIZE + 1];
@@ -244,6 +244,7 @@ static void draw_row(const tp_knobs *knobs, const tp_stage *stage, const tephra_
         tephra_color ink = value[c] == declared->value[c] ? TP_BRIGHT : TP_ACCENT;
         tp_pen_write(pen, cell.x + 2, line.y + 2, cell.width - 2,
                      is_chosen ? (tephra_color){0, 0, 0, 1} : ink, text);
+        cell.x += CELL_WIDTH;
     }
 }
 
@@ -256,8 +257,11 @@ float tp_knobs_draw(tp_knobs *knobs, const tp_stage *stage, const tp_pen *pen, t
         first = fmax(fmin(first, knobs->row), knobs->row + 1.0 - rows);
     knobs->first_row = (uint32_t)first;
     tp_box line = {room.x, room.y, room.width, TP_LINE_HEIGHT};
-    for (uint32_t i = 0; i < rows; i++, line.y += TP_LINE_HEIGHT)
+    for (uint32_t i = 0; i < rows; i++)
+    {
         draw_row(knobs, stage, &effect->params[knobs->first_row + i], pen, line);
+        line.y += TP_LINE_HEIGHT;
+    }
     float scale = knobs->scale = pen->scale;
     knobs->box =
         (tp_box){room.x * scale, room.y * scale, room.width * scale, (line.y - room.y) * scale};

@@ -136,14 +136,14 @@ static void draw_map(const tp_pen *pen, tp_box room, const tp_player *player)
     tp_cell_map_draw(&map, player->stage.world, 0);
     const tephra_layer *layer;
     for (uint32_t i = 0;
-         i < LAYER_KEYS && (layer = tephra_scene_layer_at(player->stage.world, 0, i));
-         i++, y += TP_LINE_HEIGHT)
+         i < LAYER_KEYS && (layer = tephra_scene_layer_at(player->stage.world, 0, i)); i++)
     {
         char text[LINE_SIZE];
         (void)snprintf(text, sizeof text, "%u  %s: %s", i + 1, layer->name,
                        tp_state_names[layer->state]);
         tp_pen_write(pen, left + TP_MARGIN, y, side,
                      layer->state == TEPHRA_CELL_ACTIVATED ? TP_BRIGHT : TP_DIM, text);
+        y += TP_LINE_HEIGHT;
     }
 }
 
