@@ -21,7 +21,7 @@ BEGIN {
     standard = "^(assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdatomic|" \
                "stdbool|stddef|stdint|stdio|stdlib|string|immintrin|emmintrin|xmmintrin|cpuid|intrin)\\.h$"
     libraries = "^(expat\\.h$|cglm/|stb/|stb_|cjson/|cJSON\\.h$|zip\\.h$|utf8proc\\.h$)"
-    generated = "(_shaders|^template_files|^luajit_functions)\\.h$"
+    generated = "(_shaders|^template_files|^player_modules|^luajit_functions)\\.h$"
     windowing = "^(GLFW|EGL|GL|KHR)/"
 }
 
