@@ -21,17 +21,19 @@ local USES = {
 local function outcome(ok, ...)
   local values = { ... }
   for index = 1, select("#", ...) do values[index] = ("%q"):format(tostring(values[index])) end
-  return ok and table.concat(values, " ") or "an error"
+  return ok and table.concat(values, " ") or "an error", not ok and (...):find("unfinished capture")
 end
 
 return function(bytes)
   local pattern, text, replacement = bytes:match("^([^\n]*)\n?([^\n]*)\n?(.*)$")
-  if #text > LONGEST_TEXT or select(2, pattern:gsub("[*+?-]", "")) > MOST_REPEATS or pattern:find("%z") then
-    return "fuzz: LuaJIT is no judge of it" -- Its patterns end at a zero byte.
+  if #text > LONGEST_TEXT or select(2, pattern:gsub("[*+?-]", "")) > MOST_REPEATS
+    or pattern:find("%z") or replacement:find("%%$") then
+    return "fuzz: LuaJIT is no judge of it" -- Its patterns end at a zero byte, and it makes one of a last "%".
   end
   local refusal
   for index, use in ipairs(USES) do
-    local ours = outcome(pcall(use, library, text, pattern, replacement))
+    local ours, is_unfinished = outcome(pcall(use, library, text, pattern, replacement))
+    if is_unfinished then return "fuzz: a capture is unfinished" end -- LuaJIT's gsub minds only if it is used.
     local theirs = outcome(pcall(use, string, text, pattern, replacement))
     assert(ours == theirs, ("use %d gives %s, and LuaJIT gives %s"):format(index, ours, theirs))
     refusal = refusal or ours == "an error" and "fuzz: both matchers refuse it" or nil
