@@ -139,7 +139,7 @@ local function check_answer(class, thing, name, ended, result, message)
     table.insert(things.bytes, result[1] or name == "snapshot" and result or nil)
   end
   for _, event in ipairs(name == "events" and result or {}) do
-    t.truthy(rawequal(event.user, event.object.user), "user")
+    t.equal(tostring(event.user), tostring(event.object.user), "user") -- It may be NaN.
   end
 end
 
