@@ -72,11 +72,6 @@ void tp_mesh_release(tp_mesh *mesh)
     }
 }
 
-const char *tp_mesh_name(const tp_mesh *mesh)
-{
-    return mesh->recipe.name;
-}
-
 // Takes the recipe's model, even on failure, and copies its text.
 static tephra_mesh add(tp_meshes *meshes, tp_recipe recipe)
 {

@@ -71,7 +71,6 @@ void tp_meshes_end_trials(tp_meshes *meshes);
 /// Adds a reference to the recipe. Null for a stale handle.
 tp_mesh *tp_meshes_acquire(tp_meshes *meshes, tephra_mesh handle);
 void tp_mesh_release(tp_mesh *mesh);
-const char *tp_mesh_name(const tp_mesh *mesh);
 
 /// The contents load, and stay until each such call has been undone. It cannot fail: the load does.
 void tp_mesh_want(tp_mesh *mesh, tp_priority priority);

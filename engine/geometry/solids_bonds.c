@@ -7,6 +7,7 @@
 #include "geometry/pairs.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct facet
 {

@@ -121,8 +121,6 @@ void tp_world_retain_kind(tp_kind *kind);
 void tp_world_release_kind(tephra_world *world, tp_kind *kind);
 /// Whether a kind with this full name is installed. It records no error.
 bool tp_world_has_kind(const tephra_world *world, const char *name);
-/// The `user` of the kind that an object has now, or null for a stale handle.
-void *tp_world_kind_user(tephra_world *world, tephra_destructible handle);
 
 /// tephra_world_debris() for an untrusted script. It adds to `*alive` for as long as the debris
 /// exists, and makes none while that is 1,024 or more.

@@ -125,12 +125,6 @@ static tp_object *find_to_change(tephra_world *world, tephra_destructible handle
     return tp_world_enter(world, call) ? find(world, handle, call) : NULL;
 }
 
-void *tp_world_kind_user(tephra_world *world, tephra_destructible handle)
-{
-    const tp_object *object = tp_destruction_object(tp_world_peek(world), handle);
-    return object ? object->kind->desc.user : NULL;
-}
-
 tephra_result tephra_destructible_damage(tephra_world *world, tephra_destructible handle,
                                          float amount, const tephra_position *point,
                                          const tephra_vec3 *normal)
