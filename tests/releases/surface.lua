@@ -28,8 +28,8 @@ local function add_members(add, struct, body)
 end
 
 -- Besides descriptors, those that the library hands out one at a time by pointer.
-local HANDED_OUT = " batch builtin draw_list event fragment image material mesh_draw particle question ray_hit ring "
-  .. "screenshot status style "
+local HANDED_OUT = " batch builtin cost draw_list event fragment image material mesh_draw particle question ray_hit "
+  .. "ring screenshot status style "
 
 local function may_grow(struct, body)
   if struct == "tephra_file_info" then return false end
