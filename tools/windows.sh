@@ -21,7 +21,7 @@ make_zip() {
   "$mingw-strip" "$folder"/{tephra.exe,tephra.dll}
   cp -r "$root/docs" "$windows_prefix/licences" "$folder"
   rm "$folder/licences/cmocka.txt"
-  cp -r "$root/content" "$folder"
+  cp -r "$root/content" "$root/examples" "$folder"
   cp -r "$root/engine/include/tephra" "$folder/include"
   cp -r "$root/scripts/tephra" "$folder/scripts"
   (cd "$build/package" && cmake -E tar cf ../tephra-windows.zip --format=zip tephra)

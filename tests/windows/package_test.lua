@@ -42,6 +42,7 @@ t.case("the library loads beside the program, and needs no other", function()
   t.equal("tephra " .. ffi.string(library.tephra_version()) .. "\n", t.tephra("--version").out)
   t.contains(t.read(folder .. "/include/tephra/render.h"), "tephra_renderer_create_d3d11")
   t.contains(t.read(folder .. "/licences/luajit.txt"), "Mike Pall")
+  t.contains(t.read(folder .. "/examples/d3d11.c"), "tephra_renderer_create_d3d11")
 end)
 
 t.run(...)
