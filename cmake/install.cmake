@@ -16,8 +16,9 @@ if(TARGET tephra)
 endif()
 
 install(EXPORT tephra NAMESPACE tephra:: FILE tephra-targets.cmake DESTINATION ${package_folder})
+file(RELATIVE_PATH package_to_data ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/tephra ${CMAKE_INSTALL_FULL_DATADIR}/tephra)
 configure_package_config_file(cmake/tephra-config.cmake.in tephra-config.cmake
-  INSTALL_DESTINATION ${package_folder} PATH_VARS data_folder NO_SET_AND_CHECK_MACRO)
+  INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(tephra-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tephra-config.cmake ${PROJECT_BINARY_DIR}/tephra-config-version.cmake
   DESTINATION ${package_folder})

@@ -35,6 +35,9 @@ elseif(NOT APPLE)
   set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
   target_link_options(tephra_shared PRIVATE LINKER:--version-script=${exports})
   set_target_properties(tephra_shared PROPERTIES LINK_DEPENDS ${exports})
+  # A game's RUNPATH does not serve what its libraries need, so this one looks beside itself.
+  set_property(TARGET tephra_shared APPEND PROPERTY BUILD_RPATH $ORIGIN)
+  set_property(TARGET tephra_shared APPEND PROPERTY INSTALL_RPATH $ORIGIN)
 endif()
 
 # tephra_add_part(name [FOR public|internal] SOURCES file... [LIBRARIES library...])

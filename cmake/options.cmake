@@ -2,11 +2,25 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED) # only its headers are used
 
 add_library(tephra_options INTERFACE)
+target_include_directories(tephra_options SYSTEM INTERFACE ${CGLM_INCLUDE_DIR})
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+
+# A game's or a packager's settings that this code cannot have: files share static names, fast math
+# removes the checks for NaN, and link-time optimisation would show the static library's private names.
+set(CMAKE_UNITY_BUILD OFF)
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+if(NOT PROJECT_IS_TOP_LEVEL OR "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}}" MATCHES "fast|math|lto")
+  if(MSVC)
+    add_compile_options(/fp:precise)
+  else()
+    add_compile_options(-fno-fast-math -fno-lto)
+  endif()
+endif()
 
 if(MSVC)
   target_compile_options(tephra_options INTERFACE

@@ -78,6 +78,15 @@ t.case("find_package refuses a release that is too old", function()
   t.equal(result.status, 1)
 end)
 
+t.case("find_package works through a link to lib/ alone, as Debian's /lib is", function()
+  t.file("linked/CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(game NONE)\n"
+    .. "find_package(tephra REQUIRED)\nget_target_property(headers tephra::shared INTERFACE_INCLUDE_DIRECTORIES)\n"
+    .. 'message(STATUS "<${headers}> <${TEPHRA_DATA_DIR}>")')
+  local out = run(("mkdir root; ln -s %s/lib root; cmake -S %s/linked -B linked -DCMAKE_PREFIX_PATH=$WORK/root")
+    :format(PREFIX, tools.folder()))
+  run(("test -f %s/tephra/tephra.h; test -d %s/content/starter"):format(out:match("<(.-)> <(.-)>")))
+end)
+
 local TEPHRAS = {
   shared = "$(pkg-config --libs tephra) -Wl,-rpath,$(pkg-config --variable=libdir tephra)",
   static = "$(pkg-config --libs --static tephra | sed 's/-ltephra/-l:libtephra.a/')",
@@ -117,6 +126,15 @@ t.case("without LuaJIT a mount fails, and names the file", function()
     LD_LIBRARY_PATH=lacking ./game %s]]):format(EXAMPLES, STARTER))
   t.contains(result.err, "LuaJIT did not load: libabsent-5.1.so.2")
   t.equal(result.status, 1)
+end)
+
+t.case("the libraries that a game ships beside it are the ones that it loads", function()
+  local log = run(PKG_CONFIG .. ([[mkdir shipped; cp $(pkg-config --variable=libdir tephra)/libtephra.so.0 shipped
+    for name in libluajit-5.1.so.2 libcjson.so.1; do cp $(cc -print-file-name=$name) shipped; done
+    cc %s/server.c $(pkg-config --cflags --libs tephra) '-Wl,-rpath,$ORIGIN' -o shipped/game
+    LD_DEBUG=libs shipped/game %s 2>&1 | grep 'calling init']]):format(EXAMPLES, STARTER))
+  t.contains(log, "/shipped/libluajit-5.1.so.2")
+  t.contains(log, "/shipped/libcjson.so.1")
 end)
 
 t.case("the static library links into a game's own shared library", function()

@@ -5,6 +5,7 @@ local run = outside.run
 
 local SOURCE = "$WORK/build/_deps/tephra-src"
 local STARTER = SOURCE .. "/content/starter"
+local GAMES_SETTINGS = "-DCMAKE_UNITY_BUILD=ON '-DCMAKE_C_FLAGS=-ffast-math -flto'"
 
 -- Builds from a new cache. With `packages`, pkg-config knows no others.
 local function build(options, packages)
@@ -13,8 +14,8 @@ local function build(options, packages)
     script = script .. ("for name in %s; do cp $(pkg-config --variable=pcfiledir $name)/$name.pc known; done\n")
       :format(packages) .. "export PKG_CONFIG_LIBDIR=$WORK/known\n"
   end
-  run(script .. ("cmake -G Ninja -S $ROOT/tests/install/consumer -B build %s; ninja -C build -j $(nproc)")
-    :format(options))
+  run(script .. ("cmake -G Ninja -S $ROOT/tests/install/consumer -B build %s %s; ninja -C build -j $(nproc)")
+    :format(GAMES_SETTINGS, options))
 end
 
 t.case("FetchContent builds the library from a git URL, with neither GLFW nor OpenGL", function()
@@ -33,6 +34,14 @@ t.case("the game gets only the library that it links, and installs none of it", 
   t.equal(run("find build -name 'libtephra*' -o -name 'CPack*' -o -path '*-build/tephra'"),
     "build/_deps/tephra-build/libtephra.a\n")
   run("cmake --install build --prefix $WORK/nothing; test ! -e nothing")
+end)
+
+t.case("under the game's fast math, the library still refuses a step that is not a number", function()
+  local source = t.file("nan.c", "#include <math.h>\n#include <tephra/tephra.h>\nint main(void) {\n"
+    .. "return tephra_world_step(tephra_world_create(0), NAN) != TEPHRA_ERROR_INVALID\n"
+    .. "|| tephra_world_step(tephra_world_create(0), INFINITY) != TEPHRA_ERROR_INVALID; }")
+  run(("cc %s -I %s/engine/include build/_deps/tephra-build/libtephra.a -lcjson -lexpat -lzip -lutf8proc -lm; ./a.out")
+    :format(source, SOURCE))
 end)
 
 t.case("that game renders an effect", function()
