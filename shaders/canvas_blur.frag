@@ -2,7 +2,7 @@
 // Halves or doubles an image, smoothly.
 #include "slots.glsl"
 
-// Set in bindings/cli/develop.c
+// Set in bindings/cli/graphics/develop.c
 SLOT(binding = 0) layout(std140) uniform Numbers
 {
     vec2 to_uv;

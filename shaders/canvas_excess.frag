@@ -2,7 +2,7 @@
 // The light that is too bright to show, at half size: where bloom starts.
 #include "slots.glsl"
 
-// Set in bindings/cli/develop.c
+// Set in bindings/cli/graphics/develop.c
 SLOT(binding = 0) layout(std140) uniform Numbers
 {
     vec2 last_texel;

@@ -2,7 +2,7 @@
 // The player's ground: lit, shadowed, ruled, and fading into the background.
 #include "slots.glsl"
 
-// ground_block in bindings/cli/ground.c
+// ground_block in bindings/cli/graphics/ground.c
 SLOT(binding = 0) layout(std140) uniform Numbers
 {
     vec4 lit;
