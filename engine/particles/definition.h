@@ -13,7 +13,7 @@
 typedef struct tp_input
 {
     int32_t column;   // where each particle keeps what it drew at birth, or -1
-    uint32_t uniform; // its index among the emitter's tp_uniforms
+    uint32_t uniform; // its index among the emitter's `uniforms`
     bool varies;      // must be resolved again in each step
     tp_value value;
 } tp_input;
