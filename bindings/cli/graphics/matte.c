@@ -18,7 +18,7 @@ static float to_linear(float value)
     return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
 }
 
-static float to_srgb(float value)
+float tp_to_srgb(float value)
 {
     return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
 }
@@ -34,6 +34,6 @@ void tp_matte_combine(const uint8_t *light, const uint8_t *shadow, size_t count,
         float alpha = fmaxf(roundf(255 * (1 - linear[shadow[1]])), ceilf(255 * peak));
         rgba[3] = (uint8_t)alpha;
         for (int c = 0; c < 3; c++)
-            rgba[c] = (uint8_t)lroundf(255 * to_srgb(linear[light[c]] * 255 / fmaxf(alpha, 1)));
+            rgba[c] = (uint8_t)lroundf(255 * tp_to_srgb(linear[light[c]] * 255 / fmaxf(alpha, 1)));
     }
 }

@@ -4,6 +4,9 @@
 
 #include "canvas.h"
 
+/// From linear light.
+float tp_to_srgb(float value);
+
 /// The same view against a white so bright that its own light is lost: only its shadow shows.
 tp_frame tp_matte_backlight(tp_frame frame);
 

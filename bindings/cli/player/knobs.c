@@ -1,5 +1,6 @@
 #include "knobs.h"
 
+#include "graphics/matte.h"
 #include "palette.h"
 
 #include <ctype.h>
@@ -215,9 +216,9 @@ static void write_cell(const tephra_param *declared, double value, const char *t
     while (tp_text_width(text) > room && dropped++ < most);
 }
 
-static float to_srgb(double linear)
+static float swatch(double linear)
 {
-    return (float)pow(fmin(fmax(linear, 0), 1), 1 / 2.2);
+    return tp_to_srgb((float)fmin(fmax(linear, 0), 1));
 }
 
 static void draw_row(const tp_knobs *knobs, const tp_stage *stage, const tephra_param *declared,
@@ -231,7 +232,7 @@ static void draw_row(const tp_knobs *knobs, const tp_stage *stage, const tephra_
     const double *value = param.value;
     if (declared->type == TEPHRA_TYPE_COLOR)
         tp_pen_fill(pen, (tp_box){cell.x - 11, line.y + 2, 8, 8},
-                    (tephra_color){to_srgb(value[0]), to_srgb(value[1]), to_srgb(value[2]), 1});
+                    (tephra_color){swatch(value[0]), swatch(value[1]), swatch(value[2]), 1});
     for (uint32_t c = 0; c < param.count; c++)
     {
         bool is_chosen = declared == chosen(knobs, effect_of(stage)) && c == knobs->column;
