@@ -9,6 +9,9 @@ file(GLOB tests CONFIGURE_DEPENDS *_test.lua)
 foreach(path IN LISTS tests)
   get_filename_component(file ${path} NAME_WE)
   string(REGEX REPLACE "_test$" "" name ${file})
+  if(name MATCHES "endurance" AND CMAKE_CROSSCOMPILING) # It takes minutes under Wine.
+    continue()
+  endif()
   string(REGEX MATCH "threads" label ${name})
   set(paths BOTH_CPU_PATHS)
   # These are about files, scripts and rules, not kernels. Wine is slow, and C tests cover both paths.
