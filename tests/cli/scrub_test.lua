@@ -114,7 +114,7 @@ t.case("parameters are typed, nudged, dragged, switched, reset and copied while 
     player:see("ten notches of a drag", tools.is_red, at_x(0.5))
     player:xdotool("mousemove 260 22 click 1")
     player:see("the switch", tools.is_red, is_gone)
-    player:press("ctrl+c")
+    player:xdotool("keydown Control_L keydown c keyup Control_L sleep 0.2 keyup c") -- which must not fly down
     t.equal(player:expect_output("params = [^\n]*"),
       "params = { at = fx.point { 0.5, 0, 0 }, hidden = true, size = 1 }")
     player:press("Return r")

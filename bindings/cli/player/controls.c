@@ -25,6 +25,7 @@ typedef struct controls
     tp_window *window;
     double travel; // since a button went down
     bool scrubs;
+    bool is_chord; // Ctrl is down, or has come up before the C of Ctrl+C
     bool quits;
 } controls;
 
@@ -39,8 +40,9 @@ static void fire(tp_player *player, const tp_input *input, tp_weapon weapon)
                    0.5 - input->y / player->height);
 }
 
-static void copy_params(const controls *self)
+static void copy_params(controls *self)
 {
+    self->is_chord = true;
     char text[TEPHRA_MAX_PARAMS * 384];
     tp_knobs_write_lua(&self->player->stage, text, sizeof text);
     tp_window_copy_text(self->window, text);
@@ -171,9 +173,11 @@ static void on_input(controls *self, const tp_input *input)
         on_character(player, input->character);
 }
 
-static void fly(const controls *self, double seconds)
+static void fly(controls *self, double seconds)
 {
-    if (self->player->knobs.typing || holds(self, "left_control") || holds(self, "right_control"))
+    self->is_chord = holds(self, "left_control") || holds(self, "right_control") ||
+                     (self->is_chord && holds(self, "c"));
+    if (self->player->knobs.typing || self->is_chord)
         return;
     tephra_camera *camera = &self->player->camera;
     bool hurries = holds(self, "left_shift") || holds(self, "right_shift");

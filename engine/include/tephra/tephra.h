@@ -9,6 +9,9 @@
 // Worlds share nothing. Every callback runs on the calling thread, except the tasks that the world
 // hands to tephra_jobs.
 //
+// Handles. One means something only to the world that gave it. Another world takes it as stale, or
+// as one of its own.
+//
 // Descriptors. Start each from its tephra_*_default() and leave `size` alone: it lets a later
 // library accept a descriptor from an earlier header. The library copies what it keeps.
 //
