@@ -95,6 +95,7 @@ static bool add_material(tp_gltf *gltf, const tp_gltf_item *item, tp_gltf_mappin
         !tp_gltf_numbers(gltf, item, item->json, "alphaCutoff", &threshold, 1) ||
         !read_mapping(gltf, item, base.reference, mapping))
         return false;
+    color[3] = fmin(fmax(color[3], 0), 1); // as the OBJ reader does
     const char *mode = tp_json_string(item->json, "alphaMode", "OPAQUE");
     bool blends = strcmp(mode, "BLEND") == 0;
     float cutoff = blends ? TP_KEEP_ALPHA : 0;
