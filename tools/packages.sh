@@ -11,16 +11,16 @@ build_packages=(
 )
 test_packages=(
   libcmocka-dev:cmocka.pc libopengl-dev:opengl.pc luajit:luajit
-  xvfb:xvfb-run xauth:xauth xdotool:xdotool liblua5.4-dev:lua5.4.pc g++:c++
+  xvfb:xvfb-run xauth:xauth xdotool:xdotool liblua5.4-dev:lua5.4.pc g++:c++ love:love
 )
 package_packages=(dpkg-dev:dpkg-shlibdeps file:file)
-install_packages=("${package_packages[@]}" love:love git:git)
+install_packages=("${package_packages[@]}" git:git)
 windows_packages=(gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc dpkg-dev:dpkg-source make:make)
 wine_packages=(wine:wine wine64)
 gallery_packages=(pngquant:pngquant)
 shader_packages=(glslang-tools:glslangValidator spirv-cross:spirv-cross)
 fuzz_packages=(libcmocka-dev:cmocka.pc clang:clang libclang-rt-dev llvm:llvm-symbolizer)
-bench_packages=("${test_packages[@]}" love:love libbullet-dev:bullet.pc)
+bench_packages=("${test_packages[@]}" libbullet-dev:bullet.pc)
 
 has_package() {
   local package=${1%%:*} probe=${1#*:}
