@@ -2,6 +2,8 @@
 // scripts/tephra/fx/packs/zip.lua makes sense of the entries' names.
 #include "files.h"
 
+#include "base/names.h"
+
 #include <tephra/script.h>
 
 #include <string.h>
@@ -87,8 +89,24 @@ static tephra_result refuse_entry_count(tp_context *context, const char *path)
                    TEPHRA_MAX_ZIP_ENTRIES);
 }
 
+static bool is_utf8(const char *text)
+{
+    size_t size = strlen(text), length = 1;
+    for (size_t at = 0; at < size && length > 0; at += length)
+        length = tp_utf8_length((const uint8_t *)text + at, size - at);
+    return length > 0;
+}
+
+// A name is CP437 unless it is flagged as UTF-8 or is valid as that. libzip's own guess lets
+// overlong forms and surrogates through.
+static const char *entry_name(zip_t *zip, zip_uint64_t index)
+{
+    const char *guess = zip_get_name(zip, index, ZIP_FL_ENC_GUESS);
+    return !guess || is_utf8(guess) ? guess : zip_get_name(zip, index, ZIP_FL_ENC_STRICT);
+}
+
 // The sizes are only claims, but no entry is ever unpacked past its claim.
-static tephra_result check_limits(tp_context *context, const char *path, const archive *self)
+static tephra_result check_directory(tp_context *context, const char *path, const archive *self)
 {
     zip_int64_t count = zip_get_num_entries(self->zip, 0);
     if (count > TEPHRA_MAX_ZIP_ENTRIES)
@@ -98,8 +116,11 @@ static tephra_result check_limits(tp_context *context, const char *path, const a
     for (zip_int64_t i = 0; i < count; i++)
     {
         zip_stat_t entry;
-        if (zip_stat_index(self->zip, (zip_uint64_t)i, 0, &entry) != 0)
+        const char *name = entry_name(self->zip, (zip_uint64_t)i);
+        if (!name || zip_stat_index(self->zip, (zip_uint64_t)i, 0, &entry) != 0)
             return refuse_for(context, path, zip_get_error(self->zip));
+        if (!is_utf8(name))
+            return refuse(context, path, "the zip is damaged: a name flagged as UTF-8 is not");
         if (entry.size > unpacked_room)
             return tp_fail(context, TEPHRA_ERROR_INVALID,
                            "%s: its unpacked size is too large; the limit is %d MiB", path,
@@ -125,7 +146,7 @@ static tephra_result parse(tp_context *context, const char *path, archive *self)
     self->zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
     tephra_result result = TEPHRA_OK;
     if (self->zip)
-        result = check_limits(context, path, self);
+        result = check_directory(context, path, self);
     else if (zip_error_code_zip(&error) == ZIP_ER_NOZIP)
         result = refuse(context, path, why_not_a_zip(&self->file));
     else
@@ -177,7 +198,6 @@ static zip_t *check_zip(lua_State *lua, int argument)
 }
 
 // native.zip_entry(zip, index): the name in UTF-8 and whether it is a link, or nil past the last.
-// libzip reads a name as CP437 unless it is valid UTF-8.
 static int describe_entry(lua_State *lua)
 {
     zip_t *zip = check_zip(lua, 1);
@@ -186,7 +206,7 @@ static int describe_entry(lua_State *lua)
     zip_uint32_t attributes = 0;
     if (zip_file_get_external_attributes(zip, index, 0, &system, &attributes) != 0)
         return 0;
-    lua_pushstring(lua, zip_get_name(zip, index, ZIP_FL_ENC_GUESS));
+    lua_pushstring(lua, entry_name(zip, index));
     lua_pushboolean(lua,
                     system == ZIP_OPSYS_UNIX && (attributes >> 16 & UNIX_TYPE_MASK) == UNIX_LINK);
     return 2;

@@ -180,6 +180,15 @@ t.case("entry names may be CP437, or UTF-8 with or without its flag", function()
   loads(zip_with(requiring(COMPOSED), { COMPOSED .. ".lua", "return 4", flags = 0x800 }), 4)
 end)
 
+t.case("an entry's name that only resembles UTF-8 is CP437, and refused if flagged as UTF-8", function()
+  local overlong, surrogate, past_unicode = "\192\169", "\237\160\128", "\244\144\128\128"
+  for bytes, meant in pairs({ [overlong] = "└⌐", [surrogate] = "φáÇ", [past_unicode] = "⌠ÉÇÇ" }) do
+    loads(zip_with(requiring(meant), { bytes .. ".lua", "return 2" }), 2)
+    local flagged = zip_with(script(2), { bytes .. ".lua", "return 2", flags = 0x800 })
+    refused("winter.zip: the zip is damaged", flagged)
+  end
+end)
+
 t.case("a zip is not held, so it can be saved over and mounted again", function()
   local world = t.world()
   t.equal(burst(zip_with(script(2)), world), 2)
