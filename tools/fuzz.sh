@@ -3,10 +3,9 @@
 
 # fuzz_one TARGET SECONDS: prints a row of the table, and fails if it found something.
 fuzz_one() {
-  local target=$1 work=$root/.cache/fuzz/$1 launcher=(env) verdict=nothing
+  local target=$1 work=$root/.cache/fuzz/$1 verdict=nothing
   mkdir -p "$work/corpus"
-  if setarch -R true 2>/dev/null; then launcher=(setarch -R); fi # as for the tests
-  CMOCKA_TEST_ABORT=1 UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1} "${launcher[@]}" \
+  CMOCKA_TEST_ABORT=1 UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1} unrandomised \
     "$root/build-fuzz/tests/fuzz/tephra_fuzz" "--target=$target" "--seconds=$2" \
     "-dict=$root/tests/fuzz/words/$target.dict" "-artifact_prefix=$work/" \
     -max_len=4096 -timeout=30 -detect_leaks=0 -print_final_stats=1 \

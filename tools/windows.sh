@@ -42,7 +42,7 @@ prepare_wine() {
   [[ ! -f $WINEPREFIX/ready ]] || return 0
   say "Setting up Wine in .cache/windows/wine"
   mkdir -p "$windows_cache"
-  env -u DISPLAY wine wineboot --init >"$windows_cache/wineboot.log" 2>&1
+  unrandomised env -u DISPLAY wine wineboot --init >"$windows_cache/wineboot.log" 2>&1
   wineserver --wait
   touch "$WINEPREFIX/ready"
 }
@@ -51,7 +51,7 @@ prepare_wine() {
 # its desktop alive, or they would hold open the output of whichever test started them.
 with_wine() {
   # shellcheck disable=SC2016 # the inner shell expands them
-  xvfb-run --auto-servernum sh -c '
+  unrandomised xvfb-run --auto-servernum sh -c '
     trap "wineserver --kill" EXIT
     wineserver --persistent
     wine notepad >/dev/null 2>&1 &
