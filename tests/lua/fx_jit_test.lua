@@ -25,27 +25,16 @@ local function play(body, emitter)
     end]]):format(body), { emitter = emitter or "rate = 1000", before = "fx.lifetime(fx.range(0.5, 1))," })
 end
 
--- What LuaJIT compiles depends on addresses, and about one world in 400 does give up on sound code. The warning is
--- then true. A false alarm comes in every world.
-local function expect_no_warning(what, make_world)
-  local warnings = make_world():warnings()
-  t.equal(#warnings == 0 and warnings or make_world():warnings(), {}, what)
-end
-
 t.case("healthy modules raise no warning, with many particles or with one", function()
   for name, body in pairs(HEALTHY) do
     for emitter, seconds in pairs({ ["rate = 1000"] = 5, ["rate = 1.5"] = 200, ["rate = 60"] = 100 }) do
-      expect_no_warning(name .. " at " .. emitter, function()
-        local world = play(body, emitter)
-        t.advance(world, seconds)
-        return world
-      end)
+      local world = play(body, emitter)
+      t.advance(world, seconds)
+      t.equal(world:warnings(), {}, name .. " at " .. emitter)
     end
-    expect_no_warning(name .. " checked", function()
-      local world = play(body)
-      world:check_scripts()
-      return world
-    end)
+    local world = play(body)
+    world:check_scripts()
+    t.equal(world:warnings(), {}, name .. " checked")
   end
 end)
 
@@ -69,6 +58,59 @@ t.case("what packs do while they load does not keep a later module from compilin
   local before = world:stats().script_bytes
   world:step(1 / 60)
   t.between(world:stats().script_bytes - before, 0, 2000) -- The interpreter makes garbage for each particle.
+end)
+
+-- Source for an effect "busy", whose hook runs `statement` 3,000 times, and for "e", whose module runs `body`.
+local function busy(statement)
+  return ([[fx.effect { name = "busy", emitters = { fx.emitter { rate = 0.1, modules = {} } },
+    on_start = function(effect) for i = 1, 3000 do %s end end }]]):format(statement)
+end
+
+local function module_of(body)
+  return h.effect('fx.module { name = "m", payload = "float phase;", update = function(p, own) ' .. body .. " end } {}")
+end
+
+local function expect_to_compile_after_hooks(world, times)
+  for _ = 1, times do
+    assert(world:play("busy"))
+    assert(world:step(1 / 60))
+  end
+  world:check_scripts()
+  t.equal(world:warnings(), {})
+end
+
+t.case("a trusted pack's hooks do not keep a mod's module from compiling", function()
+  local world = t.world(busy("effect:stop()"), { trusted = true })
+  expect_to_compile_after_hooks(world, 1)
+  assert(world:mount(t.script(module_of(HEALTHY.metered), "mod")))
+  expect_to_compile_after_hooks(world, 0)
+end)
+
+t.case("nor does a hook that has the JIT blacklist a function which the module calls too", function()
+  expect_to_compile_after_hooks(t.world(busy("pairs({})") .. module_of(HEALTHY.pairs)), 60)
+  expect_to_compile_after_hooks(t.world([[
+    local helpers = { twice = function(x, slowly) if slowly then next({}) end return 2 * x end }
+  ]] .. busy("helpers.twice(i, true)") .. module_of("p.rotation = helpers.twice(p.life)")), 60)
+end)
+
+t.case("a blacklisted loop gets all its tries back", function()
+  local tuning = dofile(t.root .. "scripts/tephra/fx/stages/tuning.lua")
+  local function loop(count) for _ = 1, count do local _ = function() end end end
+  local function tries()
+    local count = 0
+    local function note(event, _, fn, pc) count = count + (event == "start" and fn == loop and pc > 0 and 1 or 0) end
+    jit.on(loop)
+    jit.attach(note, "trace")
+    loop(100000)
+    jit.attach(note)
+    return count
+  end
+  jit.flush()
+  local at_first = tries()
+  t.between(at_first, 8, 16)
+  t.equal(tries(), 1)
+  tuning.clear_penalties()
+  t.equal(tries(), at_first)
 end)
 
 t.case("a closure in update is reported once, on its line", function()

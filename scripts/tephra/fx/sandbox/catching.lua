@@ -1,10 +1,12 @@
 -- The functions with which an untrusted pack can catch an error. None of them catches a stop.
 local meter = require("tephra.fx.sandbox.meter")
 local native = require("tephra.fx.native")
+local shared = require("tephra.fx.stages.shared")
 
-meter.compile_caller()
+shared.compile_caller()
 
-local charge, counted, sized = meter.charge, meter.counted, meter.sized
+local measures = meter.compiled_measures()
+local charge, counted, sized = measures.charge, measures.counted, measures.sized
 local create, resume = coroutine.create, coroutine.resume
 
 local CATCH_COST = 200

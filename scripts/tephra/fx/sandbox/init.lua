@@ -6,6 +6,7 @@ local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
 local order = require("tephra.fx.sandbox.order")
 local random = require("tephra.fx.sandbox.random")
+local shared = require("tephra.fx.stages.shared")
 local strings = require("tephra.fx.sandbox.strings")
 local tables = require("tephra.fx.sandbox.tables")
 
@@ -68,7 +69,8 @@ end
 ---@return fun(...: any)
 local function printer(pack)
   local credit, step, warned = LINES_AT_ONCE, native.steps(), false
-  local show = pack.trusted and tostring or strings.tostring
+  local show, concat = strings.tostring, tables.concat
+  if pack.trusted then show, concat = tostring, table.concat end
   return function(...)
     meter.charge(PRINT_COST)
     credit, step = math.min(credit + (native.steps() - step) * LINES_IN_A_STEP, LINES_AT_ONCE), native.steps()
@@ -76,7 +78,7 @@ local function printer(pack)
       local words = { ... }
       for index = 1, select("#", ...) do words[index] = string.sub(show(words[index]), 1, LONGEST_WORD) end
       credit = credit - 1
-      native.report("info", tables.concat(words, "\t"))
+      native.report("info", concat(words, "\t"))
     elseif not warned then
       warned = true
       native.report("warning", ('pack "%s" prints too much: past %d lines, only %d in each step are shown'):format(
@@ -92,7 +94,7 @@ end
 local function plain_next(map, key)
   return next(map, key)
 end
-jit.on(plain_next)
+shared.compile(plain_next)
 
 ---In order, so that a pack does the same in every process; but not for each particle, as a sort cannot be compiled.
 ---@param map any
@@ -102,7 +104,7 @@ local function ordered_pairs(map)
   if memory.cursor.stage ~= 0 then return plain_next, map, nil end
   return order.pairs(contents[map] or map), map, nil
 end
-jit.on(ordered_pairs)
+shared.compile(ordered_pairs)
 
 ---Gives a pack its `globals`, and its `account` if it is untrusted. Call it once `name`, `trusted` and `fx` are set.
 ---@param pack tephra.fx.Pack

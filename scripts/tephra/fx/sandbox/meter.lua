@@ -2,18 +2,15 @@
 local copies = require("tephra.fx.stages.copies")
 local names = require("tephra.common.names")
 local native = require("tephra.fx.native")
+local shared = require("tephra.fx.stages.shared")
 
----@class tephra.fx.Meter
----@field sized function See tephra.fx.sandbox.measures.
----@field counted function
 local meter = {}
 
 meter.LONG_STRING = 32 * 1024 -- Bytes. Arithmetic on one that long is slow enough for the backstop to need telling.
-local BYTES_IN_AN_OPERATION = 64 -- Of those that are copied or compared in bulk.
 local UNCOMPILED = 4 -- What the library pays for an operation of code that the JIT is kept from.
 local REVIEW_ALLOWANCES = 40000 -- About 20 million operations.
 
-local LONG_STRING, overdrawn = meter.LONG_STRING, native.overdrawn
+local overdrawn = native.overdrawn
 
 ---Instrumented code has this table under a name that it cannot spell. Trusted code counts only while `patched`.
 local cell = { left = -1, patched = false }
@@ -22,32 +19,34 @@ meter.cell = cell
 ---@type table<integer, tephra.fx.Pack>
 local by_purse = setmetatable({}, { __mode = "v" })
 
----Takes operations from the pack that is running, and stops it if it has too few. It is free while none is.
----@param operations number Not negative, and not NaN.
-local function charge(operations)
-  cell.left = cell.left - operations
-  if cell.left < 0 then overdrawn() end
+---@param prepare? fun(chunk: function) Tells the JIT what to do with it.
+---@return tephra.fx.Measures
+local function copy_measures(prepare)
+  local chunk = copies.of_file("tephra.fx.sandbox.measures")
+  if prepare then prepare(chunk) end
+  return chunk(cell, overdrawn, native.long_string, meter.LONG_STRING)
 end
 
----@param bytes number The length of a string that the running pack is making.
-local function charge_string(bytes)
-  if bytes > LONG_STRING then native.long_string(bytes) end
-  charge(bytes / BYTES_IN_AN_OPERATION)
-end
-
-meter.charge, meter.charge_string = charge, charge_string
+---For library code that is never compiled. It runs for trusted packs too, when every charge ends in a call to C.
+meter.charge = copy_measures(function(chunk) jit.off(chunk, true) end).charge
 
 ---@param operations number
 local function charge_uncompiled(operations)
-  charge(operations * UNCOMPILED)
+  meter.charge(operations * UNCOMPILED)
 end
 names.charge = charge_uncompiled
 
+---For a file of the library whose functions may run for each particle.
+---@return tephra.fx.Measures
+function meter.compiled_measures()
+  return copy_measures(shared.compile)
+end
+
 ---@param helpers table It gets a `sized` and a `counted` of its own.
 local function renew(helpers)
-  helpers.sized, helpers.counted = copies.of_file("tephra.fx.sandbox.measures")(charge, charge_string)
+  local measures = copy_measures()
+  helpers.sized, helpers.counted = measures.sized, measures.counted
 end
-renew(meter)
 
 ---@param pack tephra.fx.Pack
 ---@return table helpers What its instrumented code calls.
@@ -58,23 +57,6 @@ function meter.helpers(pack)
     renew(payer.helpers)
   end
   return payer.helpers
-end
-
-local compiled = {} -- Chunks.
-
----Turns the JIT on for the file that calls it, whose functions may run for each particle.
-function meter.compile_caller()
-  compiled[#compiled + 1] = debug.getinfo(2, "f").func
-  jit.on(compiled[#compiled], true)
-end
-meter.compile_caller()
-
----The JIT blacklists a function that it fails to compile, as it does under a loading pack's line hook, and then gives
----up on every module that calls it. This clears the record of the functions that all packs share.
-function meter.clear_blacklist()
-  for _, chunk in ipairs(compiled) do jit.on(chunk, true) end
-  jit.on(meter.sized)
-  jit.on(meter.counted)
 end
 
 ---@param pack tephra.fx.Pack
@@ -146,7 +128,7 @@ function meter.review(pack, fn, ...)
     local entry = pack.source:show(pack.source.entry)
     result = ('%s:1: the definitions are too large, so pack "%s" is disabled'):format(entry, pack.name)
   end
-  meter.clear_blacklist()
+  shared.forget() -- Nothing compiles under a loading pack's line hook.
   if pack.helpers and pack.helpers.loading then -- Its modules get copies that never ran under the line hook.
     pack.helpers.loading = false
     renew(pack.helpers)

@@ -1,11 +1,12 @@
 -- A pack's own math.random, so that no pack can see or shift another's numbers. It is Marsaglia's xorshift128.
 local meter = require("tephra.fx.sandbox.meter")
 local native = require("tephra.fx.native")
+local shared = require("tephra.fx.stages.shared")
 
-meter.compile_caller()
+shared.compile_caller()
 
 local bxor, lshift, rshift, tobit = bit.bxor, bit.lshift, bit.rshift, bit.tobit
-local floor = math.floor
+local charge, floor = meter.compiled_measures().charge, math.floor
 
 local SEED_COST = 100
 
@@ -49,7 +50,7 @@ function random.new(name)
     if high == nil then return floor(unit * number_argument(low, 1, "random")) + 1 end
     return floor(unit * (number_argument(high, 2, "random") - number_argument(low, 1, "random") + 1)) + low
   end, function(number)
-    meter.charge(SEED_COST)
+    charge(SEED_COST)
     seed(state, string.format("%.17g", number_argument(number, 1, "randomseed")))
   end
 end

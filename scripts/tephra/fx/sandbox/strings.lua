@@ -2,10 +2,12 @@
 -- for what it does. None has C call back into a script, since LuaJIT does not guard the C stack.
 local meter = require("tephra.fx.sandbox.meter")
 local native = require("tephra.fx.native")
+local shared = require("tephra.fx.stages.shared")
 
-meter.compile_caller()
+shared.compile_caller()
 
-local charge, charge_string, counted, sized = meter.charge, meter.charge_string, meter.counted, meter.sized
+local measures = meter.compiled_measures()
+local charge, charge_string, counted, sized = measures.charge, measures.charge_string, measures.counted, measures.sized
 local find = native.find_pattern
 local byte, char, format, rep, sub = string.byte, string.char, string.format, string.rep, string.sub
 local concat, plain_find, plain_gmatch = table.concat, string.find, string.gmatch

@@ -1,11 +1,13 @@
 -- The table library of untrusted packs. Each function pays for the range that it is given, which can be far larger
 -- than the table.
 local meter = require("tephra.fx.sandbox.meter")
+local shared = require("tephra.fx.stages.shared")
 local strings = require("tephra.fx.sandbox.strings")
 
-meter.compile_caller()
+shared.compile_caller()
 
-local charge, charge_string, sized = meter.charge, meter.charge_string, meter.sized
+local measures = meter.compiled_measures()
+local charge, charge_string, sized = measures.charge, measures.charge_string, measures.sized
 local concat, insert, move, remove, unpack = table.concat, table.insert, rawget(table, "move"), table.remove, unpack
 
 local CALL_COST, SORT_COST = 8, 32

@@ -27,6 +27,7 @@ local stages = {}
 ---@field aborted_at integer
 ---@field called_in function|false With `called_at`, a line, where one last gave up in a call from there.
 ---@field called_at integer
+---@field ended_in table<function, true> Where its traces have ended or given up, since the latest retry.
 
 ---Where one instance of a module lies in its emitter's blocks.
 ---@class tephra.fx.Binding
@@ -44,6 +45,7 @@ stages.drivers = setmetatable({}, { __mode = "v" })
 local STAGE_COST = 5000 -- Operations, for building one and compiling it later.
 local FEWEST_SWEPT = 64
 local LANES = memory.LANES
+local WEAK_KEYS = { __mode = "k" }
 
 local last_id = 0
 local swept = 0 -- Stages that had gone by the latest sweep.
@@ -111,6 +113,7 @@ local function build(module, phase, binding)
   local ctx = views.build(scope, members.context(binding.own, at_spawn, payloads, functions))
 
   local stage = { module = module, phase = phase, aborted_in = false, aborted_at = 0, called_in = false, called_at = 0 }
+  stage.ended_in = setmetatable({}, WEAK_KEYS)
   local owed, skips_frozen = binding.liability, not at_spawn and not module.update_frozen
   local account, note = (owed and owed.pack or module.site.origin.pack).account, owed and owed.note
   stage.liability = owed

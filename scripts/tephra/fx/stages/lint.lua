@@ -3,12 +3,14 @@ local bytecode = require("tephra.fx.stages.bytecode")
 local held = require("tephra.fx.definitions.held")
 local ffi = require("ffi")
 local memory = require("tephra.fx.stages.memory")
-local meter = require("tephra.fx.sandbox.meter")
 local native = require("tephra.fx.native")
 local order = require("tephra.fx.sandbox.order")
 local places = require("tephra.fx.places")
+local sandbox = require("tephra.fx.sandbox")
+local shared = require("tephra.fx.stages.shared")
 local stages = require("tephra.fx.stages")
 local strings = require("tephra.fx.sandbox.strings")
+local tuning = require("tephra.fx.stages.tuning")
 local values = require("tephra.fx.definitions.values")
 
 local lint = {}
@@ -38,16 +40,19 @@ local function warn_once(stage, topic, place, phrase)
   native.report("warning", ('%s: %s of module "%s" %s'):format(places.show(place), stage.phase, module.name, phrase))
 end
 
----An error in here would go to stderr, so it allocates nothing.
+---It runs inside the JIT, so it must call nothing that is compiled, such as a string's methods.
 ---@param event string
 ---@param fn function
 ---@param pc integer
 local function on_trace(event, _, fn, pc)
   native.compiling(event == "start")
   if event == "flush" and not stages.sweeping then native.report("warning", FLUSHED) end
-  local stage = event == "abort" and stages.all[memory.cursor.stage]
-  if stage and METERED[fn] then stage.called_in, stage.called_at = native.pack_frame() end
-  if not stage or pc == 0 or getfenv(fn) == _G then return end
+  local stage = (event == "abort" or event == "stop") and stages.all[memory.cursor.stage]
+  if not stage then return end
+  stage.ended_in[fn] = true
+  if event == "stop" then return end
+  if METERED[fn] then stage.called_in, stage.called_at = native.pack_frame() end
+  if pc == 0 or getfenv(fn) == _G then return end
   if not (stage.aborted_in and bytecode.makes_closure(stage.aborted_in, stage.aborted_at)) then
     stage.aborted_in, stage.aborted_at = fn, pc
   end
@@ -55,13 +60,21 @@ end
 
 function lint.attach()
   local attach = rawget(jit, "attach")
-  attach(function(...) pcall(on_trace, ...) end, "trace")
+  attach(function(...) pcall(on_trace, ...) end, "trace") -- An error would go to stderr.
 end
 
----Sound code with a short loop gets blacklisted if it is unlucky, or long runs on one particle. This clears its record.
+---Sound code with a short loop gets blacklisted if it is unlucky, or long runs on one particle, and other callers can
+---spoil the functions that it calls. This clears their record.
 ---@param stage tephra.fx.Stage
 local function retry(stage)
-  meter.clear_blacklist()
+  tuning.clear_penalties()
+  shared.forget()
+  for fn in pairs(stage.ended_in) do
+    local author = sandbox.author(fn)
+    if debug.getinfo(fn, "S").what ~= "C" then jit.flush(fn) end
+    if author and not author.trusted then jit.on(fn) end -- A trusted pack may have turned it off itself.
+    stage.ended_in[fn] = nil
+  end
   for _, fn in ipairs({ stage.run, places.of_function(stage.module[stage.phase]) and stage.module[stage.phase] }) do
     jit.flush(fn)
     jit.on(fn)

@@ -3,7 +3,8 @@ local options = require("jit.opt")
 
 local tuning = {}
 
-local EAGER, PATIENT = "hotexit=1", "hotexit=100"
+local HOT, EAGER, PATIENT = "hotloop=8", "hotexit=1", "hotexit=100"
+local PENALTY_SLOTS = 64 -- As in LuaJIT's lj_jit.h.
 
 ---Particles for which a stage is young: several tries at compiling its loop.
 tuning.YOUTH = 500
@@ -19,7 +20,7 @@ function tuning.start()
   options.start("maxtrace=65000", "maxmcode=131072", "sizemcode=1024", "maxside=200", "loopunroll=60",
     "maxrecord=20000", "maxirconst=4000", "maxsnap=2000")
   -- Interpreted views make garbage, and so does compiling. Both should be over soon, even on a rare path.
-  options.start("hotloop=8", EAGER)
+  options.start(HOT, EAGER)
   -- An exit that was taken while the JIT was patient counts as having been tried that often, and needs tries left.
   options.start("tryside=110")
 end
@@ -34,6 +35,18 @@ function tuning.run_young(driver, handler, ...)
   local done, fault = xpcall(driver, handler, ...)
   options.start(EAGER)
   if not done then error(fault, 0) end
+end
+
+---The JIT keeps a list of the places where it last failed, and one that was blacklisted gets only one more try while it
+---is there. Short of flushing all code, only new failures clear that list, so this runs loops that cannot be compiled.
+function tuning.clear_penalties()
+  local function uncompiled() end
+  jit.off(uncompiled)
+  local function reset_counters() options.start(HOT) end
+  -- Twice as many, since some may lie where listed ones lay.
+  local loops = string.rep("for _ = 1, 16 do uncompiled() end reset_counters() ", 2 * PENALTY_SLOTS)
+  reset_counters()
+  assert(loadstring("local uncompiled, reset_counters = ... " .. loops))(uncompiled, reset_counters)
 end
 
 return tuning
