@@ -1,4 +1,5 @@
 local h = require("fx_helpers")
+local s = require("sandbox_helpers")
 local t = require("harness")
 
 local HEALTHY = {
@@ -49,7 +50,7 @@ t.case("random branches do not breed traces while the first particles trickle in
 end)
 
 t.case("what packs do while they load does not keep a later module from compiling", function()
-  local world = t.world()
+  local world = t.world(nil, s.LARGE)
   for _ = 1, 60 do assert(world:mount(t.script("for i = 1, 1e4 do local _ = i < i, math.random() end", "busy"))) end
   assert(world:mount(t.script(h.effect([[fx.module { name = "m", update = function(p)
     p.rotation = p.life < p.lifetime and math.random() or 0 end } {}]], "bursts = { { count = 2000 } }"))))

@@ -7,6 +7,9 @@ local helpers = {}
 ---A budget that an endless loop uses up in a few milliseconds.
 helpers.SMALL = { script_budget = 200000 }
 
+---For long loops at the top of a file, which a stalled machine could otherwise take past the budget of time.
+helpers.LARGE = { script_budget = 1e9 }
+
 ---Expects `source` to be stopped while it loads, on `line`, with a message that has `cause`.
 function helpers.stopped(source, cause, options, line)
   local world = t.world(nil, options or helpers.SMALL)

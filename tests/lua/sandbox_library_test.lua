@@ -1,4 +1,5 @@
 -- The safe libraries against LuaJIT's own, which this script has.
+local s = require("sandbox_helpers")
 local t = require("harness")
 
 local SHOW = [[
@@ -140,7 +141,7 @@ t.case("math.random is uniform in each of its forms, and randomseed repeats it",
     for face = 1, 6 do assert(math.abs(counts[face] - 10000) < 400) end -- 4.4 standard deviations
     assert(math.abs(sum / 60000 - 0.5) < 0.015 and math.abs(product / 60000) < 0.0015)
     local function from(seed) math.randomseed(seed) return math.random() end
-    assert(from(1) == from(1) and from(1) ~= from(2))]])
+    assert(from(1) == from(1) and from(1) ~= from(2))]], s.LARGE)
 end)
 
 t.run(...)
