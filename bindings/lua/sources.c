@@ -4,6 +4,7 @@
 enum
 {
     MOST_LINES_FOLLOWED = 100000, // a hook keeps the JIT out, so a script that computes loses it
+    FEW_LINES_FOLLOWED = 1000,
 };
 
 static void note_line(lua_State *lua, lua_Debug *frame)
@@ -18,13 +19,14 @@ static void note_line(lua_State *lua, lua_Debug *frame)
         lua_sethook(lua, NULL, 0, 0);
 }
 
-// native.follow(on): whether to note each line that a pack runs. The stack cannot say where
-// `return fx.module {...}` is, since a tail call leaves no frame.
+// native.follow(on, briefly): whether to note each line that a pack runs. The stack cannot say
+// where `return fx.module {...}` is, since a tail call leaves no frame.
 static int follow(lua_State *lua)
 {
     lua_sethook(lua, note_line, lua_toboolean(lua, 1) ? LUA_MASKLINE : 0, 0);
     tp_runtime_of(lua)->loading_chunk = NULL;
-    tp_runtime_of(lua)->lines_followed = 0;
+    tp_runtime_of(lua)->lines_followed =
+        lua_toboolean(lua, 2) ? MOST_LINES_FOLLOWED - FEW_LINES_FOLLOWED : 0;
     return 0;
 }
 
@@ -54,7 +56,7 @@ static int position(lua_State *lua)
     {
         runtime->loading_chunk = frame.source;
         runtime->loading_line = frame.currentline;
-        runtime->lines_followed = MOST_LINES_FOLLOWED - MOST_LINES_FOLLOWED / 100;
+        runtime->lines_followed = MOST_LINES_FOLLOWED - FEW_LINES_FOLLOWED;
         lua_sethook(lua, note_line, LUA_MASKLINE, 0);
     }
     lua_pushstring(lua, runtime->loading_chunk + 1);

@@ -94,6 +94,14 @@ t.case("nor does a hook that has the JIT blacklist a function which the module c
   ]] .. busy("helpers.twice(i, true)") .. module_of("p.rotation = helpers.twice(p.life)")), 60)
 end)
 
+t.case("nor do patches that compute", function()
+  local world = t.world([[
+    local function largest(...) return (math.max(...)) end
+    for _ = 1, 160 do fx.patch("test:e", function() for i = 1, 1000 do local _ = "a" .. i end end) end
+  ]] .. module_of("p.rotation = largest(p.life, 2)"), s.LARGE)
+  expect_to_compile_after_hooks(world, 0)
+end)
+
 t.case("a blacklisted loop gets all its tries back", function()
   local tuning = dofile(t.root .. "scripts/tephra/fx/stages/tuning.lua")
   local function loop(count) for _ = 1, count do local _ = function() end end end

@@ -165,6 +165,14 @@ t.case("a bad patch names its own file and line, and skips only its pack", funct
     world:mount(t.script('fx.patch("base:fier", print)')))
 end)
 
+t.case("a patch that computes first still has its mistake's line named", function()
+  t.fails("test.lua:4:", t.world():mount(t.script([[fx.effect { name = "e", emitters = { fx.emitter { rate = 1 } } }
+    fx.patch("test:e", function(def)
+      for _ = 1, 5000 do end
+      def.emitters[1].modules = { fx.lifetime("long") }
+    end)]])))
+end)
+
 t.case("mount and unmount change a playing effect, and keep its particles", function()
   local world = m.mounted(base())
   local effect = world:play("fire")

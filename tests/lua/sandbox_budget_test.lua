@@ -294,6 +294,23 @@ t.case("a patch that makes another pack's code loop is disabled, and that pack p
   end
 end)
 
+t.case("a patch pays for what it has a trusted hook print", function()
+  for calls, left in pairs({ [20] = { "base", "mod" }, [200] = { "base" } }) do
+    local world = t.world(nil, s.SMALL)
+    assert(world:mount(s.pack("base", [[local word = ("x"):rep(4000)
+      fx.effect { name = "e", emitters = { fx.emitter { rate = 1, modules = {} } },
+        on_start = function() print(]] .. ("word, "):rep(31) .. "word) end }"), { trusted = true }))
+    assert(world:mount(s.pack("mod", ([[fx.patch("base:e", function(def)
+      local before = def.on_start
+      def.on_start = function(effect) for _ = 1, %d do before(effect) end end
+    end)]]):format(calls), '"base"')))
+    world:play("base:e")
+    assert(world:step(1 / 60))
+    t.equal(s.loaded(world), left)
+    t.equal(#world:errors(), 2 - #left)
+  end
+end)
+
 t.case("a patch answers for a trusted update_block too", function()
   local block = "update_block = function(_, _, _, ctx) local n = 0LL while n < ctx.params.passes do n = n + 1 end end"
   local world = patched(LOOPING:format(block, "", ""), true, "def.emitters[1].modules.m.passes = 1e15")

@@ -76,7 +76,7 @@ end
 local function apply(self, before, patch)
   local draft = drafts.new(before.kind, before.node, patch)
   local untouched = drafts.finish(draft)
-  native.follow(true)
+  native.follow(true, true) -- Briefly: it is slow, and there may be many patches.
   local ok, fault = loader.call(patch.pack, patch.fn, places.locate, draft.def, before.name)
   native.follow(false)
   if not ok then error(fault, 0) end

@@ -69,8 +69,7 @@ end
 ---@return fun(...: any)
 local function printer(pack)
   local credit, step, warned = LINES_AT_ONCE, native.steps(), false
-  local show, concat = strings.tostring, tables.concat
-  if pack.trusted then show, concat = tostring, table.concat end
+  local show = pack.trusted and tostring or strings.tostring
   return function(...)
     meter.charge(PRINT_COST)
     credit, step = math.min(credit + (native.steps() - step) * LINES_IN_A_STEP, LINES_AT_ONCE), native.steps()
@@ -78,7 +77,7 @@ local function printer(pack)
       local words = { ... }
       for index = 1, select("#", ...) do words[index] = string.sub(show(words[index]), 1, LONGEST_WORD) end
       credit = credit - 1
-      native.report("info", concat(words, "\t"))
+      native.report("info", tables.concat(words, "\t"))
     elseif not warned then
       warned = true
       native.report("warning", ('pack "%s" prints too much: past %d lines, only %d in each step are shown'):format(

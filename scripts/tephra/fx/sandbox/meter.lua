@@ -19,16 +19,15 @@ meter.cell = cell
 ---@type table<integer, tephra.fx.Pack>
 local by_purse = setmetatable({}, { __mode = "v" })
 
----@param prepare? fun(chunk: function) Tells the JIT what to do with it.
----@return tephra.fx.Measures
-local function copy_measures(prepare)
+---@return tephra.fx.Measures, function chunk
+local function copy_measures()
   local chunk = copies.of_file("tephra.fx.sandbox.measures")
-  if prepare then prepare(chunk) end
-  return chunk(cell, overdrawn, native.long_string, meter.LONG_STRING)
+  return chunk(cell, overdrawn, native.long_string, meter.LONG_STRING), chunk
 end
 
 ---For library code that is never compiled. It runs for trusted packs too, when every charge ends in a call to C.
-meter.charge = copy_measures(function(chunk) jit.off(chunk, true) end).charge
+meter.charge = copy_measures().charge
+jit.off(meter.charge)
 
 ---@param operations number
 local function charge_uncompiled(operations)
@@ -36,16 +35,22 @@ local function charge_uncompiled(operations)
 end
 names.charge = charge_uncompiled
 
+local library_chunks = {}
+
 ---For a file of the library whose functions may run for each particle.
 ---@return tephra.fx.Measures
 function meter.compiled_measures()
-  return copy_measures(shared.compile)
+  local measures, chunk = copy_measures()
+  library_chunks[#library_chunks + 1] = chunk
+  shared.compile(chunk)
+  return measures
 end
 
 ---@param helpers table It gets a `sized` and a `counted` of its own.
 local function renew(helpers)
-  local measures = copy_measures()
-  helpers.sized, helpers.counted = measures.sized, measures.counted
+  local measures, chunk = copy_measures()
+  helpers.sized, helpers.counted, helpers.chunk = measures.sized, measures.counted, chunk
+  shared.compile(chunk)
 end
 
 ---@param pack tephra.fx.Pack
@@ -91,6 +96,7 @@ end
 function meter.pack_of(purse)
   return by_purse[purse or native.purse()]
 end
+shared.compile(meter.pack_of)
 
 ---Runs library code that has limits of its own at no cost to the running pack.
 ---@param fn function
@@ -128,7 +134,7 @@ function meter.review(pack, fn, ...)
     local entry = pack.source:show(pack.source.entry)
     result = ('%s:1: the definitions are too large, so pack "%s" is disabled'):format(entry, pack.name)
   end
-  shared.forget() -- Nothing compiles under a loading pack's line hook.
+  shared.clear_blacklist() -- Nothing compiles under a loading pack's line hook.
   if pack.helpers and pack.helpers.loading then -- Its modules get copies that never ran under the line hook.
     pack.helpers.loading = false
     renew(pack.helpers)

@@ -68,7 +68,8 @@ end
 ---@param stage tephra.fx.Stage
 local function retry(stage)
   tuning.clear_penalties()
-  shared.forget()
+  shared.clear_blacklist()
+  shared.flush()
   for fn in pairs(stage.ended_in) do
     local author = sandbox.author(fn)
     if debug.getinfo(fn, "S").what ~= "C" then jit.flush(fn) end
