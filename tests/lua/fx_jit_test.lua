@@ -68,7 +68,7 @@ local function busy(statement)
 end
 
 local function module_of(body)
-  return h.effect('fx.module { name = "m", payload = "float phase;", update = function(p, own) ' .. body .. " end } {}")
+  return s.module(('payload = "float phase;", update = function(p, own) %s end'):format(body))
 end
 
 local function expect_to_compile_after_hooks(world, times)

@@ -295,17 +295,12 @@ t.case("a patch that makes another pack's code loop is disabled, and that pack p
 end)
 
 t.case("a patch pays for what it has a trusted hook print", function()
-  for calls, left in pairs({ [20] = { "base", "mod" }, [200] = { "base" } }) do
-    local world = t.world(nil, s.SMALL)
-    assert(world:mount(s.pack("base", [[local word = ("x"):rep(4000)
-      fx.effect { name = "e", emitters = { fx.emitter { rate = 1, modules = {} } },
-        on_start = function() print(]] .. ("word, "):rep(31) .. "word) end }"), { trusted = true }))
-    assert(world:mount(s.pack("mod", ([[fx.patch("base:e", function(def)
-      local before = def.on_start
-      def.on_start = function(effect) for _ = 1, %d do before(effect) end end
-    end)]]):format(calls), '"base"')))
-    world:play("base:e")
-    assert(world:step(1 / 60))
+  local base = [[local word = ("x"):rep(4000)
+    fx.effect { name = "e", emitters = { fx.emitter { rate = 1, modules = {} } },
+      on_start = function() print(]] .. ("word, "):rep(31) .. "word) end }"
+  for calls, left in pairs({ [20] = { "base", "mod1" }, [200] = { "base" } }) do
+    local world = patched(base, true, ([[local before = def.on_start
+      def.on_start = function(effect) for _ = 1, %d do before(effect) end end]]):format(calls))
     t.equal(s.loaded(world), left)
     t.equal(#world:errors(), 2 - #left)
   end

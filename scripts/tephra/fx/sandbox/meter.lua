@@ -35,13 +35,10 @@ local function charge_uncompiled(operations)
 end
 names.charge = charge_uncompiled
 
-local library_chunks = {}
-
 ---For a file of the library whose functions may run for each particle.
 ---@return tephra.fx.Measures
 function meter.compiled_measures()
   local measures, chunk = copy_measures()
-  library_chunks[#library_chunks + 1] = chunk
   shared.compile(chunk)
   return measures
 end
@@ -50,7 +47,7 @@ end
 local function renew(helpers)
   local measures, chunk = copy_measures()
   helpers.sized, helpers.counted, helpers.chunk = measures.sized, measures.counted, chunk
-  shared.compile(chunk)
+  shared.compile_while_alive(chunk)
 end
 
 ---@param pack tephra.fx.Pack

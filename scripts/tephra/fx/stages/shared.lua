@@ -4,19 +4,25 @@ local shared = {}
 
 ---@type table<function, true>
 local functions = setmetatable({}, { __mode = "k" })
-local files = {} -- Nothing else keeps their chunks.
+local kept = {}
 
 ---Turns the JIT on for a function and for those that it defines. They are looked after for as long as `fn` lives.
 ---@param fn function
-function shared.compile(fn)
+function shared.compile_while_alive(fn)
   functions[fn] = true
   jit.on(fn, true)
 end
 
+---The same, for as long as the world lives.
+---@param fn function
+function shared.compile(fn)
+  kept[#kept + 1] = fn
+  shared.compile_while_alive(fn)
+end
+
 ---The same for the file that calls it.
 function shared.compile_caller()
-  files[#files + 1] = debug.getinfo(2, "f").func
-  shared.compile(files[#files])
+  shared.compile(debug.getinfo(2, "f").func)
 end
 
 function shared.clear_blacklist()
